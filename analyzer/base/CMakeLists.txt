@@ -1,0 +1,1 @@
+dllscope_component(base PUBLIC fmt::fmt)

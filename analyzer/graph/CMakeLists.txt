@@ -1,0 +1,1 @@
+dllscope_component(graph PUBLIC dllscope::model)

@@ -1,0 +1,1 @@
+dllscope_component(input PUBLIC dllscope::model PRIVATE dllscope::platform nlohmann_json::nlohmann_json PkgConfig::isal TBB::tbb)

@@ -1,0 +1,1 @@
+dllscope_component(lazy PUBLIC dllscope::python PRIVATE dllscope::graph TBB::tbb)

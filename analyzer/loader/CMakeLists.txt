@@ -1,0 +1,1 @@
+dllscope_component(loader PUBLIC dllscope::model)

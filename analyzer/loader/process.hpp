@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "analyzer/base/text.hpp"
+#include "analyzer/loader/catalog.hpp"
+#include "analyzer/model/edits.hpp"
+#include "analyzer/model/link.hpp"
+#include "analyzer/model/load.hpp"
+
+namespace dllscope::loader {
+
+/// The flags of LoadLibraryExW that decide where Windows looks.
+namespace search {
+inline constexpr std::uint32_t standard = 0;
+inline constexpr std::uint32_t altered_path = 0x8;
+inline constexpr std::uint32_t load_folder = 0x100;
+inline constexpr std::uint32_t application_folder = 0x200;
+inline constexpr std::uint32_t added_folders = 0x400;
+inline constexpr std::uint32_t system_folder = 0x800;
+inline constexpr std::uint32_t default_folders = 0x1000;
+}  // namespace search
+
+/// What one call of LoadLibraryExW would do.
+struct Attempt {
+  /// The first is the call itself. The rest are the imports and forwarders of each image that it maps, depth first, so
+  /// an importer always appears as a target before it appears as an importer. They go on past a failure.
+  std::vector<Link> links;
+  /// The images that are new to the process, in load order.
+  std::vector<FileId> mapped;
+  /// Set if Windows would undo the load.
+  std::optional<LoadFailure> failure;
+};
+
+/// The Windows loader's state in one Python process. A copy is an independent process. All paths are Windows paths.
+class Process {
+ public:
+  /// As the interpreter leaves it at start-up. Of the edits, `delayed` and `removed` apply. Both arguments must
+  /// outlive it.
+  Process(const Catalog& catalog, const Edits& edits);
+
+  /// The interpreter's own images, if the scan holds them: python.exe and what it links. Already mapped.
+  [[nodiscard]] const Attempt& interpreter() const { return interpreter_; }
+
+  /// Changes nothing. `name` is a bare name or a path, and `flags` are of LoadLibraryExW.
+  [[nodiscard]] Attempt attempt(std::string_view name, std::uint32_t flags) const;
+  /// The same, with the flags that the target's CPython uses for an extension.
+  [[nodiscard]] Attempt attempt_extension(FileId extension) const;
+  /// Maps the attempt's images, also those of a failed one if the caller wants to go on. Returns what they load by
+  /// name as they start, which is mapped too: each `runtime_load` link is followed by the links of its images.
+  std::vector<Link> commit(const Attempt& attempt);
+
+  void add_dll_directory(std::string_view folder);
+  void remove_dll_directory(std::string_view folder);
+  /// SetDllDirectoryW. Empty restores the default.
+  void set_dll_directory(std::string_view folder);
+  void set_default_dll_directories(std::uint32_t flags);
+  /// The value of PATH.
+  [[nodiscard]] std::string path_variable() const;
+  void set_path_variable(std::string_view value);
+  [[nodiscard]] SearchState search_state() const { return folders_; }
+  /// Takes over the folders that an earlier evaluation left, to ask how further loads would fare.
+  void restore(SearchState state) { folders_ = std::move(state); }
+
+  [[nodiscard]] bool is_mapped(FileId image) const { return mapped_.contains(image); }
+  /// What the mapped images would bring in at first use, by delay import or by name, and all that those link.
+  [[nodiscard]] std::vector<Link> first_use() const;
+
+ private:
+  friend class Resolver;
+
+  void map(const Attempt& attempt);
+
+  const Catalog* catalog_;
+  const Edits* edits_;
+  Attempt interpreter_;
+  SearchState folders_;
+  std::string dll_directory_;
+  std::uint32_t default_flags_ = search::standard;
+  std::vector<FileId> load_order_;
+  std::unordered_set<FileId> mapped_;
+  /// The first module loaded under each case-folded file name, which serves every later importer of that name.
+  StringMap<Resolution> by_name_;
+};
+
+}  // namespace dllscope::loader

@@ -1,0 +1,1 @@
+dllscope_component(model PUBLIC dllscope::base)

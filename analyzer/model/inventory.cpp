@@ -1,0 +1,57 @@
+#include "analyzer/model/inventory.hpp"
+
+#include <set>
+
+#include "analyzer/base/text.hpp"
+#include "analyzer/model/enum_names.hpp"
+
+namespace dllscope {
+
+std::string_view Inventory::owner_name(FileId file) const {
+  const DistributionId owner = files[file].distribution;
+  return owner == no_distribution ? std::string_view{} : distributions[owner].name;
+}
+
+std::string_view Inventory::short_path(FileId file) const {
+  const std::string_view path = files[file].path;
+  for (const std::string& site : site_folders) {
+    if (path.size() > site.size() && path[site.size()] == '/' && starts_with_ignoring_case(path, site)) {
+      return path.substr(site.size() + 1);
+    }
+  }
+  return path;
+}
+
+std::uint64_t Inventory::total_size() const {
+  std::uint64_t total = 0;
+  for (const File& file : files) total += file.size;
+  return total;
+}
+
+std::vector<std::string> Inventory::absent_requirements(DistributionId owner) const {
+  std::set<std::string> absent;
+  for (DistributionId id = 0; id < distributions.size(); ++id) {
+    if (owner != no_distribution && owner != id) continue;
+    for (const Requirement& requirement : distributions[id].requirements) {
+      if (requirement.applies) absent.insert(requirement.name);
+    }
+  }
+  for (const Distribution& distribution : distributions) absent.erase(normalize_distribution_name(distribution.name));
+  return {absent.begin(), absent.end()};
+}
+
+std::string normalize_distribution_name(std::string_view name) {
+  std::string normal;
+  for (const char letter : fold_case(name)) {
+    if (letter != '-' && letter != '_' && letter != '.') {
+      normal += letter;
+    } else if (!normal.ends_with('-')) {
+      normal += '-';
+    }
+  }
+  return normal;
+}
+
+std::string_view name_of(InputKind kind) { return pick_name(kind, {"prefix", "folder", "wheels", "binary"}); }
+
+}  // namespace dllscope

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/model/diagnostic.hpp"
+#include "analyzer/model/target.hpp"
+
+namespace dllscope {
+
+/// A position in Inventory::files.
+using FileId = std::uint32_t;
+inline constexpr FileId no_file = std::numeric_limits<FileId>::max();
+
+/// A position in Inventory::distributions.
+using DistributionId = std::uint32_t;
+inline constexpr DistributionId no_distribution = std::numeric_limits<DistributionId>::max();
+
+struct File {
+  /// An environment path, spelled as on disk.
+  std::string path;
+  std::uint64_t size = 0;
+  DistributionId distribution = no_distribution;
+  /// Known for members of a wheel: the compressed size, and the archive's checksum.
+  std::optional<std::uint64_t> download_size;
+  std::optional<std::uint32_t> crc32;
+  /// The SHA-256 that its owner's RECORD claims, in RECORD's base64. Empty if there is none.
+  std::string recorded_sha256;
+};
+
+/// One `Requires-Dist` line, or a conda dependency.
+struct Requirement {
+  /// Normalised, as by `normalize_distribution_name`.
+  std::string name;
+  /// False if it belongs to an extra, or if its marker excludes the target.
+  bool applies = true;
+};
+
+/// The wheel that a distribution was read from.
+struct WheelFile {
+  /// As the user gave it.
+  std::string path;
+  std::uint64_t size = 0;
+};
+
+struct WheelTag {
+  std::string python;
+  std::string abi;
+  std::string platform;
+};
+
+struct Distribution {
+  /// As its metadata spells it.
+  std::string name;
+  std::string version;
+  std::vector<Requirement> requirements;
+  /// Every combination, from the wheel's name or its WHEEL file.
+  std::vector<WheelTag> tags;
+  std::optional<WheelFile> wheel;
+  bool installed_by_conda = false;
+  /// Given with `--with`: it resolves imports, and no rule judges it.
+  bool supporting = false;
+  /// Paths that its RECORD lists and the environment lacks.
+  std::vector<std::string> absent_files;
+};
+
+/// Two distributions install different bytes at one path.
+struct FileConflict {
+  FileId file = no_file;
+  /// The distribution whose bytes the environment holds, and the other one.
+  DistributionId kept = no_distribution;
+  DistributionId overwritten = no_distribution;
+};
+
+enum class InputKind : std::uint8_t { prefix, folder, wheels, binary };
+
+/// What one environment holds.
+struct Inventory {
+  /// What to call it in a report: the path that the user gave, or the wheels' names.
+  std::string name;
+  InputKind kind = InputKind::folder;
+  Target target;
+  /// Environment paths of the folders that start out on `sys.path` as site-packages.
+  std::vector<std::string> site_folders;
+  /// Sorted by case-folded path.
+  std::vector<File> files;
+  /// Sorted by normalised name.
+  std::vector<Distribution> distributions;
+  std::vector<FileConflict> conflicts;
+  /// What the user should know of how the input was understood.
+  std::vector<std::string> notes;
+  std::vector<Diagnostic> diagnostics;
+
+  /// The name of the file's owner, or nothing.
+  [[nodiscard]] std::string_view owner_name(FileId file) const;
+  /// The path without its site-packages folder, as people write it.
+  [[nodiscard]] std::string_view short_path(FileId file) const;
+  [[nodiscard]] std::uint64_t total_size() const;
+  /// Normalised names of requirements that apply and were not scanned, sorted. Without `owner`, of all distributions.
+  [[nodiscard]] std::vector<std::string> absent_requirements(DistributionId owner = no_distribution) const;
+};
+
+/// Lower case, with each run of `-`, `_` and `.` turned into one `-`.
+std::string normalize_distribution_name(std::string_view name);
+
+std::string_view name_of(InputKind kind);
+
+}  // namespace dllscope

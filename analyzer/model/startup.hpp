@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/model/inventory.hpp"
+
+namespace dllscope {
+
+/// A Python module that compiled code imports while its extension initialises.
+struct CompiledImport {
+  /// As the code spells it. It may name no module at all.
+  std::string module;
+  /// Leading dots. -1 if unknown, so that the name may be absolute or relative.
+  int level = 0;
+  /// The names of a `from ... import`, which may be submodules.
+  std::vector<std::string> names;
+  /// False if the name was only found among the strings, not traced to an import call.
+  bool traced = true;
+};
+
+/// A DLL name that a binary's start-up code hands to LoadLibrary, or holds nearby.
+struct StartupLoad {
+  std::string name;
+  /// The string itself is the argument. Otherwise the code probably joins it to the binary's own folder.
+  bool passed_directly = false;
+};
+
+/// What binaries do when they start. Reading code is costly, so it is asked only of those on an import path.
+/// Implementations are safe to call from several threads, and remember their answers.
+class StartupFacts {
+ public:
+  StartupFacts() = default;
+  StartupFacts(const StartupFacts&) = delete;
+  StartupFacts& operator=(const StartupFacts&) = delete;
+  virtual ~StartupFacts() = default;
+
+  /// In the order of the code. `module` is the last part of the module's name, as in `PyInit_<module>`.
+  [[nodiscard]] virtual const std::vector<CompiledImport>& imports(FileId extension, std::string_view module) const = 0;
+  [[nodiscard]] virtual const std::vector<StartupLoad>& loads(FileId binary) const = 0;
+};
+
+}  // namespace dllscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analyzer/model/edits.hpp"
+#include "analyzer/model/inventory.hpp"
+
+namespace dllscope {
+
+enum class ImportContext : std::uint8_t {
+  /// Runs whenever the module does.
+  unguarded,
+  /// At module level, under a `try` or a condition.
+  guarded,
+  /// In a function, or marked `lazy`.
+  deferred,
+};
+
+struct SourceImport {
+  Place where;
+  /// The source file or extension that it names.
+  FileId module = no_file;
+  ImportContext context = ImportContext::unguarded;
+};
+
+/// A string in Python source that names a binary of the environment, whole, by its stem, or by a pattern.
+struct SourceMention {
+  Place where;
+  FileId binary = no_file;
+};
+
+/// What all the Python sources of an environment refer to, whether or not an import runs them.
+struct Survey {
+  /// Both sorted by place.
+  std::vector<SourceImport> imports;
+  std::vector<SourceMention> mentions;
+};
+
+}  // namespace dllscope

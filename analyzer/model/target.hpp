@@ -1,0 +1,58 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dllscope {
+
+enum class Machine : std::uint8_t { x86, x64, arm64, arm, other };
+
+/// How the interpreter is installed, which decides the folders that Windows searches.
+enum class Layout : std::uint8_t { python_org, venv, conda };
+
+enum class WindowsVersion : std::uint8_t { win7, win8, win8_1, win10, win11 };
+
+struct PythonVersion {
+  int major = 3;
+  int minor = 12;
+  friend auto operator<=>(const PythonVersion&, const PythonVersion&) = default;
+};
+
+/// The machine that the analysis imagines. Nothing in it comes from the host.
+struct Target {
+  Machine machine = Machine::x64;
+  PythonVersion python;
+  bool free_threaded = false;
+  Layout layout = Layout::venv;
+  /// The oldest Windows that the packages must run on.
+  WindowsVersion oldest_windows = WindowsVersion::win8_1;
+  /// What the machine and Python version were taken from, such as "pyvenv.cfg" or "wheel tags".
+  std::string evidence;
+
+  /// Environment variables that the user has set, by upper-case name.
+  std::map<std::string, std::string> variables;
+  /// Windows paths that the user has on PATH.
+  std::vector<std::string> path_folders;
+  /// Wildcard patterns of DLLs that the user's machine has, such as a driver's.
+  std::vector<std::string> assumed_dlls;
+};
+
+std::string_view name_of(Machine machine);
+std::string_view name_of(Layout layout);
+/// "7", "8", "8.1", "10" or "11".
+std::string_view name_of(WindowsVersion version);
+/// "3.12"
+std::string name_of(PythonVersion version);
+
+/// "win_amd64", "win32" or "win_arm64".
+std::string_view platform_tag(Machine machine);
+/// "python312.dll", or "python313t.dll" for a free-threaded build.
+std::string python_dll_name(const Target& target);
+/// ".cp312-win_amd64.pyd"
+std::string extension_suffix(const Target& target);
+
+}  // namespace dllscope

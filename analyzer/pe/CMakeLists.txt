@@ -1,0 +1,1 @@
+dllscope_component(pe PUBLIC dllscope::input PRIVATE LIEF::LIEF PkgConfig::capstone PkgConfig::xxhash TBB::tbb)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "analyzer/input/environment.hpp"
+#include "analyzer/model/binary.hpp"
+
+namespace dllscope::pe {
+
+/// What to read beyond the tables. Asking up front lets a wheel's member be inflated once.
+struct Facts {
+  bool gpu_code = false;
+  bool markers = false;
+};
+
+/// Called from any thread, with the files done and the files in all.
+using Progress = std::function<void(std::size_t, std::size_t)>;
+
+/// Reads every Windows binary of the environment, in parallel. One that cannot be read comes back with `damage` set.
+Binaries read_binaries(const input::Environment& environment, Facts facts = {}, const Progress& progress = {});
+
+}  // namespace dllscope::pe

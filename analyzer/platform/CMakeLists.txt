@@ -1,0 +1,1 @@
+dllscope_component(platform PUBLIC dllscope::base)

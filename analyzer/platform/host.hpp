@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What the command line needs of the machine that it runs on. All text is UTF-8.
+namespace dllscope::platform {
+
+/// Without the program's name.
+std::vector<std::string> arguments(int count, char** values);
+std::optional<std::string> environment_variable(const std::string& name);
+
+/// Absolute, with links resolved and forward slashes.
+std::string real_path(const std::string& path);
+bool is_file(const std::string& path);
+/// Throws ReadError.
+std::string read_file(const std::string& path);
+/// Replaces the file only once all of `contents` is written. Throws std::system_error.
+void replace_file(const std::string& path, std::string_view contents);
+/// Asks the desktop to show the file. False if it cannot.
+bool open_in_browser(const std::string& path);
+
+}  // namespace dllscope::platform

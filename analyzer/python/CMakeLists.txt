@@ -1,0 +1,1 @@
+dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE TBB::tbb)

@@ -1,0 +1,1 @@
+dllscope_component(size PUBLIC dllscope::input PRIVATE dllscope::pe TBB::tbb)

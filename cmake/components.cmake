@@ -1,0 +1,36 @@
+# Settings for all of our own code.
+add_library(dllscope_settings INTERFACE)
+target_include_directories(dllscope_settings INTERFACE ${PROJECT_SOURCE_DIR})
+if(MSVC)
+  target_compile_options(dllscope_settings INTERFACE /W4 /utf-8)
+else()
+  # Designated initializers leave fields at their defaults on purpose.
+  target_compile_options(dllscope_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+endif()
+
+# Makes the sources under the current folder the library dllscope::NAME. The other arguments go to
+# target_link_libraries, and say all that the folder may use.
+function(dllscope_component name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
+  add_library(dllscope_${name} STATIC ${sources})
+  add_library(dllscope::${name} ALIAS dllscope_${name})
+  set_target_properties(dllscope_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(dllscope_${name} PUBLIC dllscope_settings ${ARGN})
+endfunction()
+
+# Compiles FILE into component NAME as `std::string_view dllscope::embedded::SYMBOL()`, declared in
+# "embedded/SYMBOL.hpp".
+function(dllscope_embed name symbol file)
+  cmake_path(ABSOLUTE_PATH file)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  file(CONFIGURE OUTPUT ${folder}/embedded/${symbol}.hpp CONTENT
+       "#pragma once\n#include <string_view>\nnamespace dllscope::embedded {\nstd::string_view ${symbol}();\n}\n")
+  add_custom_command(
+    OUTPUT ${folder}/${symbol}.cpp
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DSYMBOL=${symbol} -DOUTPUT=${folder}/${symbol}.cpp
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    VERBATIM)
+  target_sources(dllscope_${name} PRIVATE ${folder}/${symbol}.cpp)
+  target_include_directories(dllscope_${name} PRIVATE ${folder})
+endfunction()

@@ -1,0 +1,29 @@
+# Everything that builds and tests dllscope. scripts/run and scripts/test create it on first use.
+name: dllscope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - liblief 0.17.*
+  - fmt
+  - cli11
+  - tbb-devel
+  - nlohmann_json
+  - catch2 3.*
+  - xxhash
+  - isa-l
+  - libcapstone
+  - tomlplusplus
+  - openssl
+  - zlib
+  - zstd
+  - bzip2
+  - clang 22.*
+  - lld 22.*
+  - python 3.13.*
+  - pytest
+  - jsonschema

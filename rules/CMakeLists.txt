@@ -1,0 +1,1 @@
+dllscope_component(rules PUBLIC dllscope::loader PRIVATE dllscope::graph)

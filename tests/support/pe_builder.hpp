@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analyzer/model/target.hpp"
+
+namespace dllscope::testing {
+
+struct ImportSpec {
+  std::string dll;
+  /// "#7" imports by ordinal.
+  std::vector<std::string> symbols = {"f"};
+  bool delay = false;
+};
+
+struct ExportSpec {
+  /// Empty for an export by ordinal alone. Ordinals count from 1, in the order given.
+  std::string name;
+  /// It lies in .rdata rather than .text.
+  bool data = false;
+  /// "other.symbol" or "other.#7".
+  std::string forwarder;
+};
+
+struct SectionSpec {
+  std::string name;
+  std::string contents;
+  /// 0 takes the size of the contents.
+  std::uint32_t virtual_size = 0;
+  bool executable = false;
+  bool writable = false;
+};
+
+/// A PE file, described so that a reader can review it.
+struct PeSpec {
+  std::vector<ImportSpec> imports;
+  std::vector<ExportSpec> exports = {{.name = "f"}};
+  Machine machine = Machine::x64;
+  bool is_dll = true;
+  /// The contents of .text, and the start of .rdata.
+  std::string code = "\xC3";
+  std::string data;
+  std::vector<SectionSpec> sections;
+  /// Such as "14.40.33810.0". Empty for no version resource.
+  std::string file_version;
+  std::uint8_t linker_minor = 29;
+  std::uint16_t dependent_load_flags = 0;
+  /// Records in a COFF symbol table.
+  std::uint32_t coff_symbols = 0;
+  std::string certificate;
+  std::string overlay;
+};
+
+/// The bytes of the file.
+std::string build_pe(const PeSpec& spec = {});
+
+}  // namespace dllscope::testing
