@@ -22,6 +22,8 @@ struct ExportSpec {
   bool data = false;
   /// "other.symbol" or "other.#7".
   std::string forwarder;
+  /// Where it lies in the code or the data.
+  std::uint32_t offset = 0;
 };
 
 struct SectionSpec {
@@ -51,7 +53,26 @@ struct PeSpec {
   std::uint32_t coff_symbols = 0;
   std::string certificate;
   std::string overlay;
+  /// The payload of one debug entry.
+  std::string debug_data;
+  /// The rows of the exception table: start, end and unwind information, three addresses each.
+  std::vector<std::uint32_t> function_table;
+  std::uint32_t entry_point = 0;
+  bool relocations = false;
+  bool static_tls = false;
+  bool il_only = false;
+  bool hybrid = false;
 };
+
+// Every section starts on a page. They come in this order: .text, .rdata, those of the spec, .rsrc, .reloc.
+inline constexpr std::uint64_t pe_image_base = 0x10000000;
+inline constexpr std::uint32_t pe_page = 0x1000;
+/// The file offsets of the headers, for tests that damage them.
+inline constexpr std::uint32_t pe_file_header = 0x44;
+inline constexpr std::uint32_t pe_optional_header = 0x58;
+
+/// The `size` lowest bytes of `value`, the least significant first.
+std::string little_endian(std::uint64_t value, std::size_t size = 4);
 
 /// The bytes of the file.
 std::string build_pe(const PeSpec& spec = {});
