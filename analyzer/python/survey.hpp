@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analyzer/model/survey.hpp"
+#include "analyzer/python/evaluate.hpp"
+
+namespace dllscope::python {
+
+/// Reads every Python source of the environment, in parallel, without evaluating any.
+Survey survey(const Program& program);
+
+}  // namespace dllscope::python
