@@ -36,7 +36,10 @@ std::vector<std::string> Inventory::absent_requirements(DistributionId owner) co
       if (requirement.applies) absent.insert(requirement.name);
     }
   }
-  for (const Distribution& distribution : distributions) absent.erase(normalize_distribution_name(distribution.name));
+  for (const Distribution& distribution : distributions) {
+    absent.erase(normalize_distribution_name(distribution.name));
+    for (const std::string& provided : distribution.provides) absent.erase(provided);
+  }
   return {absent.begin(), absent.end()};
 }
 

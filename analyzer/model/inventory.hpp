@@ -30,6 +30,14 @@ struct File {
   std::optional<std::uint32_t> crc32;
   /// The SHA-256 that its owner's RECORD claims, in RECORD's base64. Empty if there is none.
   std::string recorded_sha256;
+  /// Given with `--with`, or found beside a lone binary: it resolves imports, and no rule judges it.
+  bool supporting = false;
+};
+
+/// A further path to a file, through a symbolic link or a junction. It adds no bytes.
+struct Alias {
+  std::string path;
+  FileId file = no_file;
 };
 
 /// One `Requires-Dist` line, or a conda dependency.
@@ -38,6 +46,8 @@ struct Requirement {
   std::string name;
   /// False if it belongs to an extra, or if its marker excludes the target.
   bool applies = true;
+  /// The condition after the semicolon, if any.
+  std::string marker;
 };
 
 /// The wheel that a distribution was read from.
@@ -58,6 +68,9 @@ struct Distribution {
   std::string name;
   std::string version;
   std::vector<Requirement> requirements;
+  std::string requires_python;
+  /// Normalised names of the Python distributions in a conda package: "pytorch" provides "torch".
+  std::vector<std::string> provides;
   /// Every combination, from the wheel's name or its WHEEL file.
   std::vector<WheelTag> tags;
   std::optional<WheelFile> wheel;
@@ -88,6 +101,7 @@ struct Inventory {
   std::vector<std::string> site_folders;
   /// Sorted by case-folded path.
   std::vector<File> files;
+  std::vector<Alias> aliases;
   /// Sorted by normalised name.
   std::vector<Distribution> distributions;
   std::vector<FileConflict> conflicts;

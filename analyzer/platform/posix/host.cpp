@@ -1,0 +1,106 @@
+#ifndef _WIN32
+
+#include "analyzer/platform/host.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/platform/files.hpp"
+#include "analyzer/platform/posix/output.hpp"
+
+namespace dllscope::platform {
+namespace {
+
+#ifdef __APPLE__
+constexpr const char* opener = "open";
+#else
+constexpr const char* opener = "xdg-open";
+#endif
+
+/// Holds back Ctrl-C and its kin while it lives.
+class DeferredSignals {
+ public:
+  DeferredSignals() {
+    for (std::size_t i = 0; i < numbers.size(); ++i) previous_[i] = std::signal(numbers[i], remember);
+  }
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals() {
+    for (std::size_t i = 0; i < numbers.size(); ++i) std::signal(numbers[i], previous_[i]);
+    const int number = received;
+    received = 0;
+    if (number != 0) std::raise(number);
+  }
+
+ private:
+  static void remember(int number) { received = number; }
+
+  static constexpr std::array<int, 3> numbers = {SIGINT, SIGTERM, SIGHUP};
+  static inline volatile std::sig_atomic_t received = 0;
+  std::array<void (*)(int), numbers.size()> previous_{};
+};
+
+/// Returns 0 or an `errno`.
+int write_file(const std::string& path, int flags, std::string_view contents) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  if (descriptor < 0) return errno;
+  const int error = write_all(descriptor, contents);
+  return close(descriptor) != 0 && error == 0 ? errno : error;
+}
+
+/// Returns 0 or an `errno`.
+int write_then_rename(const std::string& path, std::string_view contents) {
+  const DeferredSignals until_the_draft_is_gone;
+  const std::string draft = fmt::format("{}/.dllscope-{}.tmp", parent_folder(path), getpid());
+  unlink(draft.c_str());
+  int error = write_file(draft, O_CREAT | O_EXCL, contents);
+  if (struct stat old{}; error == 0 && stat(path.c_str(), &old) == 0) chmod(draft.c_str(), old.st_mode & 0777);
+  if (error == 0 && std::rename(draft.c_str(), path.c_str()) != 0) error = errno;
+  if (error != 0) unlink(draft.c_str());
+  return error;
+}
+
+}  // namespace
+
+std::vector<std::string> arguments(int count, char** values) { return {values + std::min(count, 1), values + count}; }
+
+std::optional<std::string> environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+void replace_file(const std::string& path, std::string_view contents) {
+  // A device or a pipe, such as /dev/null, must stay what it is.
+  const bool special = path_kind(path) == PathKind::special;
+  const int error = special ? write_file(path, 0, contents) : write_then_rename(real_path(path), contents);
+  if (error != 0) throw std::system_error(error, std::generic_category());
+}
+
+bool open_in_browser(const std::string& path) {
+  const std::string file = real_path(path);
+  const pid_t child = fork();
+  if (child == 0) {
+    // The opener may run for as long as the browser does, so the shell leaves it in the background.
+    const char* script = R"(command -v "$0" >/dev/null || exit 1; "$0" "$1" >/dev/null 2>&1 &)";
+    execl("/bin/sh", "sh", "-c", script, opener, file.c_str(), nullptr);
+    _exit(EXIT_FAILURE);
+  }
+  int status = 0;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+}  // namespace dllscope::platform
+
+#endif
