@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analyzer/loader/catalog.hpp"
 #include "analyzer/model/finding.hpp"
 #include "analyzer/model/report.hpp"
+#include "analyzer/model/runtime.hpp"
 
 namespace dllscope::rules {
 
@@ -14,8 +17,15 @@ struct Verdict {
   std::vector<Finding> findings;
   /// IDs of the rules that need facts which the analysis lacks.
   std::vector<std::string> skipped;
+  /// Sorted.
+  std::vector<Runtime> runtimes;
 };
 
-Verdict run_rules(const Analysis& analysis, const loader::Catalog& catalog);
+/// What `import <module>` loads in a fresh interpreter.
+using ImportModule = std::function<Load(std::string_view module)>;
+
+/// The loads need their chains. With `import_module`, an extension that no statement maps, and that seems not to find
+/// a DLL, is imported for itself before it is blamed.
+Verdict run_rules(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module = {});
 
 }  // namespace dllscope::rules

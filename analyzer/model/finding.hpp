@@ -1,22 +1,61 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dllscope {
 
 /// Ordered from worst to mildest.
 enum class Severity : std::uint8_t { error, warning, note };
 
+/// Only an open finding fails the gate.
+enum class Standing : std::uint8_t { open, waived, in_baseline };
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::warning;
   /// An environment path, or the name of a wheel.
   std::string path;
+  /// What is wrong, in a sentence that stands alone.
   std::string message;
+  /// What tells it from the rule's other findings on the same file, such as the DLL that is missing. May be empty.
+  std::string subject;
+  /// What the end user will see.
+  std::string symptom;
+  /// From the statement to the fault: {"import a", "a/__init__.py:3", "a/_core.pyd", "zlib.dll"}. May be empty.
+  std::vector<std::string> chain;
+  std::string fix;
+  /// Further files that suffer from the same cause.
+  std::vector<std::string> other_paths;
+  /// The name of the distribution at fault. Empty if there is none.
+  std::string distribution;
+  Standing standing = Standing::open;
+  std::string waiver_reason;
 };
 
+/// What a rule is about. It feeds the terminal help, SARIF and the reference page.
+struct RuleInfo {
+  std::string_view id;
+  /// At its worst.
+  Severity severity = Severity::warning;
+  std::string_view summary;
+  /// When it fires, and what it lets pass.
+  std::string_view details;
+  std::string_view symptom;
+  std::string_view fix;
+};
+
+/// A path without what changes from one build to the next: the site-packages folder, letter case, Python tags,
+/// version numbers and the hashes in DLL names.
+std::string stable_name(std::string_view path);
+/// What a finding has in common with the same finding in another release. One for each of its files, `path` first.
+std::vector<std::string> identities(const Finding& finding);
+
 std::string_view name_of(Severity severity);
+std::string_view name_of(Standing standing);
+std::optional<Severity> severity_named(std::string_view name);
 
 }  // namespace dllscope
