@@ -112,6 +112,10 @@ bool matches_wildcard(std::string_view pattern, std::string_view text) {
   return wanted.find_first_not_of('*', next) == std::string::npos;
 }
 
+bool matches_any(std::span<const std::string_view> patterns, std::string_view text) {
+  return std::ranges::any_of(patterns, [text](std::string_view pattern) { return matches_wildcard(pattern, text); });
+}
+
 std::optional<std::string> nearest_name(std::string_view word, std::span<const std::string> candidates) {
   const std::string folded = fold_case(word);
   std::optional<std::string> nearest;

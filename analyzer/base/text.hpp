@@ -24,6 +24,7 @@ std::string join(std::span<const std::string> pieces, std::string_view separator
 
 /// Whether `text` fits `pattern`, in any letter case. `*` stands for any run of characters, `?` for one byte.
 bool matches_wildcard(std::string_view pattern, std::string_view text);
+bool matches_any(std::span<const std::string_view> patterns, std::string_view text);
 
 /// The candidate that `word` most probably misspells, if any is close.
 std::optional<std::string> nearest_name(std::string_view word, std::span<const std::string> candidates);

@@ -1,1 +1,5 @@
 dllscope_component(loader PUBLIC dllscope::model)
+dllscope_embed(loader suppliers data/suppliers.txt)
+dllscope_embed(loader windows_dlls data/windows_dlls.txt)
+dllscope_embed(loader requirement_dlls data/requirement_dlls.txt)
+dllscope_embed(loader loads_by_name data/loads_by_name.txt)

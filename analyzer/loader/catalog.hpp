@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,12 +28,17 @@ class Catalog {
   [[nodiscard]] FileId at(std::string_view path) const;
   /// Every binary of this file name, in any folder and letter case.
   [[nodiscard]] std::span<const FileId> named(std::string_view name) const;
+  /// The binaries whose environment path fits a wildcard pattern, in order. `*` also crosses folders.
+  [[nodiscard]] std::vector<FileId> matching(std::string_view pattern) const;
+  [[nodiscard]] const std::string& path(FileId file) const { return inventory_->files[file].path; }
+  [[nodiscard]] std::span<const std::string> absent_requirements() const { return absent_requirements_; }
 
  private:
   const Inventory* inventory_;
   const Binaries* binaries_;
   const StartupFacts* startup_;
-  StringMap<FileId> by_path_;
+  std::vector<std::string> absent_requirements_;
+  std::map<std::string, FileId, std::less<>> by_path_;
   StringMap<std::vector<FileId>> by_name_;
 };
 

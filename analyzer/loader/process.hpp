@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "analyzer/base/text.hpp"
@@ -51,6 +53,10 @@ class Process {
   [[nodiscard]] Attempt attempt(std::string_view name, std::uint32_t flags) const;
   /// The same, with the flags that the target's CPython uses for an extension.
   [[nodiscard]] Attempt attempt_extension(FileId extension) const;
+  /// How an executable's imports would bind, with its own folder as the application's.
+  [[nodiscard]] Attempt attempt_program(FileId program) const;
+  /// How the delay-load helper would fare if `importer` called into `import` now.
+  [[nodiscard]] Attempt attempt_delayed(FileId importer, const Import& import) const;
   /// Maps the attempt's images, also those of a failed one if the caller wants to go on. Returns what they load by
   /// name as they start, which is mapped too: each `runtime_load` link is followed by the links of its images.
   std::vector<Link> commit(const Attempt& attempt);
@@ -73,12 +79,20 @@ class Process {
 
  private:
   friend class Resolver;
+  friend class SearchOrder;
 
+  void start_interpreter();
   void map(const Attempt& attempt);
+  [[nodiscard]] bool is_removed(FileId file) const;
+  [[nodiscard]] bool is_delayed(FileId importer, const Import& import) const;
+  /// The loads by name that follow from an attempt which was just mapped, as calls that are yet to be resolved.
+  std::vector<Link> calls_after(const Attempt& attempt);
 
   const Catalog* catalog_;
   const Edits* edits_;
   Attempt interpreter_;
+  /// The environment path of the interpreter's folder, if it was scanned.
+  std::optional<std::string> application_folder_;
   SearchState folders_;
   std::string dll_directory_;
   std::uint32_t default_flags_ = search::standard;
@@ -86,6 +100,8 @@ class Process {
   std::unordered_set<FileId> mapped_;
   /// The first module loaded under each case-folded file name, which serves every later importer of that name.
   StringMap<Resolution> by_name_;
+  /// Loads by name that were made already: the caller and the name.
+  std::set<std::pair<FileId, std::string>> calls_made_;
 };
 
 }  // namespace dllscope::loader

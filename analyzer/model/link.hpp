@@ -53,8 +53,11 @@ struct Resolution {
   FileId file = no_file;
   /// Set if it is `unscanned`: the requirement that should bring it.
   std::string requirement;
-  /// Set if it is missing: the folders searched, as environment paths or labels such as "<System32>".
+  /// Set if it is not found: the folders searched, as environment paths or labels such as "<System32>".
   std::vector<std::string> tried;
+
+  /// False for a missing DLL, and for a driver's that the user's machine is not said to have.
+  [[nodiscard]] bool found() const { return route != Route::none || supplier == Supplier::unscanned; }
 };
 
 /// One binary needs a DLL.

@@ -26,6 +26,8 @@ struct PythonVersion {
 struct Target {
   Machine machine = Machine::x64;
   PythonVersion python;
+  /// False if nothing in the input names a version, so that `python` is a guess.
+  bool python_known = true;
   bool free_threaded = false;
   Layout layout = Layout::venv;
   /// The oldest Windows that the packages must run on.

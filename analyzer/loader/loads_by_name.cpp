@@ -1,0 +1,98 @@
+#include "analyzer/loader/loads_by_name.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/table.hpp"
+#include "embedded/loads_by_name.hpp"
+
+namespace dllscope::loader {
+namespace {
+
+struct Row {
+  std::vector<std::string_view> libraries;
+  std::vector<std::string_view> loads;
+  bool at_import = false;
+  /// The pattern of an image that must come with the same load. Empty if any load will do.
+  std::string_view under;
+  std::string_view depends_on;
+};
+
+std::vector<Row> read_rows() {
+  std::vector<Row> rows;
+  for (const TableRow& cells : read_table(embedded::loads_by_name(), 5)) {
+    const std::vector<std::string_view> when = words(cells[2]);
+    rows.push_back({.libraries = words(cells[0]),
+                    .loads = words(cells[1]),
+                    .at_import = when.front() == "import",
+                    .under = when.size() == 3 ? when.back() : "",
+                    .depends_on = cells[3]});
+  }
+  return rows;
+}
+
+std::vector<const Row*> rows_of(const Catalog& catalog, FileId library) {
+  static const std::vector<Row> rows = read_rows();
+  const std::string name = plain_dll_name(catalog.path(library));
+  std::vector<const Row*> found;
+  for (const Row& row : rows) {
+    if (matches_any(row.libraries, name)) found.push_back(&row);
+  }
+  return found;
+}
+
+Link call_by_name(FileId library, std::string name, std::string reason) {
+  return {.importer = library,
+          .name = std::move(name),
+          .kind = EdgeKind::runtime_load,
+          .certainty = Certainty::likely,
+          .reason = std::move(reason)};
+}
+
+void add_calls(const Catalog& catalog, FileId library, const Row& row, std::vector<Link>& calls) {
+  std::string reason = "loaded by name";
+  if (!row.depends_on.empty()) reason += fmt::format(", depending on {}", row.depends_on);
+  for (const std::string_view pattern : row.loads) {
+    const std::optional<std::string> path = normalize_path(join_path(parent_folder(catalog.path(library)), pattern));
+    for (const FileId file : path ? catalog.matching(*path) : std::vector<FileId>{}) {
+      if (file == library) continue;
+      Link& call = calls.emplace_back(call_by_name(library, to_windows_path(catalog.path(file)), reason));
+      if (!row.at_import && !row.depends_on.empty()) call.certainty = Certainty::possible;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Link> calls_at_import(const Catalog& catalog, FileId library, std::span<const FileId> newcomers) {
+  std::vector<Link> calls;
+  for (const Row* row : rows_of(catalog, library)) {
+    const auto triggers = [&](FileId image) { return matches_wildcard(row->under, file_name(catalog.path(image))); };
+    if (row->at_import && (row->under.empty() || std::ranges::any_of(newcomers, triggers))) {
+      add_calls(catalog, library, *row, calls);
+    }
+  }
+  return calls;
+}
+
+std::vector<Link> calls_at_first_use(const Catalog& catalog, FileId library) {
+  std::vector<Link> calls;
+  for (const Row* row : rows_of(catalog, library)) {
+    if (!row->at_import) add_calls(catalog, library, *row, calls);
+  }
+  return calls;
+}
+
+std::vector<Link> calls_in_startup_code(const Catalog& catalog, FileId library) {
+  std::vector<Link> calls;
+  const std::string_view folder = parent_folder(catalog.path(library));
+  for (const StartupLoad& load : catalog.startup().loads(library)) {
+    const std::string name = load.passed_directly ? load.name : to_windows_path(join_path(folder, load.name));
+    calls.push_back(call_by_name(library, name, "named in its start-up code"));
+  }
+  return calls;
+}
+
+}  // namespace dllscope::loader

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analyzer/loader/catalog.hpp"
+#include "analyzer/model/link.hpp"
+
+// Loads that compiled code makes with LoadLibrary. Each function gives the calls, as links that are not resolved yet.
+namespace dllscope::loader {
+
+/// What a library loads during the import that reaches it, by the table. `newcomers` are the images which that load
+/// maps.
+std::vector<Link> calls_at_import(const Catalog& catalog, FileId library, std::span<const FileId> newcomers);
+
+/// What a library loads when it is first used, by the table.
+std::vector<Link> calls_at_first_use(const Catalog& catalog, FileId library);
+
+/// What the library's own start-up code names.
+std::vector<Link> calls_in_startup_code(const Catalog& catalog, FileId library);
+
+}  // namespace dllscope::loader

@@ -1,0 +1,163 @@
+#include "analyzer/loader/resolver.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/loader/suppliers.hpp"
+
+namespace dllscope::loader {
+namespace {
+
+/// Real chains have two or three. A longer one is a cycle.
+constexpr int most_forwarders = 32;
+/// DONT_RESOLVE_DLL_REFERENCES and the flags that map a file as data.
+constexpr std::uint32_t without_imports = 0x1 | 0x2 | 0x20 | 0x40;
+
+bool is_absolute(std::string_view name) {
+  return name.starts_with('\\') || name.starts_with('/') || (name.size() > 1 && name[1] == ':');
+}
+
+/// Windows appends ".dll" only to a name without a dot, and a final dot asks it not to.
+std::string with_default_suffix(std::string_view name) {
+  if (name.ends_with('.')) return std::string(name.substr(0, name.size() - 1));
+  return file_suffix(name).empty() ? std::string(name).append(".dll") : std::string(name);
+}
+
+ImportedSymbol forwarded_symbol(std::string_view text) {
+  if (!text.starts_with('#')) return {.name = std::string(text)};
+  ImportedSymbol symbol;
+  std::from_chars(text.data() + 1, text.data() + text.size(), symbol.ordinal);
+  return symbol;
+}
+
+}  // namespace
+
+Resolver::Resolver(const Process& process, std::uint32_t flags, std::string_view load_folder)
+    : process_(&process), catalog_(process.catalog_), load_folder_(load_folder), order_(process, flags, load_folder) {}
+
+Attempt Resolver::resolve(const Process& process, Link call, std::uint32_t flags, const Import* needs) {
+  Resolver resolver(process, flags, is_absolute(call.name) ? parent_folder(call.name) : std::string_view{});
+  const std::size_t link = resolver.follow(std::move(call), resolver.order_);
+  const bool is_program = !resolver.pending_.empty() && !resolver.pending_.back().binary->is_dll;
+  if (is_program || (flags & without_imports) != 0) resolver.pending_.clear();
+  if (needs != nullptr) resolver.bind_symbols(link, *needs);
+  return resolver.finish();
+}
+
+Attempt Resolver::resolve_program(const Process& process, FileId program) {
+  const std::string path = to_windows_path(process.catalog_->path(program));
+  Resolver resolver(process, search::altered_path, parent_folder(path));
+  resolver.follow({.name = path}, resolver.order_);
+  return resolver.finish();
+}
+
+void Resolver::bind_imports() {
+  while (!pending_.empty()) {
+    const Binary& binary = *pending_.back().binary;
+    if (pending_.back().next_import == binary.imports.size()) {
+      pending_.pop_back();
+      continue;
+    }
+    const Import& import = binary.imports[pending_.back().next_import++];
+    if (import.symbols.empty() || process_->is_delayed(binary.file, import)) continue;
+    Link link{.importer = binary.file, .name = import.name};
+    const std::size_t position =
+        binary.dependent_load_flags == 0
+            ? follow(std::move(link), order_)
+            : follow(std::move(link), SearchOrder(*process_, binary.dependent_load_flags, load_folder_));
+    bind_symbols(position, import);
+  }
+}
+
+std::size_t Resolver::follow(Link link, const SearchOrder& order) {
+  const std::string name = fold_case(with_default_suffix(link.name));
+  SearchResult result = locate(name, order);
+  link.resolution = std::move(result.resolution);
+  const std::size_t position = attempt_.links.size();
+  const Resolution& resolution = attempt_.links.emplace_back(std::move(link)).resolution;
+
+  if (!resolution.found()) {
+    fail(position, result.wrong_machine ? LoadError::bad_image : LoadError::module_not_found);
+    return position;
+  }
+  if (resolution.supplier != Supplier::unscanned) by_name_.try_emplace(std::string(file_name(name)), resolution);
+  const FileId file = resolution.file;
+  if (file != no_file && reached_by_.try_emplace(file, position).second && !process_->is_mapped(file)) {
+    attempt_.mapped.push_back(file);
+    pending_.push_back({catalog_->binaries().find(file)});
+  }
+  return position;
+}
+
+SearchResult Resolver::locate(std::string_view name, const SearchOrder& order) const {
+  if (is_absolute(name)) return order.find_at(name);
+  if (is_api_set(name)) return {{.supplier = Supplier::windows, .route = Route::api_set}};
+  for (const StringMap<Resolution>* loaded : {&process_->by_name_, &by_name_}) {
+    if (const auto found = loaded->find(name); found != loaded->end()) {
+      return {{.supplier = found->second.supplier, .route = Route::already_loaded, .file = found->second.file}};
+    }
+  }
+  if (is_known_dll(name)) return {{.supplier = Supplier::windows, .route = Route::known_dll}};
+  return order.find(name);
+}
+
+const Binary* Resolver::readable_target(std::size_t link) const {
+  const Binary* binary = catalog_->binaries().find(attempt_.links[link].resolution.file);
+  return binary != nullptr && binary->damage.empty() ? binary : nullptr;
+}
+
+void Resolver::bind_symbols(std::size_t link, const Import& import) {
+  const Binary* provider = readable_target(link);
+  if (provider == nullptr) return;
+  for (const ImportedSymbol& symbol : import.symbols) {
+    const ExportTable::Entry* entry = provider->find_export(symbol);
+    if (entry == nullptr || entry->forwarder.size > 0) bind_symbol(link, symbol);
+  }
+}
+
+void Resolver::bind_symbol(std::size_t link, ImportedSymbol symbol) {
+  for (int hops = 0; const Binary* provider = readable_target(link); ++hops) {
+    const ExportTable::Entry* entry = provider->find_export(symbol);
+    if (entry != nullptr && entry->forwarder.size == 0) return;
+    const std::string_view forwarder = entry == nullptr ? "" : provider->exports.text(entry->forwarder);
+    // The module's name may hold dots, as in "mkl_rt.2.dll.caxpy_".
+    const std::size_t dot = forwarder.rfind('.');
+    if (dot == std::string_view::npos || hops == most_forwarders) {
+      attempt_.links[link].missing_symbols.push_back(name_of(symbol));
+      fail(link, LoadError::symbol_not_found);
+      return;
+    }
+    link = follow_forwarder(link, forwarder.substr(0, dot));
+    symbol = forwarded_symbol(forwarder.substr(dot + 1));
+  }
+}
+
+std::size_t Resolver::follow_forwarder(std::size_t link, std::string_view module) {
+  const FileId provider = attempt_.links[link].resolution.file;
+  const auto [known, is_new] = forwarders_[provider].try_emplace(std::string(module), attempt_.links.size());
+  if (is_new) follow({.importer = provider, .name = with_default_suffix(module), .kind = EdgeKind::forwarder}, order_);
+  return known->second;
+}
+
+void Resolver::fail(std::size_t link, LoadError error) {
+  if (broken_link_) return;
+  broken_link_ = link;
+  error_ = error;
+}
+
+Attempt Resolver::finish() {
+  bind_imports();
+  if (broken_link_) {
+    std::vector<Link>& chain = attempt_.failure.emplace(LoadFailure{.error = error_}).chain;
+    for (std::size_t link = *broken_link_; link != 0; link = reached_by_.at(chain.back().importer)) {
+      chain.push_back(attempt_.links[link]);
+    }
+    chain.push_back(attempt_.links.front());
+    std::ranges::reverse(chain);
+  }
+  return std::move(attempt_);
+}
+
+}  // namespace dllscope::loader

@@ -1,0 +1,106 @@
+#include "analyzer/loader/suppliers.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/table.hpp"
+#include "analyzer/base/text.hpp"
+#include "embedded/requirement_dlls.hpp"
+#include "embedded/suppliers.hpp"
+#include "embedded/windows_dlls.hpp"
+
+namespace dllscope::loader {
+namespace {
+
+struct SystemDll {
+  Supplier supplier = Supplier::windows;
+  bool known = false;
+  std::string_view vendors;
+};
+
+StringMap<SystemDll> read_system_dlls() {
+  StringMap<SystemDll> dlls;
+  for (const TableRow& row : read_table(embedded::suppliers(), 4)) {
+    SystemDll dll{.known = row[0] == "known", .vendors = row[1]};
+    if (!dll.known) dll.supplier = row[0] == "driver" ? Supplier::driver : Supplier::redistributable;
+    for (const std::string_view name : words(row[2])) dlls.emplace(name, dll);
+  }
+  for (const TableRow& row : read_table(embedded::windows_dlls(), 1)) {
+    for (const std::string_view name : words(row[0])) dlls.emplace(name, SystemDll{});
+  }
+  return dlls;
+}
+
+const SystemDll* find_system_dll(std::string_view name) {
+  static const StringMap<SystemDll> dlls = read_system_dlls();
+  const auto found = dlls.find(name);
+  return found == dlls.end() ? nullptr : &found->second;
+}
+
+/// The letters that a DLL and its distribution would share: "libFoo_core-2.dll" gives "foo-core-2".
+std::string family_of(std::string_view name) {
+  std::string family = normalize_distribution_name(name.substr(0, name.size() - file_suffix(name).size()));
+  if (family.starts_with("lib")) family.erase(0, 3);
+  if (family.starts_with('-')) family.erase(0, 1);
+  return family;
+}
+
+bool is_named_after(std::string_view family, std::string_view requirement) {
+  if (requirement.starts_with("lib")) requirement.remove_prefix(3);
+  for (const std::string_view ending : {"-libs", "-lib", "-bin", "-runtime", "-rt", "-core"}) {
+    if (requirement.ends_with(ending)) requirement.remove_suffix(ending.size());
+  }
+  constexpr std::size_t shortest = 3;
+  if (requirement.size() < shortest || !family.starts_with(requirement)) return false;
+  const std::string_view rest = family.substr(requirement.size());
+  return rest.empty() || rest.front() < 'a' || rest.front() > 'z';
+}
+
+}  // namespace
+
+bool is_api_set(std::string_view name) { return name.starts_with("api-ms-") || name.starts_with("ext-ms-"); }
+
+bool is_known_dll(std::string_view name) {
+  const SystemDll* dll = find_system_dll(name);
+  return dll != nullptr && dll->known;
+}
+
+bool comes_with_python(std::string_view name, const Target& target) {
+  if (name == "vcruntime140_1.dll") return target.python >= PythonVersion{3, 9} && target.machine != Machine::x86;
+  if (name == "vcruntime140.dll") return target.python >= PythonVersion{3, 5};
+  if (!target.python_known) return matches_wildcard("python3*.dll", name) && !name.ends_with("_d.dll");
+  return name == python_dll_name(target) || name == (target.free_threaded ? "python3t.dll" : "python3.dll");
+}
+
+Supplier system_supplier(std::string_view name) {
+  if (is_api_set(name)) return Supplier::windows;
+  const SystemDll* dll = find_system_dll(name);
+  return dll == nullptr ? Supplier::missing : dll->supplier;
+}
+
+bool is_assumed(std::string_view name, const Target& target) {
+  const SystemDll* dll = find_system_dll(name);
+  return std::ranges::any_of(target.assumed_dlls, [&](const std::string& assumed) {
+    if (matches_wildcard(assumed, name) || matches_wildcard(assumed + ".dll", name)) return true;
+    return dll != nullptr && matches_any(words(dll->vendors), assumed);
+  });
+}
+
+std::optional<std::string> requirement_for(std::string_view name, std::span<const std::string> requirements) {
+  static const std::vector<TableRow> rows = read_table(embedded::requirement_dlls(), 3);
+  if (requirements.empty()) return std::nullopt;
+  const std::string plain = plain_dll_name(name);
+  for (const TableRow& row : rows) {
+    if (!matches_any(words(row[0]), plain)) continue;
+    for (const std::string_view pattern : words(row[1])) {
+      const auto found = std::ranges::find_if(requirements, [&](auto& one) { return matches_wildcard(pattern, one); });
+      if (found != requirements.end()) return *found;
+    }
+  }
+  const std::string family = family_of(plain);
+  const auto found = std::ranges::find_if(requirements, [&](auto& one) { return is_named_after(family, one); });
+  return found == requirements.end() ? std::nullopt : std::optional(*found);
+}
+
+}  // namespace dllscope::loader
