@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "analyzer/model/binary.hpp"
 #include "analyzer/model/inventory.hpp"
 
 namespace dllscope {
@@ -18,6 +21,7 @@ enum class ContentKind : std::uint8_t {
   debug_data,
   signature,
   overlay,
+  /// A binary's headers, and the gaps between its sections.
   headers,
   static_library,
   import_library,
@@ -26,27 +30,97 @@ enum class ContentKind : std::uint8_t {
   other,
 };
 
-/// How a binary comes to be mapped.
-enum class Reach : std::uint8_t { import_path, first_use, no_reference, not_binary };
-
 /// Bytes of one kind in one section of one file.
 struct Portion {
   FileId file = no_file;
   /// Empty outside sections.
   std::string section;
   ContentKind kind = ContentKind::other;
-  /// For GPU code.
+  /// For GPU code, if it was read.
   std::string architecture;
   std::uint64_t disk_size = 0;
   std::uint64_t mapped_size = 0;
+  /// Its share of the compressed file, for members of a wheel.
+  std::uint64_t download_size = 0;
+};
+
+/// How an import comes to map a binary. Ordered from nearest to farthest.
+enum class Reach : std::uint8_t { import_path, first_use, no_reference, not_binary };
+
+enum class ReferenceKind : std::uint8_t {
+  import_table,
+  delay_import,
+  /// The loader knows that this library loads the other by name.
+  runtime_load,
+  /// A binary's data holds the name.
+  string,
+  python_import,
+  /// An import in a function, or marked `lazy`.
+  deferred_import,
+  /// The source computes the names of modules, and this one lies under its folder.
+  computed_import,
+  compiled_import,
+  /// A string in Python source names the binary.
+  mention,
+  /// The import maps it under a condition that is unknown.
+  possible,
+  /// It is part of Python itself.
+  interpreter,
+};
+
+/// One file may bring in another.
+struct Reference {
+  /// `no_file` for `possible` and `interpreter`.
+  FileId from = no_file;
+  /// 0 unless `from` is Python source.
+  std::uint32_t line = 0;
+  FileId to = no_file;
+  ReferenceKind kind = ReferenceKind::import_table;
+};
+
+/// How near each file is to one import.
+struct ReachMap {
+  /// By file.
+  std::vector<Reach> files;
+  /// For each binary and source that may load at first use, the reference that leads there. Sorted by `to`.
+  std::vector<Reference> leads;
+
+  /// The references from the import path to a file. Empty unless it may load at first use.
+  [[nodiscard]] std::vector<Reference> chain_to(FileId file) const;
+  [[nodiscard]] std::vector<FileId> files_with(Reach reach) const;
 };
 
 /// Every byte of an environment, once.
 struct Ledger {
-  /// Sorted by file. Those of one file add up to its size.
+  /// Sorted by file. Those of one file add up to its sizes.
   std::vector<Portion> portions;
-  /// By file, over all loads. Empty unless it was asked for, since it needs a survey.
-  std::vector<Reach> reach;
+
+  // Empty unless they were asked for, since they need a survey.
+  /// One for each load.
+  std::vector<ReachMap> reach;
+  /// All that names a binary, whether or not an import gets there. Sorted by `to`.
+  std::vector<Reference> references;
+
+  [[nodiscard]] std::span<const Portion> portions_of(FileId file) const;
+  [[nodiscard]] std::span<const Reference> references_to(FileId binary) const;
+  /// The nearest over all loads. `reach` must not be empty.
+  [[nodiscard]] Reach nearest_reach(FileId file) const;
 };
+
+/// What some binaries weigh when they are mapped. Memory that their code allocates is not in it.
+struct Footprint {
+  std::size_t files = 0;
+  std::uint64_t disk_size = 0;
+  std::uint64_t mapped_size = 0;
+  std::uint64_t commit_charge = 0;
+};
+
+/// The pages that each process pays for: those of writable sections that are not shared, and of the import addresses.
+std::uint64_t commit_charge(const Binary& binary);
+Footprint footprint_of(std::span<const FileId> files, const Inventory& inventory, const Binaries& binaries);
+
+std::string_view name_of(ContentKind kind);
+std::string_view name_of(Reach reach);
+std::string_view name_of(ReferenceKind kind);
 
 }  // namespace dllscope

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "analyzer/model/edits.hpp"
 #include "analyzer/model/inventory.hpp"
 
 namespace dllscope {
@@ -16,6 +17,27 @@ struct Obstacle {
   /// A stable word, such as "data-import".
   std::string kind;
   std::string message;
+
+  friend bool operator==(const Obstacle&, const Obstacle&) = default;
+};
+
+/// A binary that must be linked again, and what it takes from the DLL to be delayed.
+struct Importer {
+  FileId file = no_file;
+  std::uint32_t functions = 0;
+  std::uint32_t data = 0;
+};
+
+/// An action's place in the plan, measured by evaluating the program with it and all earlier steps made.
+struct Step {
+  /// From 1.
+  std::uint32_t number = 0;
+  /// What leaves with this step. Less than the action's own if earlier steps took some, and more if they shared a
+  /// DLL with it.
+  std::vector<FileId> unloads;
+  std::uint64_t saves = 0;
+  /// Of this and all earlier steps.
+  std::uint64_t running_total = 0;
 };
 
 /// One change that takes binaries off an import path.
@@ -23,26 +45,47 @@ struct Action {
   ActionKind kind = ActionKind::delay_load;
   /// The path of the binary, or the name of the module, that it takes off the path.
   std::string subject;
-  /// Every change that it needs: a `path:line`, or an importer to relink.
+  /// Every change that it needs: a `path:line`, or the path of an importer to relink.
   std::vector<std::string> edits;
   /// One line that says what to do.
   std::string advice;
-  std::uint64_t saves = 0;
+  /// The images that leave if this is the only change, and their size.
   std::vector<FileId> unloads;
+  std::uint64_t saves = 0;
   /// With any of these, the action is never counted.
   std::vector<Obstacle> blockers;
   std::vector<Obstacle> hazards;
-  /// Its position in the plan, from 1. Then `saves` was measured by evaluating the changed program, after the earlier
-  /// steps. 0 for other candidates, whose savings are estimates.
-  std::uint32_t step = 0;
+  /// Other statements, as `path:line`, each of which would save the same bytes.
+  std::vector<std::string> alternatives;
+
+  // For a delay-load.
+  std::vector<Importer> importers;
+  /// Whether the delay-load helper's own search finds the DLL at the first call.
+  bool helper_finds = false;
+
+  /// Unset for other candidates, whose savings are estimates.
+  std::optional<Step> step;
+};
+
+/// An image that the plan leaves on the import path.
+struct Remainder {
+  FileId file = no_file;
+  std::string reason;
 };
 
 /// What could load later, for one load.
 struct Plan {
-  /// The steps in order, then the other candidates, largest first.
+  /// The steps in order, then the other candidates, then the blocked ones, each largest first.
   std::vector<Action> actions;
-  /// The images that are left after the last step.
-  std::vector<FileId> remaining;
+  /// Whether steps were chosen and measured. If not, there are only estimates.
+  bool measured = false;
+  /// What is left after the last step, largest first. Empty unless measured.
+  std::vector<Remainder> remaining;
+
+  /// Of all steps together.
+  [[nodiscard]] std::uint64_t total_saved() const;
 };
+
+std::string_view name_of(ActionKind kind);
 
 }  // namespace dllscope

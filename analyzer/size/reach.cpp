@@ -1,0 +1,137 @@
+// Spreads from an import path along everything that could bring a file in later. A wrong "no reference" may cost a
+// user a file that they need, so every doubt counts as first use.
+#include "analyzer/size/reach.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include <tbb/parallel_for.h>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/size/references.hpp"
+
+namespace dllscope::size {
+namespace {
+
+/// Python's own programs and extensions, which its compiled code may ask for at any time.
+bool belongs_to_interpreter(const Inventory& inventory, FileId file) {
+  if (inventory.kind != InputKind::prefix) return false;
+  const std::string_view path = inventory.files[file].path;
+  const std::string folder = fold_case(parent_folder(path));
+  if (folder == "dlls") return true;
+  return (folder.empty() || folder == "scripts") && starts_with_ignoring_case(file_name(path), "python");
+}
+
+bool goes_by_dll_name(ReferenceKind kind) {
+  return kind == ReferenceKind::import_table || kind == ReferenceKind::delay_import || kind == ReferenceKind::string;
+}
+
+ReferenceKind reference_kind(EdgeKind kind) {
+  if (kind == EdgeKind::delay_import) return ReferenceKind::delay_import;
+  return kind == EdgeKind::runtime_load ? ReferenceKind::runtime_load : ReferenceKind::import_table;
+}
+
+class Spread {
+ public:
+  Spread(const Analysis& analysis, const References& references)
+      : analysis_(&analysis),
+        inventory_(analysis.inventory.get()),
+        references_(&references),
+        seen_(inventory_->files.size(), false) {
+    map_.files.assign(inventory_->files.size(), Reach::not_binary);
+    for (const Binary& binary : *analysis.binaries) map_.files[binary.file] = Reach::no_reference;
+  }
+
+  ReachMap from(const Load& load) {
+    start_at(load);
+    // Computed imports are the weakest evidence, so they explain only what nothing else does.
+    while (!pending_.empty() || !computing_.empty()) {
+      if (pending_.empty()) {
+        follow_all(references_->computed_by(computing_.front()));
+        computing_.pop_front();
+      } else {
+        visit(pending_.front());
+        pending_.pop_front();
+      }
+    }
+    std::ranges::sort(map_.leads, {}, &Reference::to);
+    return std::move(map_);
+  }
+
+ private:
+  void start_at(const Load& load) {
+    for (const Node& node : load.nodes) {
+      if (node.file == no_file || node.certainty == Certainty::possible || seen_[node.file]) continue;
+      seen_[node.file] = true;
+      pending_.push_back(node.file);
+      if (node.kind != NodeKind::image) continue;
+      map_.files[node.file] = Reach::import_path;
+      mapped_names_.insert(folded_name(node.file));
+    }
+    for (const Node& node : load.nodes) follow({.to = node.file, .kind = ReferenceKind::possible});
+    for (const Link& link : load.first_use) {
+      const FileId from = link.importer != no_file && seen_[link.importer] ? link.importer : no_file;
+      follow({.from = from, .to = link.resolution.file, .kind = reference_kind(link.kind)});
+    }
+    for (const Binary& binary : *analysis_->binaries) {
+      if (belongs_to_interpreter(*inventory_, binary.file))
+        follow({.to = binary.file, .kind = ReferenceKind::interpreter});
+    }
+  }
+
+  void visit(FileId file) {
+    for (const Reference& reference : references_->written_in(file)) {
+      // A DLL that is mapped already serves every later request for its name.
+      if (!goes_by_dll_name(reference.kind) || !mapped_names_.contains(folded_name(reference.to))) follow(reference);
+    }
+    follow_all(references_->compiled_into(file));
+  }
+
+  void follow_all(const std::vector<Reference>& references) {
+    for (const Reference& reference : references) follow(reference);
+  }
+
+  void follow(const Reference& reference) {
+    if (reference.to == no_file || seen_[reference.to]) return;
+    seen_[reference.to] = true;
+    pending_.push_back(reference.to);
+    map_.leads.push_back(reference);
+    if (map_.files[reference.to] == Reach::no_reference) map_.files[reference.to] = Reach::first_use;
+  }
+
+  [[nodiscard]] std::string folded_name(FileId file) const {
+    return fold_case(file_name(inventory_->files[file].path));
+  }
+
+  const Analysis* analysis_;
+  const Inventory* inventory_;
+  const References* references_;
+  ReachMap map_;
+  std::vector<bool> seen_;
+  std::deque<FileId> pending_;
+  std::deque<Place> computing_;
+  std::set<std::string_view> computing_folders_;
+  StringSet mapped_names_;
+};
+
+}  // namespace
+
+Ledger with_reach(const Analysis& analysis, const StartupFacts& startup) {
+  const References references(analysis, startup);
+  Ledger ledger = analysis.ledger;
+  ledger.reach.resize(analysis.loads.size());
+  tbb::parallel_for(std::size_t{0}, analysis.loads.size(), [&](std::size_t position) {
+    ledger.reach[position] = Spread(analysis, references).from(analysis.loads[position]);
+  });
+  for (FileId file = 0; file < analysis.inventory->files.size(); ++file) {
+    for (const Reference& reference : references.written_in(file)) {
+      if (analysis.binaries->find(reference.to) != nullptr) ledger.references.push_back(reference);
+    }
+  }
+  std::ranges::stable_sort(ledger.references, {}, &Reference::to);
+  return ledger;
+}
+
+}  // namespace dllscope::size

@@ -1,0 +1,136 @@
+#include "analyzer/size/references.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "analyzer/base/paths.hpp"
+
+namespace dllscope::size {
+namespace {
+
+bool is_extension(std::string_view path) { return ends_with_ignoring_case(path, ".pyd"); }
+
+std::string_view module_stem(std::string_view path) {
+  const std::string_view name = file_name(path);
+  return name.substr(0, name.find('.'));
+}
+
+std::string package_of(std::string_view short_path) {
+  std::string package(parent_folder(short_path));
+  std::ranges::replace(package, '/', '.');
+  return package;
+}
+
+std::string child_of(std::string_view package, std::string_view name) {
+  return std::string(package).append(package.empty() || name.empty() ? "" : ".").append(name);
+}
+
+std::string_view parent_of(std::string_view module) {
+  const std::size_t dot = module.rfind('.');
+  return module.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+/// The modules that the import may name: each reading of it, its submodules, and all packages above them.
+std::set<std::string> modules_named_by(const CompiledImport& import, std::string_view package) {
+  std::vector<std::string> readings;
+  if (import.level <= 0) readings.push_back(import.module);
+  for (int level = 1; level < import.level && !package.empty(); ++level) package = parent_of(package);
+  if (import.level != 0) readings.push_back(child_of(package, import.module));
+  std::set<std::string> modules;
+  for (const std::string& reading : readings) {
+    for (const std::string& name : import.names) modules.insert(child_of(reading, name));
+    for (std::string_view module = reading; !module.empty(); module = parent_of(module)) modules.emplace(module);
+  }
+  return modules;
+}
+
+bool is_test(std::string_view module) {
+  return std::ranges::any_of(split(module, '.'), [](std::string_view part) {
+    return part == "tests" || part == "test" || part == "conftest";
+  });
+}
+
+}  // namespace
+
+References::References(const Analysis& analysis, const StartupFacts& startup)
+    : inventory_(analysis.inventory.get()),
+      binaries_(analysis.binaries.get()),
+      startup_(&startup),
+      written_(inventory_->files.size()) {
+  index_files();
+  for (const Binary& binary : *binaries_) add_binary(binary);
+  for (const SourceImport& import : analysis.survey->imports) {
+    if (import.module == no_file) continue;
+    const bool deferred = import.context == ImportContext::deferred;
+    written_[import.where.file].push_back({import.where.file, import.where.line, import.module,
+                                           deferred ? ReferenceKind::deferred_import : ReferenceKind::python_import});
+  }
+  for (const auto& [where, binary] : analysis.survey->mentions) {
+    written_[where.file].push_back({where.file, where.line, binary, ReferenceKind::mention});
+  }
+}
+
+void References::index_files() {
+  for (const Binary& binary : *binaries_) {
+    binaries_named_[fold_case(file_name(inventory_->files[binary.file].path))].push_back(binary.file);
+  }
+  for (FileId file = 0; file < inventory_->files.size(); ++file) {
+    const std::string_view path = inventory_->short_path(file);
+    if (!is_extension(path) && !ends_with_ignoring_case(path, ".py")) continue;
+    const std::string_view stem = module_stem(path);
+    modules_.emplace(child_of(package_of(path), stem == "__init__" ? "" : stem), file);
+  }
+}
+
+void References::add_binary(const Binary& binary) {
+  for (const Import& import : binary.imports) {
+    add_named(binary.file, import.name, import.delay ? ReferenceKind::delay_import : ReferenceKind::import_table);
+  }
+  std::set<std::string_view> forwarded;
+  for (const ExportTable::Entry& entry : binary.exports.entries()) {
+    if (entry.forwarder.size > 0) forwarded.insert(parent_of(binary.exports.text(entry.forwarder)));
+  }
+  for (const std::string_view name : forwarded) add_named(binary.file, name, ReferenceKind::import_table);
+  if (!binary.markers) return;
+  for (const std::string& name : binary.markers->dll_names) add_named(binary.file, name, ReferenceKind::string);
+}
+
+void References::add_named(FileId from, std::string_view name, ReferenceKind kind) {
+  const std::string folded = fold_case(file_name(name));
+  // Most binaries hold their own name, and that says nothing of a second copy.
+  if (equal_ignoring_case(folded, file_name(inventory_->files[from].path))) return;
+  auto found = binaries_named_.find(folded);
+  if (found == binaries_named_.end()) found = binaries_named_.find(folded + ".dll");
+  if (found == binaries_named_.end()) return;
+  for (const FileId to : found->second) written_[from].push_back({.from = from, .to = to, .kind = kind});
+}
+
+std::vector<Reference> References::compiled_into(FileId extension) const {
+  const std::string_view path = inventory_->short_path(extension);
+  const Binary* binary = binaries_->find(extension);
+  if (!is_extension(path) || binary == nullptr || !binary->damage.empty()) return {};
+  std::vector<Reference> found;
+  for (const CompiledImport& import : startup_->imports(extension, module_stem(path))) {
+    for (const std::string& module : modules_named_by(import, package_of(path))) {
+      for (auto [entry, end] = modules_.equal_range(module); entry != end; ++entry) {
+        found.push_back({.from = extension, .to = entry->second, .kind = ReferenceKind::compiled_import});
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Reference> References::computed_by(Place source) const {
+  const std::string package = package_of(inventory_->short_path(source.file));
+  if (package.empty() || !modules_.contains(package)) return {};
+  const std::string prefix = package + '.';
+  std::vector<Reference> found;
+  for (auto entry = modules_.lower_bound(prefix); entry != modules_.end() && entry->first.starts_with(prefix);
+       ++entry) {
+    if (is_test(std::string_view(entry->first).substr(prefix.size()))) continue;
+    found.push_back({source.file, source.line, entry->second, ReferenceKind::computed_import});
+  }
+  return found;
+}
+
+}  // namespace dllscope::size

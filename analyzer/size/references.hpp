@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/base/text.hpp"
+#include "analyzer/model/ledger.hpp"
+#include "analyzer/model/report.hpp"
+#include "analyzer/model/startup.hpp"
+
+namespace dllscope::size {
+
+/// What each file of an environment may bring in, whatever the import. Errs towards too much.
+class References {
+ public:
+  /// Both arguments must outlive it. The analysis needs its survey.
+  References(const Analysis& analysis, const StartupFacts& startup);
+
+  /// What tables, strings and statements name outright. A name that several binaries bear leads to each of them.
+  [[nodiscard]] const std::vector<Reference>& written_in(FileId file) const { return written_[file]; }
+  /// What an extension imports as it starts. Reads its code.
+  [[nodiscard]] std::vector<Reference> compiled_into(FileId extension) const;
+  /// Every module, tests aside, under the package of a source that computes the names of modules.
+  [[nodiscard]] std::vector<Reference> computed_by(Place source) const;
+
+ private:
+  void index_files();
+  void add_binary(const Binary& binary);
+  void add_named(FileId from, std::string_view name, ReferenceKind kind);
+
+  const Inventory* inventory_;
+  const Binaries* binaries_;
+  const StartupFacts* startup_;
+  std::vector<std::vector<Reference>> written_;
+  /// By case-folded file name.
+  StringMap<std::vector<FileId>> binaries_named_;
+  /// Sources and extensions by dotted name. A package goes by its `__init__`.
+  std::multimap<std::string, FileId, std::less<>> modules_;
+};
+
+}  // namespace dllscope::size
