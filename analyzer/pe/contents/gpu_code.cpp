@@ -1,0 +1,120 @@
+// Neither format is documented; the layouts are those of released libraries.
+//
+// CUDA: `.nv_fatb` is a run of containers, with zeros between them. A container is a header and a run of entries, and
+// an entry is a header and the code for one architecture.
+//
+// SYCL: `__CLANG_` holds the images, back to back. Their bounds and targets stand in descriptors among the ordinary
+// data. The list in `.tgtimg` will not do: it names no targets, and gives a compressed image its uncompressed size.
+#include "analyzer/pe/contents/gpu_code.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace dllscope::pe {
+namespace {
+
+constexpr std::uint32_t container_signature = 0xBA55ED50;
+constexpr std::uint64_t container_header_size = 16;
+constexpr std::uint64_t entry_header_size = 48;
+constexpr std::uint16_t ptx_kind = 1;
+constexpr std::uint64_t specific_variant_flag = 0x100000;
+
+constexpr std::size_t sycl_descriptor_size = 64;
+constexpr char sycl_kind = 4;
+constexpr std::size_t longest_target = 64;
+
+/// Far above the few dozen that exist. Keeps a file from choosing how much memory the totals take.
+constexpr std::size_t most_architectures = 1000;
+
+std::string cuda_architecture(std::string_view entry) {
+  const bool specific = (number_at<std::uint64_t>(entry, 40) & specific_variant_flag) != 0;
+  return fmt::format("{}_{}{}", number_at<std::uint16_t>(entry, 0) == ptx_kind ? "compute" : "sm",
+                     number_at<std::uint32_t>(entry, 28), specific ? "a" : "");
+}
+
+bool is_target_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char letter) { return letter > ' ' && letter <= '~'; });
+}
+
+}  // namespace
+
+bool holds_cuda_code(const Section& section) { return section.name.starts_with(".nv_fatb"); }
+bool holds_sycl_code(const Section& section) { return section.name.starts_with("__CLANG_"); }
+
+void GpuCodeSearch::read_cuda_section(const Section& section) {
+  const std::uint64_t end = std::uint64_t{section.file_offset} + unpadded_size(section);
+  for (std::uint64_t offset = section.file_offset; offset + container_header_size <= end;) {
+    const std::string_view rest = image_->file().peek(offset);
+    if (const std::size_t zeros = std::min(rest.size(), rest.find_first_not_of('\0')); zeros > 0) {
+      offset += zeros;
+      continue;
+    }
+    const std::string header = image_->file().read(offset, container_header_size);
+    const std::uint64_t body = offset + number_at<std::uint16_t>(header, 6);
+    const auto body_size = number_at<std::uint64_t>(header, 8);
+    if (number_at<std::uint32_t>(header, 0) != container_signature) return;
+    if (body < offset + container_header_size || body > end || body_size > end - body) return;
+    offset = body + body_size;
+    read_cuda_entries(section, body, offset);
+  }
+}
+
+void GpuCodeSearch::read_cuda_entries(const Section& section, std::uint64_t start, std::uint64_t end) {
+  while (end - start >= entry_header_size) {
+    const std::string entry = image_->file().read(start, entry_header_size);
+    const std::uint64_t header_size = number_at<std::uint32_t>(entry, 4);
+    const auto code_size = number_at<std::uint64_t>(entry, 8);
+    if (header_size < entry_header_size || header_size > end - start || code_size > end - start - header_size) return;
+    count(section, cuda_architecture(entry), header_size + code_size);
+    start += header_size + code_size;
+  }
+}
+
+void GpuCodeSearch::search_sycl_descriptors(const Chunk& chunk) {
+  for (std::size_t at = chunk.begin; at < chunk.end && at + sycl_descriptor_size <= chunk.bytes.size(); at += 8) {
+    if (chunk.bytes[at + 2] == sycl_kind && chunk.bytes[at + 1] == 0) {
+      read_sycl_descriptor(chunk.bytes.substr(at, sycl_descriptor_size));
+    }
+  }
+}
+
+void GpuCodeSearch::read_sycl_descriptor(std::string_view descriptor) {
+  const Binary& binary = image_->binary();
+  const auto pointer = [&](std::size_t offset) {
+    return number_at<std::uint64_t>(descriptor, offset) - binary.image_base;
+  };
+  const auto version = number_at<std::uint16_t>(descriptor, 0);
+  // Version 3 dropped the two pointers to a manifest.
+  const std::size_t bounds = version < 3 ? 48 : 32;
+  const std::uint64_t start = pointer(bounds);
+  const std::uint64_t end = pointer(bounds + 8);
+  if (version == 0 || start >= end || end > binary.mapped_size) return;
+  const Section* section = binary.section_at(start);
+  if (section == nullptr || !holds_sycl_code(*section) || end - start > image_->stored_from(start).size) return;
+  std::optional<std::string> target = image_->string(pointer(8), longest_target);
+  if (target && is_target_name(*target)) sycl_images_.try_emplace(start, SyclImage{section, end, std::move(*target)});
+}
+
+void GpuCodeSearch::count(const Section& section, const std::string& architecture, std::uint64_t size) {
+  const auto position = static_cast<std::uint32_t>(&section - image_->binary().sections.data());
+  const std::pair key(position, architecture);
+  if (totals_.size() == most_architectures && !totals_.contains(key)) return;
+  GpuCode& total = totals_.try_emplace(key, GpuCode{.section = position, .architecture = architecture}).first->second;
+  ++total.images;
+  total.size += size;
+}
+
+std::vector<GpuCode> GpuCodeSearch::finish() {
+  std::uint64_t counted_to = 0;
+  for (const auto& [start, image] : std::exchange(sycl_images_, {})) {
+    if (start < counted_to) continue;
+    count(*image.section, image.target, image.end - start);
+    counted_to = image.end;
+  }
+  std::vector<GpuCode> totals;
+  for (const auto& [key, total] : totals_) totals.push_back(total);
+  return totals;
+}
+
+}  // namespace dllscope::pe

@@ -1,0 +1,86 @@
+// Both kinds of marker hold a dot, so one fast search for dots finds them all.
+#include "analyzer/pe/contents/markers.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+
+#include "analyzer/base/text.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+constexpr std::size_t longest_name = 255;
+constexpr std::size_t most_names = 100'000;
+
+/// Every MKL threading layer prints "... %.2fGHz ..." in verbose mode, and the layer's name stands right behind.
+constexpr std::string_view mkl_banner = ".2fGHz";
+constexpr std::size_t mkl_banner_reach = 160;
+
+/// `%` and the braces belong to patterns such as "cudnn_%s64_9.dll".
+bool is_name_letter(char letter) {
+  const auto lower = static_cast<char>(letter | 0x20);
+  return (lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9') ||
+         std::string_view("_-+.%{}").find(letter) != std::string_view::npos;
+}
+
+/// The ASCII letter at `at` in text of one or two bytes a letter. NUL for any other, and past the end.
+char letter_at(std::string_view bytes, std::size_t at, std::size_t letter_size) {
+  if (at + letter_size > bytes.size() || (letter_size == 2 && bytes[at + 1] != 0)) return '\0';
+  return bytes[at];
+}
+
+}  // namespace
+
+void MarkerSearch::search(const Chunk& chunk) {
+  const std::string_view owned = chunk.bytes.substr(0, std::min(chunk.end, chunk.bytes.size() - 1));
+  for (std::size_t dot = owned.find('.', chunk.begin); dot != std::string_view::npos; dot = owned.find('.', dot + 1)) {
+    const char next = chunk.bytes[dot + 1];
+    if (next == 'd' || next == 'D') read_dll_name(chunk, dot, 1);
+    if (next == '\0') read_dll_name(chunk, dot, 2);
+    if (next == '2') read_mkl_banner(chunk.bytes.substr(dot, mkl_banner_reach));
+  }
+}
+
+void MarkerSearch::read_dll_name(const Chunk& chunk, std::size_t dot, std::size_t letter_size) {
+  const auto letter = [&](std::size_t at) { return letter_at(chunk.bytes, at, letter_size); };
+  std::size_t end = dot + letter_size;
+  for (const char expected : std::string_view("dll")) {
+    if ((letter(end) | 0x20) != expected) return;
+    end += letter_size;
+  }
+  // "a.dll.mui" and the forwarder "a.dll.symbol" name no DLL, but a sentence may end in one.
+  const bool ends_sentence = letter(end) == '.' && !is_name_letter(letter(end + letter_size));
+  if ((is_name_letter(letter(end)) && !ends_sentence) || names_.size() == most_names) return;
+
+  std::size_t start = dot;
+  while (start >= letter_size && is_name_letter(letter(start - letter_size))) {
+    start -= letter_size;
+    if (dot - start > longest_name * letter_size) return;
+  }
+  if (start == dot) return;
+  std::string name;
+  for (std::size_t at = start; at < end; at += letter_size) name += letter(at);
+  names_.push_back({.name = fold_case(name), .address = chunk.address + start});
+}
+
+void MarkerSearch::read_mkl_banner(std::string_view banner) {
+  if (!banner.starts_with(mkl_banner)) return;
+  const std::vector<std::string_view> strings = split(banner, '\0');
+  const auto found = std::ranges::find_if(strings, [](std::string_view text) {
+    return text == "sequential" || text == "intel_thread" || text == "tbb_thread";
+  });
+  if (found != strings.end()) mkl_threading_ = *found;
+}
+
+Markers MarkerSearch::finish(std::span<const std::uint32_t> import_names, Extent export_table) const {
+  const std::set<std::uint64_t> imported(import_names.begin(), import_names.end());
+  std::set<std::string> names;
+  for (const auto& [name, address] : names_) {
+    const bool exported = address >= export_table.start && address - export_table.start < export_table.size;
+    if (!exported && !imported.contains(address)) names.insert(name);
+  }
+  return {.mkl_threading = mkl_threading_, .dll_names = {names.begin(), names.end()}};
+}
+
+}  // namespace dllscope::pe

@@ -1,0 +1,82 @@
+#include "analyzer/pe/file_kind.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/table.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/pe/paged_file.hpp"
+#include "embedded/other_suffixes.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t dos_header_size = 64;
+constexpr std::uint64_t smallest_binary = 512;
+
+bool has_binary_suffix(const File& file) {
+  const std::string suffix = fold_case(file_suffix(file.path));
+  return suffix == ".dll" || suffix == ".pyd" || suffix == ".exe";
+}
+
+StringSet read_other_suffixes() {
+  StringSet suffixes;
+  for (const TableRow& row : read_table(embedded::other_suffixes(), 2)) {
+    for (const std::string_view suffix : words(row[1])) suffixes.emplace(suffix);
+  }
+  return suffixes;
+}
+
+std::string read_available(input::ByteSource& source, std::uint64_t offset, std::uint64_t size) {
+  std::string bytes(offset < source.size() ? std::min(size, source.size() - offset) : 0, '\0');
+  if (!bytes.empty()) source.read(offset, bytes);
+  return bytes;
+}
+
+bool belongs_to_another_system(std::string_view start) {
+  // ELF, Mach-O (32 bits, 64 bits, universal), and the "._name" files in which macOS keeps attributes.
+  constexpr std::array signatures{"\177ELF"sv, "\xCE\xFA\xED\xFE"sv, "\xCF\xFA\xED\xFE"sv, "\xCA\xFE\xBA\xBE"sv,
+                                  "\0\5\26\7"sv};
+  return std::ranges::any_of(signatures, [start](std::string_view signature) { return start.starts_with(signature); });
+}
+
+bool is_16_bit(std::string_view dos_header, std::string_view signature) {
+  // A DOS program keeps its relocations where later formats keep the offset of their header.
+  const auto relocations = number_at<std::uint16_t>(dos_header, 0x18);
+  return signature.starts_with("NE") || signature.starts_with("LE") || (relocations >= 0x1C && relocations < 0x40);
+}
+
+const char* describe_impostor(std::string_view start) {
+  if (start.empty()) return "the file is empty";
+  if (start.find_first_not_of('\0') == std::string_view::npos) return "the file starts with zeros, not a PE header";
+  if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
+  if (start.starts_with("version https://git-lfs")) return "it is a Git LFS pointer; `git lfs pull` fetches the binary";
+  if (trim(start).starts_with('<')) return "it is an HTML or XML page, not a binary";
+  return "it is not a PE file: it does not start with \"MZ\"";
+}
+
+}  // namespace
+
+bool may_be_binary(const File& file) {
+  static const StringSet other_suffixes = read_other_suffixes();
+  if (other_suffixes.contains(fold_case(file_suffix(file.path)))) return false;
+  return file.size >= smallest_binary || has_binary_suffix(file);
+}
+
+bool is_windows_binary(const File& file, input::ByteSource& source) {
+  const std::string start = read_available(source, 0, dos_header_size);
+  if (!start.starts_with("MZ")) {
+    if (!has_binary_suffix(file) || belongs_to_another_system(start)) return false;
+    throw ReadError(describe_impostor(start));
+  }
+  if (start.size() < dos_header_size) return has_binary_suffix(file);
+  const std::string signature = read_available(source, number_at<std::uint32_t>(start, 0x3C), 4);
+  return signature == "PE\0\0"sv || (has_binary_suffix(file) && !is_16_bit(start, signature));
+}
+
+}  // namespace dllscope::pe

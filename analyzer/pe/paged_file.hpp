@@ -1,0 +1,58 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/input/byte_source.hpp"
+
+namespace dllscope::pe {
+
+/// The little-endian number at `offset`. Throws ReadError if it does not lie within `bytes`.
+template <std::unsigned_integral Number>
+Number number_at(std::string_view bytes, std::size_t offset) {
+  if (offset > bytes.size() || bytes.size() - offset < sizeof(Number)) throw ReadError("a table ends too early");
+  std::uint64_t value = 0;
+  for (std::size_t byte = 0; byte < sizeof(Number); ++byte) {
+    value |= std::uint64_t{static_cast<unsigned char>(bytes[offset + byte])} << (8 * byte);
+  }
+  return static_cast<Number>(value);
+}
+
+/// Makes many small reads of a file cheap, by keeping the pages that were used last. All reads throw ReadError.
+class PagedFile {
+ public:
+  /// `source` must outlive it.
+  explicit PagedFile(input::ByteSource& source) : source_(&source), size_(source.size()) {}
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] bool holds(std::uint64_t offset, std::uint64_t size) const {
+    return offset <= size_ && size <= size_ - offset;
+  }
+
+  /// The bytes from `offset` to the end of its page: at least one. Valid until the next read.
+  std::string_view peek(std::uint64_t offset);
+  void read(std::uint64_t offset, std::span<char> out);
+  std::string read(std::uint64_t offset, std::size_t size);
+
+ private:
+  struct Page {
+    std::uint64_t number = 0;
+    std::uint64_t last_use = 0;
+    std::string bytes;
+  };
+
+  Page& page(std::uint64_t number);
+  void require(std::uint64_t offset, std::uint64_t size) const;
+
+  input::ByteSource* source_;
+  std::uint64_t size_;
+  std::vector<Page> pages_;
+  std::uint64_t uses_ = 0;
+};
+
+}  // namespace dllscope::pe

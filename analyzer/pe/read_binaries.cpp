@@ -1,0 +1,89 @@
+#include "analyzer/pe/read_binaries.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <new>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <tbb/parallel_for.h>
+
+#include "analyzer/pe/contents/contents.hpp"
+#include "analyzer/pe/file_kind.hpp"
+#include "analyzer/pe/tables/tables.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+/// The steps follow the usual order of the file, so that a member of an archive is inflated about once.
+Binary read_binary(input::ByteSource& source, Facts facts) {
+  PagedFile file(source);
+  const Headers headers = find_headers(file);
+  Binary binary = decode_headers(file, headers);
+  const Image image(file, binary);
+
+  Contents contents = search_contents(image, facts);
+  ImportTables tables = read_imports(image, headers);
+  binary.imports = std::move(tables.imports);
+  binary.exports = read_exports(image, headers[Directory::exports]);
+  read_small_tables(image, headers, binary);
+  read_coff_tables(file, headers, binary);
+  source.verify();
+
+  binary.gpu_code = std::move(contents.gpu_code);
+  if (facts.markers) binary.markers = contents.markers.finish(tables.name_addresses, headers[Directory::exports]);
+  return binary;
+}
+
+std::optional<Binary> read_if_binary(const input::Environment& environment, FileId file, Facts facts) {
+  try {
+    const std::unique_ptr<input::ByteSource> source = environment.open(file);
+    if (!is_windows_binary(environment.inventory().files[file], *source)) return std::nullopt;
+    Binary binary = read_binary(*source, facts);
+    binary.file = file;
+    return binary;
+  } catch (const ReadError& error) {
+    return Binary{.file = file, .damage = error.what()};
+  } catch (const std::bad_alloc&) {
+    return Binary{.file = file, .damage = "there is not enough memory to read it"};
+  }
+}
+
+/// Largest first: a large member of an archive occupies one thread for long, and should not start last.
+std::vector<FileId> find_candidates(const std::vector<File>& files) {
+  std::vector<FileId> candidates;
+  for (FileId file = 0; file < files.size(); ++file) {
+    if (may_be_binary(files[file])) candidates.push_back(file);
+  }
+  std::ranges::stable_sort(candidates, std::greater{}, [&files](FileId file) { return files[file].size; });
+  return candidates;
+}
+
+}  // namespace
+
+Binaries read_binaries(const input::Environment& environment, Facts facts, const Progress& progress) {
+  const std::vector<FileId> candidates = find_candidates(environment.inventory().files);
+  std::vector<std::unique_ptr<Binary>> results(candidates.size());
+  std::atomic<std::size_t> started = 0;
+  std::atomic<std::size_t> done = 0;
+  // TBB deals out positions in any order, so each task takes the next file instead of its own.
+  tbb::parallel_for(
+      std::size_t{0}, candidates.size(),
+      [&](std::size_t /*position*/) {
+        const std::size_t next = started++;
+        if (auto binary = read_if_binary(environment, candidates[next], facts)) {
+          results[next] = std::make_unique<Binary>(std::move(*binary));
+        }
+        if (progress) progress(++done, candidates.size());
+      },
+      tbb::simple_partitioner{});
+
+  std::vector<Binary> binaries;
+  for (const std::unique_ptr<Binary>& result : results) {
+    if (result) binaries.push_back(std::move(*result));
+  }
+  return Binaries(std::move(binaries));
+}
+
+}  // namespace dllscope::pe

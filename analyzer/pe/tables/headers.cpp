@@ -1,0 +1,149 @@
+#include "analyzer/pe/tables/headers.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <LIEF/PE/Binary.hpp>
+#include <LIEF/PE/Section.hpp>
+#include <fmt/format.h>
+
+#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/tables/lief_view.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+constexpr std::size_t file_header_size = 24;
+constexpr std::size_t coff_symbol_size = 18;
+constexpr std::size_t longest_section_name = 255;
+
+void require_stored(const PagedFile& file, Extent range, std::string_view part) {
+  if (range.size == 0 || file.holds(range.start, range.size)) return;
+  throw ReadError(fmt::format("the file is cut short: it has {}, but its {} ends at {}",
+                              format_count(file.size(), "byte"), part, format_count(range.start + range.size)));
+}
+
+std::string read_part(PagedFile& file, Extent range, std::string_view part) {
+  require_stored(file, range, part);
+  return range.size == 0 ? std::string() : file.read(range.start, range.size);
+}
+
+Machine machine_of(LIEF::PE::Header::MACHINE_TYPES code) {
+  using enum LIEF::PE::Header::MACHINE_TYPES;
+  if (code == I386) return Machine::x86;
+  if (code == AMD64 || code == ARM64EC) return Machine::x64;
+  if (code == ARM64 || code == ARM64X) return Machine::arm64;
+  return code == ARM || code == ARMNT || code == THUMB ? Machine::arm : Machine::other;
+}
+
+/// The symbol table and the string table that follows it, whose first field is its size.
+struct CoffTables {
+  Extent both;
+  Extent strings;
+};
+
+CoffTables find_coff_tables(PagedFile& file, const Headers& headers) {
+  const std::uint64_t start = number_at<std::uint32_t>(headers.fixed_part, 12);
+  if (start == 0) return {};
+  const std::uint64_t strings = start + coff_symbol_size * number_at<std::uint32_t>(headers.fixed_part, 16);
+  const std::uint64_t size = std::max(4U, number_at<std::uint32_t>(read_part(file, {strings, 4}, "symbol table"), 0));
+  require_stored(file, {strings, size}, "string table");
+  return {.both = {start, strings + size - start}, .strings = {strings, size}};
+}
+
+/// A name of more than eight bytes is written "/N", and stands at offset N of the string table.
+std::string full_section_name(PagedFile& file, Extent strings, std::string name) {
+  std::uint64_t offset = 0;
+  if (name.starts_with('/')) std::from_chars(name.data() + 1, name.data() + name.size(), offset);
+  if (offset == 0 || offset >= strings.size) return name;
+  name = file.read(strings.start + offset, std::min<std::uint64_t>(strings.size - offset, longest_section_name));
+  return name.substr(0, name.find('\0'));
+}
+
+Section section_of(const LIEF::PE::Section& section) {
+  using enum LIEF::PE::Section::CHARACTERISTICS;
+  return {.name = section.fullname().substr(0, section.fullname().find('\0')),
+          .virtual_address = static_cast<std::uint32_t>(section.virtual_address()),
+          .virtual_size = section.virtual_size(),
+          .file_offset = section.pointerto_raw_data(),
+          // Some linkers give uninitialised data a size in the file, but no place.
+          .file_size = section.pointerto_raw_data() == 0 ? 0 : section.sizeof_raw_data(),
+          .executable = section.has_characteristic(MEM_EXECUTE),
+          .writable = section.has_characteristic(MEM_WRITE),
+          .shared = section.has_characteristic(MEM_SHARED),
+          .discardable = section.has_characteristic(MEM_DISCARDABLE)};
+}
+
+/// Windows refuses an image whose sections overlap in memory or pass its stated size. Overlaps in the file are bounded
+/// too, or searching the sections could take a thousand times as long as reading the file.
+void check_sections(const PagedFile& file, const Binary& binary) {
+  std::uint64_t end = 0;
+  std::uint64_t stored = 0;
+  for (std::size_t position = 0; position < binary.sections.size(); ++position) {
+    const Section& section = binary.sections[position];
+    const std::string label = fmt::format("section {}", position + 1);
+    require_stored(file, {section.file_offset, section.file_size}, label);
+    stored += section.file_size;
+    if (section.virtual_address < end || stored > file.size()) {
+      throw ReadError(fmt::format("{} overlaps an earlier one", label));
+    }
+    end = std::uint64_t{section.virtual_address} + section.virtual_size;
+    if (section.virtual_address == 0 || end > std::uint64_t{binary.mapped_size} + 0xFFF) {
+      throw ReadError(fmt::format("{} lies outside the image", label));
+    }
+  }
+}
+
+}  // namespace
+
+Headers find_headers(PagedFile& file) {
+  const std::uint64_t start = number_at<std::uint32_t>(read_part(file, {0, 64}, "DOS header"), 0x3C);
+  const std::string first = read_part(file, {start, file_header_size + 2}, "PE header");
+  if (!first.starts_with(std::string_view("PE\0\0", 4))) throw ReadError("the PE signature is missing");
+  const auto section_count = number_at<std::uint16_t>(first, 6);
+  if (section_count > most_sections) throw past_limit(most_sections, "sections");
+  const auto magic = number_at<std::uint16_t>(first, file_header_size);
+  if (magic != 0x10B && magic != 0x20B) throw ReadError("the optional header is neither PE32 nor PE32+");
+
+  Headers headers{.wide = magic == 0x20B};
+  const std::size_t fixed_size = file_header_size + (headers.wide ? 112 : 96);
+  const std::size_t size = file_header_size + number_at<std::uint16_t>(first, 20);
+  if (size < fixed_size) throw ReadError("the optional header is too small");
+  const std::string all = read_part(file, {start, size}, "PE header");
+  headers.fixed_part = all.substr(0, fixed_size);
+  const std::size_t count = std::min<std::size_t>(directory_count, number_at<std::uint32_t>(all, fixed_size - 4));
+  for (std::size_t position = 0; position < count && fixed_size + 8 * position < size; ++position) {
+    const auto address = number_at<std::uint32_t>(all, fixed_size + 8 * position);
+    if (address != 0)
+      headers.directories[position] = {address, number_at<std::uint32_t>(all, fixed_size + 8 * position + 4)};
+  }
+  headers.section_table = read_part(file, {start + size, section_header_size * section_count}, "section table");
+  return headers;
+}
+
+Binary decode_headers(PagedFile& file, const Headers& headers) {
+  const std::unique_ptr<LIEF::PE::Binary> parsed = parse_headers(headers);
+  const LIEF::PE::OptionalHeader& optional = parsed->optional_header();
+  Binary binary{.machine = machine_of(parsed->header().machine()),
+                .is_dll = parsed->header().has_characteristic(LIEF::PE::Header::CHARACTERISTICS::DLL),
+                .linker_major = optional.major_linker_version(),
+                .linker_minor = optional.minor_linker_version(),
+                .image_base = optional.imagebase(),
+                .entry_point = optional.addressof_entrypoint(),
+                .mapped_size = optional.sizeof_image(),
+                .headers_size = optional.sizeof_headers()};
+  for (const LIEF::PE::Section& section : parsed->sections()) binary.sections.push_back(section_of(section));
+  check_sections(file, binary);
+  // The one directory that holds an offset of the file, not an address.
+  binary.certificate = headers[Directory::certificate];
+  require_stored(file, binary.certificate, "certificate");
+  return binary;
+}
+
+void read_coff_tables(PagedFile& file, const Headers& headers, Binary& binary) {
+  const CoffTables tables = find_coff_tables(file, headers);
+  binary.coff_symbols = tables.both;
+  for (Section& section : binary.sections) section.name = full_section_name(file, tables.strings, section.name);
+}
+
+}  // namespace dllscope::pe

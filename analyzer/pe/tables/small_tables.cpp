@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/tables/tables.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+constexpr std::size_t debug_entry_size = 28;
+
+void read_load_config(const Image& image, const Headers& headers, Binary& binary) {
+  const Extent directory = headers[Directory::load_config];
+  if (directory.size == 0) return;
+  // The structure grew over the years, and its first field says how much of it there is.
+  const auto size = number_at<std::uint32_t>(image.read({directory.start, 4}, "load configuration"), 0);
+  const std::uint64_t flags = headers.wide ? 0x4E : 0x36;
+  const std::uint64_t hybrid_metadata = headers.wide ? 0xC8 : 0x7C;
+  if (size >= flags + 2) binary.dependent_load_flags = image.number<std::uint16_t>(directory.start + flags);
+  binary.hybrid = headers.wide && size >= hybrid_metadata + 8 &&
+                  image.number<std::uint64_t>(directory.start + hybrid_metadata) != 0;
+}
+
+std::vector<Extent> read_debug_ranges(const Image& image, Extent directory) {
+  if (directory.size / debug_entry_size > most_debug_entries) throw past_limit(most_debug_entries, "debug entries");
+  const std::string entries = image.read(directory, "debug directory");
+  std::vector<Extent> ranges;
+  for (std::size_t entry = 0; entry + debug_entry_size <= entries.size(); entry += debug_entry_size) {
+    const Extent range{number_at<std::uint32_t>(entries, entry + 24), number_at<std::uint32_t>(entries, entry + 16)};
+    // Tools that strip a file can leave its entries pointing at nothing.
+    if (range.start != 0 && range.size != 0 && image.file().holds(range.start, range.size)) ranges.push_back(range);
+  }
+  return ranges;
+}
+
+bool is_il_only(const Image& image, Extent directory) {
+  constexpr std::uint32_t il_only = 1;
+  constexpr std::uint32_t needs_32_bits = 2;
+  constexpr std::uint32_t prefers_32_bits = 0x20000;  // Turns the need into a wish.
+  if (directory.size == 0) return false;
+  const auto flags = number_at<std::uint32_t>(image.read({directory.start, 20}, ".NET header"), 16);
+  return (flags & il_only) != 0 && (flags & (needs_32_bits | prefers_32_bits)) != needs_32_bits;
+}
+
+/// A download that stopped can leave a file of the right size that ends in zeros. These two tables come last.
+void check_tail(PagedFile& file, const Binary& binary) {
+  const auto is_blank = [&file](Extent range) {
+    return range.size > 8 && number_at<std::uint64_t>(file.read(range.start, 8), 0) == 0;
+  };
+  if (is_blank(binary.relocations)) throw ReadError("the relocation table is blank");
+  if (is_blank(binary.certificate)) throw ReadError("the certificate is blank");
+}
+
+/// A packed file can state a table that is larger than the part that it stores.
+Extent stored_part(const Image& image, Extent directory, std::string_view table) {
+  if (directory.size == 0) return {};
+  const std::uint64_t start = image.locate({directory.start, 1}, table).start;
+  return {start, std::min(directory.size, image.stored_from(directory.start).size)};
+}
+
+}  // namespace
+
+void read_small_tables(const Image& image, const Headers& headers, Binary& binary) {
+  read_load_config(image, headers, binary);
+  binary.debug_data = read_debug_ranges(image, headers[Directory::debug]);
+  binary.il_only = is_il_only(image, headers[Directory::dotnet]);
+  binary.has_static_tls = headers[Directory::tls].size != 0;
+  binary.function_table = headers[Directory::exceptions];
+  binary.resources = stored_part(image, headers[Directory::resources], "resource table");
+  binary.relocations = stored_part(image, headers[Directory::relocations], "relocation table");
+  binary.file_version = read_file_version(image, headers[Directory::resources]);
+  check_tail(image.file(), binary);
+}
+
+}  // namespace dllscope::pe

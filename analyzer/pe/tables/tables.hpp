@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzer/model/binary.hpp"
+#include "analyzer/pe/image.hpp"
+#include "analyzer/pe/tables/headers.hpp"
+
+// The tables that the directories point at, as Microsoft's "PE Format" describes them. All functions throw ReadError.
+namespace dllscope::pe {
+
+struct ImportTables {
+  std::vector<Import> imports;
+  /// Where the DLLs' names stand.
+  std::vector<std::uint32_t> name_addresses;
+};
+
+ImportTables read_imports(const Image& image, const Headers& headers);
+
+ExportTable read_exports(const Image& image, Extent directory);
+
+/// Empty if the resources hold no version.
+std::string read_file_version(const Image& image, Extent resources);
+
+/// Fills in what the load configuration and the debug, .NET, resource and relocation directories say.
+void read_small_tables(const Image& image, const Headers& headers, Binary& binary);
+
+}  // namespace dllscope::pe
