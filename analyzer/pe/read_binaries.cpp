@@ -1,14 +1,12 @@
 #include "analyzer/pe/read_binaries.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <new>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <tbb/parallel_for.h>
-
+#include "analyzer/input/largest_first.hpp"
 #include "analyzer/pe/contents/contents.hpp"
 #include "analyzer/pe/file_kind.hpp"
 #include "analyzer/pe/tables/tables.hpp"
@@ -50,34 +48,26 @@ std::optional<Binary> read_if_binary(const input::Environment& environment, File
   }
 }
 
-/// Largest first: a large member of an archive occupies one thread for long, and should not start last.
-std::vector<FileId> find_candidates(const std::vector<File>& files) {
-  std::vector<FileId> candidates;
-  for (FileId file = 0; file < files.size(); ++file) {
-    if (may_be_binary(files[file])) candidates.push_back(file);
-  }
-  std::ranges::stable_sort(candidates, std::greater{}, [&files](FileId file) { return files[file].size; });
-  return candidates;
-}
-
 }  // namespace
 
 Binaries read_binaries(const input::Environment& environment, Facts facts, const Progress& progress) {
-  const std::vector<FileId> candidates = find_candidates(environment.inventory().files);
+  const std::vector<File>& files = environment.inventory().files;
+  std::vector<FileId> candidates;
+  std::vector<std::uint64_t> sizes;
+  for (FileId file = 0; file < files.size(); ++file) {
+    if (!may_be_binary(files[file])) continue;
+    candidates.push_back(file);
+    sizes.push_back(files[file].size);
+  }
+
   std::vector<std::unique_ptr<Binary>> results(candidates.size());
-  std::atomic<std::size_t> started = 0;
   std::atomic<std::size_t> done = 0;
-  // TBB deals out positions in any order, so each task takes the next file instead of its own.
-  tbb::parallel_for(
-      std::size_t{0}, candidates.size(),
-      [&](std::size_t /*position*/) {
-        const std::size_t next = started++;
-        if (auto binary = read_if_binary(environment, candidates[next], facts)) {
-          results[next] = std::make_unique<Binary>(std::move(*binary));
-        }
-        if (progress) progress(++done, candidates.size());
-      },
-      tbb::simple_partitioner{});
+  input::for_each_largest_first(sizes, [&](std::size_t position) {
+    if (auto binary = read_if_binary(environment, candidates[position], facts)) {
+      results[position] = std::make_unique<Binary>(std::move(*binary));
+    }
+    if (progress) progress(++done, candidates.size());
+  });
 
   std::vector<Binary> binaries;
   for (const std::unique_ptr<Binary>& result : results) {

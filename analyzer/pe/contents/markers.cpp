@@ -58,6 +58,8 @@ void MarkerSearch::read_dll_name(const Chunk& chunk, std::size_t dot, std::size_
     start -= letter_size;
     if (dot - start > longest_name * letter_size) return;
   }
+  // The last letter and the NUL of a narrow string before it look like one more wide letter.
+  if (letter_size == 2 && start > 0 && start < dot && is_name_letter(chunk.bytes[start - 1])) start += 2;
   if (start == dot) return;
   std::string name;
   for (std::size_t at = start; at < end; at += letter_size) name += letter(at);
