@@ -43,6 +43,7 @@ class ModuleFinder {
     ModuleKind kind;
   };
 
+  [[nodiscard]] std::optional<FoundModule> find_initializer(const std::string& folder) const;
   [[nodiscard]] std::optional<FoundModule> find_file(std::string_view folder, std::string_view name) const;
   [[nodiscard]] bool has_folder(std::string_view folder, std::string_view name) const;
   [[nodiscard]] bool exists(FileId file) const;

@@ -14,7 +14,7 @@
 //   if (statement.kind == StatementKind::while_loop) run(statement.as<While>().body);
 namespace dllscope::python::syntax {
 
-/// Blocks nest no deeper than this in a module or function body, so code may walk them by recursion.
+/// Blocks nest no deeper than this, so code may walk them by recursion.
 inline constexpr int max_block_depth = 100;
 
 enum class StatementKind : std::uint8_t {
@@ -201,6 +201,8 @@ struct Function : Definition {
   /// The body as written, from just after the colon, and the line of that colon.
   std::string_view body_text;
   std::uint32_t body_line = 0;
+  /// The number of blocks around it.
+  int depth = 0;
   const Module* module = nullptr;
   mutable std::atomic<const Body*> parsed_body = nullptr;
 

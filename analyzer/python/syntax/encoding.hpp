@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analyzer/python/syntax/skimmer.hpp"
+
+namespace dllscope::python::syntax {
+
+/// Turns a file's bytes into UTF-8, by its byte order mark or its PEP 263 comment. Latin-1 and Windows-1252 are
+/// converted. In any other encoding, a character beyond ASCII becomes U+FFFD, and so does a byte that is not valid.
+std::string decode_source(std::string bytes);
+
+/// Ends every line, the last one too, with "\n".
+void normalize_line_ends(std::string& text);
+
+/// Appends the value of a string literal's text. `\N{NAME}` and lone surrogates give U+FFFD.
+void append_unescaped(std::string& value, std::string_view text, const StringForm& form);
+
+}  // namespace dllscope::python::syntax
