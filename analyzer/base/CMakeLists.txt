@@ -1,1 +1,2 @@
 dllscope_component(base PUBLIC fmt::fmt)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS DLLSCOPE_VERSION="${PROJECT_VERSION}")

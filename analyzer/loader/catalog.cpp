@@ -14,6 +14,9 @@ Catalog::Catalog(const Inventory& inventory, const Binaries& binaries, const Sta
     by_name_[std::string(file_name(path))].push_back(binary.file);
     by_path_.emplace(path, binary.file);
   }
+  for (const Alias& alias : inventory.aliases) {
+    if (binaries.find(alias.file) != nullptr) by_path_.emplace(fold_case(alias.path), alias.file);
+  }
 }
 
 FileId Catalog::at(std::string_view path) const {

@@ -82,6 +82,20 @@ void Process::map(const Attempt& attempt) {
   }
 }
 
+void Process::restore(const Load& load) {
+  restore(load.search);
+  Attempt earlier;
+  for (const Edge& edge : load.edges) {
+    const Node& node = load.nodes[edge.to];
+    if (node.certainty == Certainty::possible) continue;
+    if (node.kind == NodeKind::outside) earlier.links.push_back({.name = node.name, .resolution = edge.resolution});
+    if (node.kind != NodeKind::image) continue;
+    earlier.mapped.push_back(node.file);
+    earlier.links.push_back({.resolution = {Supplier::environment, Route::full_path, node.file}});
+  }
+  map(earlier);
+}
+
 std::vector<Link> Process::calls_after(const Attempt& attempt) {
   std::vector<Link> calls;
   std::unordered_set<FileId> asked;

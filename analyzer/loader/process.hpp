@@ -72,6 +72,8 @@ class Process {
   [[nodiscard]] SearchState search_state() const { return folders_; }
   /// Takes over the folders that an earlier evaluation left, to ask how further loads would fare.
   void restore(SearchState state) { folders_ = std::move(state); }
+  /// Takes over its modules as well, but for the merely possible ones.
+  void restore(const Load& load);
 
   [[nodiscard]] bool is_mapped(FileId image) const { return mapped_.contains(image); }
   /// What the mapped images would bring in at first use, by delay import or by name, and all that those link.

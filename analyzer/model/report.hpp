@@ -8,11 +8,13 @@
 #include "analyzer/model/binary.hpp"
 #include "analyzer/model/diagnostic.hpp"
 #include "analyzer/model/duplicate.hpp"
+#include "analyzer/model/edits.hpp"
 #include "analyzer/model/finding.hpp"
 #include "analyzer/model/inventory.hpp"
 #include "analyzer/model/ledger.hpp"
 #include "analyzer/model/load.hpp"
 #include "analyzer/model/plan.hpp"
+#include "analyzer/model/runtime.hpp"
 #include "analyzer/model/survey.hpp"
 
 namespace dllscope {
@@ -21,6 +23,8 @@ namespace dllscope {
 struct Analysis {
   std::shared_ptr<const Inventory> inventory;
   std::shared_ptr<const Binaries> binaries;
+  /// The what-if changes that the user asked for.
+  Edits edits;
   /// One for each statement, with any what-if edits made.
   std::vector<Load> loads;
   /// Whether the user chose the statements. Otherwise there is one for each top-level package.
@@ -32,6 +36,9 @@ struct Analysis {
   std::optional<Survey> survey;
   Ledger ledger;
   std::vector<Duplicate> duplicates;
+  /// Files whose bytes differ from what RECORD claims. Unset if nothing was hashed.
+  std::optional<std::vector<FileId>> altered_files;
+  std::vector<Runtime> runtimes;
   std::vector<Finding> findings;
   /// IDs of the rules that needed facts which were not read.
   std::vector<std::string> skipped_rules;

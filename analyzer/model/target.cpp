@@ -21,6 +21,11 @@ std::string_view name_of(WindowsVersion version) { return pick_name(version, {"7
 
 std::string name_of(PythonVersion version) { return fmt::format("{}.{}", version.major, version.minor); }
 
+WindowsVersion oldest_windows_for(PythonVersion version) {
+  if (version >= PythonVersion{3, 13}) return WindowsVersion::win10;
+  return version >= PythonVersion{3, 9} ? WindowsVersion::win8_1 : WindowsVersion::win7;
+}
+
 std::string_view platform_tag(Machine machine) {
   return pick_name(machine, {"win32", "win_amd64", "win_arm64", "win_arm32", "win"});
 }

@@ -50,6 +50,8 @@ std::string_view name_of(WindowsVersion version);
 /// "3.12"
 std::string name_of(PythonVersion version);
 
+/// The oldest Windows on which this Python runs.
+WindowsVersion oldest_windows_for(PythonVersion version);
 /// "win_amd64", "win32" or "win_arm64".
 std::string_view platform_tag(Machine machine);
 /// "python312.dll", or "python313t.dll" for a free-threaded build.

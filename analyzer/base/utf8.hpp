@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace dllscope {
+
+struct Character {
+  /// The code point, or the first byte if it is not valid.
+  char32_t code = 0;
+  std::size_t size = 1;
+  bool valid = true;
+};
+
+/// The character with which a text that is not empty begins.
+Character first_character(std::string_view text);
+
+/// Valid UTF-8 on one line that cannot steer a terminal: control characters, characters that reorder text and stray
+/// bytes are written as escapes, such as `\x1b`.
+std::string printable(std::string_view text);
+
+/// The terminal columns that printable text takes.
+std::size_t display_width(std::string_view text);
+
+}  // namespace dllscope

@@ -1,0 +1,7 @@
+#include "analyzer/base/version.hpp"
+
+namespace dllscope {
+
+std::string_view version() { return DLLSCOPE_VERSION; }
+
+}  // namespace dllscope

@@ -1,0 +1,212 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "analyzer/cli/command_line.hpp"
+
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/base/version.hpp"
+#include "analyzer/cli/output.hpp"
+#include "analyzer/cli/target_options.hpp"
+#include "analyzer/cli/verb_table.hpp"
+#include "analyzer/cli/verbs.hpp"
+
+namespace dllscope::cli {
+namespace {
+
+/// Flags that are understood only once all are known.
+struct Typed {
+  std::string format;
+  std::vector<std::string> outputs;
+  std::string color = "auto";
+  TypedTarget target;
+};
+
+/// Adds flags to one verb, under the heading that was last begun.
+class Flags {
+ public:
+  explicit Flags(CLI::App& verb) : verb_(&verb) {}
+
+  void begin(const std::string& heading) { verb_->option_defaults()->group(heading); }
+  void toggle(const std::string& name, bool& value, const std::string& help) { verb_->add_flag(name, value, help); }
+
+  template <typename Value>
+  CLI::Option* one(const std::string& name, const std::string& placeholder, Value& value, const std::string& help) {
+    return verb_->add_option(name, value, help)->option_text(placeholder);
+  }
+
+  /// Takes one value each time that it is given, so that it never swallows a PATH.
+  CLI::Option* many(const std::string& name, const std::string& placeholder, std::vector<std::string>& values,
+                    const std::string& help) {
+    return one(name, placeholder, values, help)->allow_extra_args(false);
+  }
+
+ private:
+  CLI::App* verb_;
+};
+
+void add_import_flags(Flags& flags, Options& options) {
+  flags.begin("What to import");
+  flags.many("-i,--import", "MODULES", options.imports,
+             "\"a, b\", \"import a.b\" or \"from a import b\", run in one fresh interpreter. May be repeated. "
+             "Default: each package that ships or loads a binary");
+  flags.many("--script", "FILE", options.scripts, "Evaluate an application's entry script");
+  flags.many("--with", "PATH", options.supporting_paths, "Dependencies that resolve imports but are not judged");
+}
+
+void add_output_flags(Flags& flags, const Verb& verb, Options& options, Typed& typed) {
+  flags.begin("Output");
+  flags.one("-f,--format", "FORMAT", typed.format, join(format_names(verb.formats), ", "));
+  flags.many("-o,--output", "FILE", typed.outputs,
+             "Write to FILE, in the format of its extension. FORMAT:FILE names one. May be repeated");
+  if (std::ranges::count(verb.formats, Format::html) > 0) flags.toggle("--open", options.open, "Open the HTML page");
+  flags.toggle("-v,--verbose", options.verbose, "Show what is otherwise folded");
+  flags.one("--color", "WHEN", typed.color, "auto, always or never")->check(CLI::IsMember({"auto", "always", "never"}));
+}
+
+void add_machine_flags(Flags& flags, Options& options, TypedTarget& target) {
+  flags.begin("The user's machine (default: what the input says)");
+  flags.one("--python", "VERSION", target.python, "Such as 3.12, or 3.13t");
+  flags.one("--machine", "NAME", target.machine, "x64, x86 or arm64");
+  flags.one("--layout", "NAME", target.layout, "venv, conda or python.org");
+  flags.one("--windows", "VERSION", target.windows, "The oldest Windows to support: 7, 8, 8.1, 10 or 11");
+  flags.many("--env", "NAME=VALUE", target.variables, "An environment variable that is set");
+  flags.many("--add-path", "DIR", options.target.path_folders, "A folder on PATH, relative to the environment's root");
+  flags.many("--assume-driver,--assume-dll", "NAME", options.target.assumed_dlls,
+             "A DLL that the machine has, such as nvcuda.dll; or nvidia, intel or amd for a driver's");
+}
+
+void add_what_if_flags(Flags& flags, WhatIfOptions& what_if) {
+  flags.begin("What if");
+  flags.many("--without", "PATTERN", what_if.without, "These files, or this distribution, were deleted");
+  flags.many("--delay", "DLL", what_if.delay, "Every importer delay-loaded this DLL");
+  flags.many("--defer", "PATH:LINE", what_if.defer, "This import or ctypes load moved into a function");
+}
+
+void add_gate_flags(Flags& flags, GateOptions& gate) {
+  flags.begin("The gate");
+  flags.one("--config", "FILE", gate.config, "Default: the nearest dllscope.toml or pyproject.toml");
+  flags.toggle("--no-config", gate.no_config, "Read no configuration");
+  flags.many("--select", "RULES", gate.select, "Run only these rules")->delimiter(',');
+  flags.many("--ignore", "RULES", gate.ignore, "Leave out these rules")->delimiter(',');
+  flags.many("--severity", "RULE=LEVEL", gate.severities, "Give a rule's findings this severity")->delimiter(',');
+  flags.one("--fail-on", "LEVEL", gate.fail_on, "error (the default), warning, note or never");
+  flags.one("--max-growth", "SIZE", gate.max_growth, "Limit growth since the earlier report: 5MB or 10%");
+}
+
+void add_budget_flags(Flags& flags, GateOptions& gate) {
+  flags.one("--baseline", "FILE", gate.baseline, "An earlier JSON report: only new findings fail");
+  flags.one("--max-download-size", "SIZE", gate.max_download_size, "Such as 100MB or 1.5GiB");
+  flags.one("--max-installed-size", "SIZE", gate.max_installed_size, "Of all files");
+  flags.one("--max-import-size", "SIZE", gate.max_import_size, "Of the binaries that each import maps");
+  flags.one("--max-import-files", "N", gate.max_import_files, "The binaries that each import maps");
+  flags.many("--must-not-load", "DLL", gate.must_not_load, "No import may map a DLL that fits this pattern");
+}
+
+void add_own_flags(Flags& flags, const Verb& verb, Options& options) {
+  flags.begin("Options");
+  if (verb.run == run_why) flags.toggle("--all", options.all, "Show every importer, not only the shortest chain");
+  if (verb.run == run_tree) {
+    flags.one("--depth", "N", options.tree.depth, "Stop at this level")->check(CLI::NonNegativeNumber);
+    flags.toggle("--reverse", options.tree.reverse, "List each binary's importers");
+    flags.toggle("--links-only", options.tree.links_only, "Leave out preload loops");
+  }
+  if (verb.run == run_size) {
+    flags.many("--by", "GROUPS", options.size.by, "Any nesting of distribution, file, section, kind and reach")
+        ->delimiter(',')
+        ->check(CLI::IsMember({"distribution", "file", "section", "kind", "reach"}));
+    flags.one("-n,--top", "N", options.size.top, "Rows before the rest is folded; 0 for all")
+        ->check(CLI::NonNegativeNumber);
+    flags.one("--sort", "SIZE", options.size.sort, "disk, mapped or download")
+        ->check(CLI::IsMember({"disk", "mapped", "download"}));
+  }
+  if (verb.run == run_lazy) {
+    flags.toggle("--keep-list", options.lazy.keep_list, "Print the binaries that the imports may need, now or later");
+    flags.toggle("--exclude-list", options.lazy.exclude_list, "Print the binaries to which no reference was found");
+  }
+  if (verb.run == run_check || verb.run == run_diff) add_gate_flags(flags, options.gate);
+  if (verb.run == run_check) add_budget_flags(flags, options.gate);
+}
+
+void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
+  CLI::App& command = *app.add_subcommand(std::string(verb.name), std::string(verb.summary))->group("Commands");
+  command.usage(fmt::format("Usage: dllscope {} {} [OPTIONS]", verb.name, verb.operands));
+  command.footer(fmt::format("Examples:\n{}", verb.examples));
+  command.callback([&options, &verb] { options.run = verb.run; });
+  Flags flags(command);
+  if (verb.run == run_rules) {
+    flags.one("ID", " ", options.name, "The rule to explain. Default: list them all");
+    add_output_flags(flags, verb, options, typed);
+    return;
+  }
+  if (verb.run == run_why) flags.one("NAME", " ", options.name, "A DLL, a module or a distribution")->required();
+  if (verb.run == run_diff) {
+    flags.one("OLD_NEW", " ", options.paths, "Two inputs or saved JSON reports")->expected(2)->required();
+  } else {
+    flags.one("PATH", " ", options.paths, "A venv, a conda prefix, site-packages, any folder, wheels or one binary")
+        ->required();
+  }
+  add_own_flags(flags, verb, options);
+  flags.begin("Options");
+  flags.one("-j,--jobs", "N", options.jobs, "Threads to use. Default: one for each core")->check(CLI::Range(1, 1024));
+  add_import_flags(flags, options);
+  add_output_flags(flags, verb, options, typed);
+  add_machine_flags(flags, options, typed.target);
+  add_what_if_flags(flags, options.what_if);
+}
+
+void refuse_unknown_verb(const std::string& word) {
+  std::vector<std::string> names;
+  for (const Verb& verb : verbs()) names.emplace_back(verb.name);
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  if (const auto nearest = nearest_name(word, names)) {
+    throw UsageError(fmt::format("'{}' is no command. Did you mean '{}'?", word, *nearest));
+  }
+  throw UsageError(fmt::format("'{0}' is no command. To analyse a path, run: dllscope scan {0}", word));
+}
+
+Options understand(Options options, const Typed& typed) {
+  const Verb& verb = *std::ranges::find(verbs(), options.run, &Verb::run);
+  options.outputs = choose_outputs(typed.format, typed.outputs, verb.formats, options.open);
+  if (typed.color != "auto") options.color = typed.color == "always" ? ColorChoice::always : ColorChoice::never;
+  read_target_options(typed.target, options.target);
+  return options;
+}
+
+}  // namespace
+
+std::variant<Options, Answer> parse_command_line(std::vector<std::string> arguments) {
+  Options options;
+  Typed typed;
+  CLI::App app("Says what a Python import loads on Windows, why, and what will fail. Executes nothing.", "dllscope");
+  app.get_formatter()->column_width(32);
+  app.get_formatter()->right_column_width(68);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.get_formatter()->label("POSITIONALS", "Arguments");
+  app.option_defaults()->group("Options");
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", fmt::format("dllscope {}", version()), "Print the version");
+  app.usage("Usage: dllscope COMMAND [OPTIONS]");
+  app.require_subcommand(1);
+  for (const Verb& verb : verbs()) add_verb(app, verb, options, typed);
+  app.footer(std::string(general_help()));
+
+  if (arguments.empty()) throw UsageError("no command was given. Try: dllscope scan ENV --import NAME, or --help");
+  refuse_unknown_verb(arguments.front());
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(std::move(arguments));
+  } catch (const CLI::CallForVersion&) {
+    return Answer{app.version() + '\n'};
+  } catch (const CLI::CallForHelp&) {
+    return Answer{app.help()};
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}. --help lists the options.", error.what()));
+  }
+  return understand(std::move(options), typed);
+}
+
+}  // namespace dllscope::cli

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analyzer/model/target.hpp"
+
+namespace dllscope::cli {
+
+enum class ExitStatus : std::uint8_t { done = 0, gate_failed = 1, wrong_usage = 2, incomplete = 3 };
+
+enum class Format : std::uint8_t { text, json, html, markdown, dot, csv, sarif, github };
+
+struct Output {
+  Format format = Format::text;
+  /// Empty for standard output.
+  std::string path;
+};
+
+enum class ColorChoice : std::uint8_t { automatic, always, never };
+
+/// What the user says of the machine. It overrides what the input says.
+struct TargetOptions {
+  std::optional<PythonVersion> python;
+  bool free_threaded = false;
+  std::optional<Machine> machine;
+  std::optional<Layout> layout;
+  std::optional<WindowsVersion> oldest_windows;
+  std::map<std::string, std::string> variables;
+  std::vector<std::string> path_folders;
+  std::vector<std::string> assumed_dlls;
+};
+
+/// As typed.
+struct WhatIfOptions {
+  std::vector<std::string> without;
+  std::vector<std::string> delay;
+  std::vector<std::string> defer;
+
+  [[nodiscard]] bool any() const { return !without.empty() || !delay.empty() || !defer.empty(); }
+};
+
+struct TreeOptions {
+  std::optional<std::size_t> depth;
+  bool reverse = false;
+  bool links_only = false;
+};
+
+struct SizeOptions {
+  /// Each is one of distribution, file, section, kind and reach. Empty for the default.
+  std::vector<std::string> by;
+  /// Rows before the tail is folded. 0 for all.
+  std::optional<std::size_t> top;
+  /// One of disk, mapped and download.
+  std::string sort = "disk";
+};
+
+struct LazyOptions {
+  bool keep_list = false;
+  bool exclude_list = false;
+};
+
+/// As typed. What is unset comes from the configuration.
+struct GateOptions {
+  std::optional<std::string> config;
+  bool no_config = false;
+  std::vector<std::string> select;
+  std::vector<std::string> ignore;
+  /// Each is RULE=LEVEL.
+  std::vector<std::string> severities;
+  std::optional<std::string> fail_on;
+  std::optional<std::string> baseline;
+  std::optional<std::string> max_growth;
+  std::optional<std::string> max_download_size;
+  std::optional<std::string> max_installed_size;
+  std::optional<std::string> max_import_size;
+  std::optional<std::uint64_t> max_import_files;
+  std::vector<std::string> must_not_load;
+};
+
+/// One run, as the command line describes it.
+struct Options {
+  /// The verb's function.
+  ExitStatus (*run)(const Options&) = nullptr;
+  /// For `diff`, OLD and NEW.
+  std::vector<std::string> paths;
+  std::vector<std::string> supporting_paths;
+  std::vector<std::string> imports;
+  std::vector<std::string> scripts;
+  /// NAME of `why`, or ID of `rules`.
+  std::string name;
+
+  /// Never empty.
+  std::vector<Output> outputs;
+  bool open = false;
+  bool verbose = false;
+  ColorChoice color = ColorChoice::automatic;
+  /// 0 for one thread a core.
+  std::size_t jobs = 0;
+
+  TargetOptions target;
+  WhatIfOptions what_if;
+  /// `why --all`
+  bool all = false;
+  TreeOptions tree;
+  SizeOptions size;
+  LazyOptions lazy;
+  GateOptions gate;
+};
+
+}  // namespace dllscope::cli

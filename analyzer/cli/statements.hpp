@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/cli/options.hpp"
+#include "analyzer/model/load.hpp"
+#include "analyzer/python/evaluate.hpp"
+
+namespace dllscope::cli {
+
+struct Candidate {
+  python::Statement statement;
+  /// Otherwise it is reported only if it turns out to load a binary.
+  bool always_reported = true;
+};
+
+/// Those of --import and --script. Without any, one for each top-level package. Throws UsageError.
+std::vector<Candidate> candidate_statements(const Options& options, const python::Program& program);
+
+/// Imports a module of any name, even one that no import statement could spell.
+python::Statement module_statement(std::string_view name);
+
+/// Whether it maps more than the interpreter and its standard library.
+bool loads_a_package_binary(const Load& load, const Inventory& inventory);
+
+/// Throws UsageError if one of the user's statements names a module that the environment does not hold.
+void refuse_unknown_modules(std::span<const Load> loads, const python::Program& program);
+
+}  // namespace dllscope::cli

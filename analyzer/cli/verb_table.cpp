@@ -1,0 +1,86 @@
+#include "analyzer/cli/verb_table.hpp"
+
+#include "analyzer/cli/verbs.hpp"
+
+namespace dllscope::cli {
+
+std::span<const Verb> verbs() {
+  using enum Format;
+  static const std::vector<Verb> table = {
+      {"scan",
+       run_scan,
+       "PATH...",
+       "Summarise what an import loads, weighs and lacks",
+       {text, json, html, markdown, dot},
+       "  dllscope scan .venv --import torch\n"
+       "  dllscope scan dist/*.whl --format json\n"
+       "  dllscope scan .venv --import torch -o report.html --open"},
+      {"why",
+       run_why,
+       "NAME PATH...",
+       "Show the chain from an import to a DLL, module or distribution",
+       {text, json},
+       "  dllscope why torch_cpu.dll .venv --import torch\n"
+       "  dllscope why pyarrow .venv --import pandas --all"},
+      {"tree",
+       run_tree,
+       "PATH...",
+       "Show the dependency tree, with own and retained sizes",
+       {text, json, dot},
+       "  dllscope tree .venv --import torch --links-only\n"
+       "  dllscope tree .venv --import torch -o torch.dot"},
+      {"size",
+       run_size,
+       "PATH...",
+       "Account for every byte",
+       {text, json, csv},
+       "  dllscope size .venv --by distribution,kind\n"
+       "  dllscope size .venv --import torch --by reach,file -o sizes.csv"},
+      {"duplicates",
+       run_duplicates,
+       "PATH...",
+       "List identical, renamed and same-named binaries",
+       {text, json},
+       "  dllscope duplicates .venv"},
+      {"lazy",
+       run_lazy,
+       "PATH...",
+       "Plan what could load later, with exact savings",
+       {text, json, html},
+       "  dllscope lazy .venv --import dpnp\n"
+       "  dllscope lazy .venv --script app.py --exclude-list"},
+      {"check",
+       run_check,
+       "PATH...",
+       "Run every rule, and fail on what would break for users",
+       {text, json, sarif, markdown, github, html},
+       "  dllscope check dist/*.whl\n"
+       "  dllscope check dist/*.whl --with deps --baseline last.json -o check.sarif -o text:-"},
+      {"diff",
+       run_diff,
+       "OLD NEW",
+       "Compare two inputs or saved reports",
+       {text, json, markdown, html},
+       "  dllscope diff torch-2.4.0-*.whl torch-2.4.1-*.whl\n"
+       "  dllscope diff last.json dist -o diff.html"},
+      {"rules",
+       run_rules,
+       "[ID]",
+       "List the rules, or explain one",
+       {text, json, markdown},
+       "  dllscope rules missing-dll"},
+  };
+  return table;
+}
+
+std::string_view general_help() {
+  return "Examples:\n"
+         "  dllscope scan .venv --import torch\n"
+         "  dllscope why torch_cpu.dll .venv --import torch\n"
+         "  dllscope check dist/*.whl\n"
+         "\n"
+         "Exit status: 0 done; 1 the gate failed; 2 wrong usage; 3 something could not be read.\n"
+         "dllscope COMMAND --help lists a command's options.";
+}
+
+}  // namespace dllscope::cli

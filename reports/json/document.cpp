@@ -1,0 +1,88 @@
+#include "reports/json/document.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "analyzer/base/version.hpp"
+#include "reports/json/parts.hpp"
+
+namespace dllscope::reports {
+namespace {
+
+Json target_json(const Target& target) {
+  return {{"machine", name_of(target.machine)},        {"python", name_of(target.python)},
+          {"free_threaded", target.free_threaded},     {"layout", name_of(target.layout)},
+          {"windows", name_of(target.oldest_windows)}, {"evidence", target.evidence}};
+}
+
+Json distributions_json(const Inventory& inventory) {
+  std::vector<std::uint64_t> sizes(inventory.distributions.size());
+  std::vector<std::uint64_t> counts(sizes.size());
+  for (const File& file : inventory.files) {
+    if (file.distribution == no_distribution) continue;
+    sizes[file.distribution] += file.size;
+    ++counts[file.distribution];
+  }
+  Json list = Json::array();
+  for (const Distribution& distribution : inventory.distributions) {
+    const std::size_t at = list.size();
+    Json entry = {
+        {"name", distribution.name}, {"version", distribution.version}, {"files", counts[at]}, {"size", sizes[at]}};
+    if (distribution.wheel) entry["download_size"] = distribution.wheel->size;
+    if (distribution.supporting) entry["supporting"] = true;
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json environment_json(const Analysis& analysis) {
+  Json environment = start_environment(analysis);
+  environment["distributions"] = distributions_json(*analysis.inventory);
+  for (const auto add : {add_binaries, add_loads, add_sizes, add_duplicates, add_plans, add_findings}) {
+    add(environment, analysis);
+  }
+  return environment;
+}
+
+}  // namespace
+
+Json start_document() { return {{"schema", schema_version}, {"dllscope", version()}}; }
+
+Json start_environment(const Analysis& analysis) {
+  const Inventory& inventory = *analysis.inventory;
+  Json diagnostics = Json::array();
+  for (const Diagnostic& diagnostic : analysis.diagnostics) {
+    diagnostics.push_back(
+        {{"path", diagnostic.path}, {"message", diagnostic.message}, {"incomplete", diagnostic.incomplete}});
+  }
+  return {{"name", inventory.name},
+          {"kind", name_of(inventory.kind)},
+          {"complete", analysis.complete()},
+          {"target", target_json(inventory.target)},
+          {"site_folders", inventory.site_folders},
+          {"files", inventory.files.size()},
+          {"size", inventory.total_size()},
+          {"notes", inventory.notes},
+          {"diagnostics", std::move(diagnostics)}};
+}
+
+Json report_document(const Report& report) {
+  Json document = start_document();
+  document["notes"] = report.notes;
+  Json& environments = document["environments"] = Json::array();
+  for (const Analysis& analysis : report.environments) environments.push_back(environment_json(analysis));
+  return document;
+}
+
+Json paths_of(std::span<const FileId> files, const Inventory& inventory) {
+  Json paths = Json::array();
+  for (const FileId file : files) paths.push_back(inventory.files[file].path);
+  return paths;
+}
+
+std::string to_text(const Json& document) {
+  return document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string render_json(const Report& report) { return to_text(report_document(report)); }
+
+}  // namespace dllscope::reports

@@ -1,0 +1,108 @@
+#include <nlohmann/json.hpp>
+
+#include "analyzer/base/paths.hpp"
+#include "reports/json/parts.hpp"
+
+namespace dllscope::reports {
+namespace {
+
+/// A file goes by its path. The statement, and a DLL from outside, go by their names.
+const std::string& label_of(const Node& node, const Inventory& inventory) {
+  return node.file == no_file || node.kind == NodeKind::statement ? node.name : inventory.files[node.file].path;
+}
+
+std::string place_text(Place place, const Inventory& inventory) {
+  return inventory.files[place.file].path + ':' + std::to_string(place.line);
+}
+
+/// Most steps are certain and end in the environment, so only what is unusual is written.
+template <typename Step>
+void add_evidence(Json& entry, const Step& step) {
+  if (step.certainty != Certainty::certain) entry["certainty"] = name_of(step.certainty);
+  if (!step.reason.empty()) entry["reason"] = step.reason;
+  if (!step.missing_symbols.empty()) entry["missing_symbols"] = step.missing_symbols;
+  if (step.kind == EdgeKind::python_import) return;
+  entry["supplier"] = name_of(step.resolution.supplier);
+  if (step.resolution.route != Route::none) entry["route"] = name_of(step.resolution.route);
+  if (!step.resolution.requirement.empty()) entry["requirement"] = step.resolution.requirement;
+  if (!step.resolution.tried.empty()) entry["tried"] = step.resolution.tried;
+}
+
+Json images_json(const Load& load, const Inventory& inventory) {
+  Json images = Json::array();
+  for (const Image& image : load.images) {
+    Json chain = Json::array();
+    for (const Edge* edge : load.chain_to(image.node)) chain.push_back(edge - load.edges.data());
+    images.push_back({{"path", inventory.files[image.file].path},
+                      {"certainty", name_of(image.certainty)},
+                      {"retained", image.retained},
+                      {"retained_links_only", image.retained_links_only},
+                      {"chain", std::move(chain)}});
+  }
+  return images;
+}
+
+Json failure_json(const ImportFailure& failure, const Inventory& inventory) {
+  Json entry = {{"message", failure.message}, {"caught", failure.caught}, {"certainty", name_of(failure.certainty)}};
+  if (failure.where.file != no_file) entry["at"] = place_text(failure.where, inventory);
+  if (failure.load) {
+    entry["winerror"] = static_cast<int>(failure.load->error);
+    for (const Link& link : failure.load->chain) entry["links"].push_back(link_json(link, inventory));
+  }
+  return entry;
+}
+
+Json load_json(const Load& load, const Inventory& inventory) {
+  Json modules = Json::array();
+  for (const Node& node : load.nodes) {
+    if (node.kind == NodeKind::module && node.file != no_file && node.certainty != Certainty::possible) {
+      modules.push_back(inventory.files[node.file].path);
+    }
+  }
+  Json edges = Json::array();
+  for (const Edge& edge : load.edges) edges.push_back(edge_json(edge, load, inventory));
+  Json first_use = Json::array();
+  for (const Link& link : load.first_use) first_use.push_back(link_json(link, inventory));
+  Json failures = Json::array();
+  for (const ImportFailure& failure : load.failures) failures.push_back(failure_json(failure, inventory));
+  return {{"statement", load.statement},
+          {"size", load.size},
+          {"fails", load.fatal_failure() != nullptr},
+          {"images", images_json(load, inventory)},
+          {"modules", std::move(modules)},
+          {"edges", std::move(edges)},
+          {"first_use", std::move(first_use)},
+          {"failures", std::move(failures)},
+          {"unscanned_modules", load.unscanned_modules}};
+}
+
+}  // namespace
+
+Json edge_json(const Edge& edge, const Load& load, const Inventory& inventory) {
+  Json entry = Json::object();
+  entry["from"] = label_of(load.nodes[edge.from], inventory);
+  entry["to"] = label_of(load.nodes[edge.to], inventory);
+  entry["kind"] = name_of(edge.kind);
+  if (edge.where.file != no_file) entry["at"] = place_text(edge.where, inventory);
+  if (edge.called_from.file != no_file) entry["called_from"] = place_text(edge.called_from, inventory);
+  if (edge.guarded) entry["guarded"] = true;
+  if (edge.preload) entry["preload"] = true;
+  add_evidence(entry, edge);
+  return entry;
+}
+
+Json link_json(const Link& link, const Inventory& inventory) {
+  const FileId target = link.resolution.file;
+  Json entry = {{"from", link.importer == no_file ? Json() : Json(inventory.files[link.importer].path)},
+                {"to", target == no_file ? file_name(link.name) : inventory.files[target].path},
+                {"kind", name_of(link.kind)}};
+  add_evidence(entry, link);
+  return entry;
+}
+
+void add_loads(Json& environment, const Analysis& analysis) {
+  Json& loads = environment["loads"] = Json::array();
+  for (const Load& load : analysis.loads) loads.push_back(load_json(load, *analysis.inventory));
+}
+
+}  // namespace dllscope::reports

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "analyzer/model/report.hpp"
+#include "reports/json/document.hpp"
+
+// The parts of an environment's JSON object. Each `add_` function may extend what the earlier ones wrote:
+// `binaries` and `loads` are in the order of the analysis.
+namespace dllscope::reports {
+
+void add_binaries(Json& environment, const Analysis& analysis);
+void add_loads(Json& environment, const Analysis& analysis);
+void add_sizes(Json& environment, const Analysis& analysis);
+void add_duplicates(Json& environment, const Analysis& analysis);
+void add_plans(Json& environment, const Analysis& analysis);
+void add_findings(Json& environment, const Analysis& analysis);
+
+Json paths_of(std::span<const FileId> files, const Inventory& inventory);
+Json edge_json(const Edge& edge, const Load& load, const Inventory& inventory);
+Json link_json(const Link& link, const Inventory& inventory);
+
+}  // namespace dllscope::reports

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+
+#include "analyzer/model/report.hpp"
+#include "reports/text/page.hpp"
+
+// What every verb's text has in common.
+namespace dllscope::reports {
+
+using EnvironmentWriter = std::function<void(Page&, const Analysis&)>;
+
+/// For each environment: its name, target and notes; then what `body` writes; then what could not be read.
+std::string render_environments(const Report& report, TextStyle style, const EnvironmentWriter& body);
+
+/// "venv, CPython 3.10, x64"
+std::string describe(const Target& target);
+/// "torch/__init__.py:118"
+std::string short_place(Place place, const Inventory& inventory);
+Tone tone_of(Severity severity);
+
+/// `limit`, or all if the page is verbose or a row that folds the rest would save nothing.
+std::size_t rows_to_show(const Page& page, std::size_t count, std::size_t limit);
+/// "a, b, c and 12 more"
+std::string first_in_a_line(const Page& page, std::span<const std::string> names, std::size_t limit);
+/// "mkl 602.3 MiB, torch 14.0 MiB, the rest 1.2 MiB"
+std::string largest_in_a_line(const std::map<std::string, std::uint64_t>& sizes, std::size_t limit);
+
+}  // namespace dllscope::reports

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analyzer/model/report.hpp"
+#include "reports/text/page.hpp"
+
+namespace dllscope::reports {
+
+/// What one statement maps, whether it works, and its largest images with the reason for each.
+void write_load_summary(Page& page, const Load& load, const Analysis& analysis);
+
+/// One row for each load, largest first.
+void write_load_overview(Page& page, const Analysis& analysis);
+
+}  // namespace dllscope::reports

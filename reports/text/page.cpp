@@ -1,0 +1,142 @@
+#include "reports/text/page.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "analyzer/base/text.hpp"
+#include "analyzer/base/utf8.hpp"
+#include "analyzer/model/enum_names.hpp"
+
+namespace dllscope::reports {
+namespace {
+
+constexpr std::size_t gap = 2;
+/// No column is squeezed below this, even if the table then overflows.
+constexpr std::size_t narrowest = 24;
+
+std::string painted(std::string_view text, Tone tone, bool color) {
+  if (!color || tone == Tone::plain || text.empty()) return std::string(text);
+  const std::string_view code = pick_name(tone, {"0", "1", "2", "32", "33", "1;31"});
+  return std::string("\x1b[").append(code).append("m").append(text).append("\x1b[0m");
+}
+
+/// The bytes of the longest start of the text that fits.
+std::size_t fitting_size(std::string_view text, std::size_t width) {
+  std::size_t size = 0;
+  for (std::size_t used = 0; size < text.size();) {
+    const std::size_t next = first_character(text.substr(size)).size;
+    used += display_width(text.substr(size, next));
+    if (used > width) break;
+    size += next;
+  }
+  return size;
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+  constexpr std::string_view dots = "...";
+  const std::size_t full = display_width(text);
+  if (full <= width) return std::string(text);
+  const std::size_t tail = (width - dots.size()) / 3;
+  std::size_t tail_start = fitting_size(text, full - tail);
+  if (display_width(text.substr(tail_start)) > tail) tail_start += first_character(text.substr(tail_start)).size;
+  const std::string_view head = text.substr(0, fitting_size(text, width - dots.size() - tail));
+  return std::string(head).append(dots).append(text.substr(tail_start));
+}
+
+/// A word that is too long stays whole, so that paths can be copied.
+std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines(1);
+  for (const std::string_view word : split(text, ' ')) {
+    if (!lines.back().empty() && display_width(lines.back()) + 1 + display_width(word) > width) lines.emplace_back();
+    if (!lines.back().empty()) lines.back() += ' ';
+    lines.back() += word;
+  }
+  return lines;
+}
+
+std::vector<std::size_t> column_widths(const std::vector<Column>& columns, const std::vector<Row>& rows,
+                                       std::size_t available) {
+  std::vector<std::size_t> widths(columns.size());
+  for (const Row& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) widths[at] = std::max(widths[at], display_width(row[at].text));
+  }
+  for (std::size_t at = 0; at < widths.size(); ++at) {
+    if (columns[at].fit != Column::Fit::whole) widths[at] = std::min(widths[at], std::max(available, narrowest));
+  }
+  for (std::size_t total = std::accumulate(widths.begin(), widths.end(), gap * widths.size()); total > available;) {
+    std::size_t* widest = nullptr;
+    for (std::size_t at = 0; at < widths.size(); ++at) {
+      const bool can_shrink = columns[at].fit != Column::Fit::whole && widths[at] > narrowest;
+      if (can_shrink && (widest == nullptr || widths[at] > *widest)) widest = &widths[at];
+    }
+    if (widest == nullptr) break;
+    --*widest;
+    --total;
+  }
+  return widths;
+}
+
+std::string lay_out(const Row& row, const std::vector<Column>& columns, const std::vector<std::size_t>& widths,
+                    bool color) {
+  std::vector<std::vector<std::string>> cells;
+  std::size_t height = 1;
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    const bool wraps = columns[at].fit == Column::Fit::wrap;
+    cells.push_back(wraps ? wrapped(row[at].text, widths[at]) : std::vector{shortened(row[at].text, widths[at])});
+    height = std::max(height, cells.back().size());
+  }
+  std::string text;
+  for (std::size_t line = 0; line < height; ++line) {
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+      const std::string_view cell = line < cells[at].size() ? std::string_view(cells[at][line]) : "";
+      const std::size_t padding = widths[at] - std::min(widths[at], display_width(cell));
+      text.append(gap + (columns[at].right_aligned ? padding : 0), ' ');
+      text += painted(cell, row[at].tone, color);
+      if (!columns[at].right_aligned) text.append(padding, ' ');
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+void Page::line(std::string_view text, Tone tone) { line(Row{{std::string(text), tone}}); }
+
+void Page::line(const Row& spans) {
+  for (const Span& span : spans) text_ += painted(printable(span.text), span.tone, style_.color);
+  text_ += '\n';
+}
+
+void Page::paragraph(std::string_view text, std::size_t indent, Tone tone) {
+  for (const std::string& piece : wrapped(printable(text), std::max(style_.width, indent + narrowest) - indent)) {
+    text_.append(indent, ' ').append(painted(piece, tone, style_.color)).append("\n");
+  }
+}
+
+void Page::heading(std::string_view text, Tone tone) {
+  blank();
+  paragraph(text, 0, tone);
+}
+
+void Page::blank() {
+  if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
+}
+
+void Page::table(const std::vector<Column>& columns, const std::vector<Row>& rows) {
+  std::vector<Row> shown;
+  if (std::ranges::any_of(columns, [](const Column& column) { return !column.heading.empty(); })) {
+    shown.emplace_back();
+    for (const Column& column : columns) shown.back().push_back({column.heading, Tone::faint});
+  }
+  shown.insert(shown.end(), rows.begin(), rows.end());
+  for (Row& row : shown) {
+    row.resize(std::min(row.size(), columns.size()));
+    for (Span& cell : row) cell.text = printable(cell.text);
+  }
+  const std::vector<std::size_t> widths = column_widths(columns, shown, style_.width);
+  for (const Row& row : shown) text_ += lay_out(row, columns, widths, style_.color);
+}
+
+}  // namespace dllscope::reports

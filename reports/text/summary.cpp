@@ -1,0 +1,154 @@
+#include "reports/text/summary.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/base/units.hpp"
+#include "reports/text/common.hpp"
+#include "reports/text/load_summary.hpp"
+
+namespace dllscope::reports {
+namespace {
+
+constexpr std::size_t rows_in_a_part = 3;
+constexpr std::size_t finding_rows = 4;
+
+/// A subject is a binary's path, or a module's name.
+std::string_view subject_of(const Action& action) { return file_name(action.subject); }
+
+void write_actions(Page& page, const Plan& plan, bool blocked) {
+  std::vector<const Action*> actions;
+  for (const Action& action : plan.actions) {
+    if (action.blockers.empty() != blocked && action.saves > 0) actions.push_back(&action);
+  }
+  if (actions.empty()) return;
+  std::ranges::stable_sort(actions, std::greater{}, &Action::saves);
+  actions.resize(rows_to_show(page, actions.size(), rows_in_a_part));
+  std::vector<Row> rows;
+  for (const Action* action : actions) {
+    rows.push_back({{format_size(action->saves)},
+                    {fmt::format("{} {}", name_of(action->kind), subject_of(*action))},
+                    {blocked ? action->blockers.front().message : action->advice, Tone::faint}});
+  }
+  page.heading(blocked ? "Cannot load later as it stands" : "Could load later (each on its own; `lazy` makes a plan)");
+  page.table({{"", true}, {"", false, Column::Fit::shorten}, {"", false, Column::Fit::wrap}}, rows);
+}
+
+std::string_view disk_group(const Portion& portion, const Analysis& analysis,
+                            const std::unordered_set<FileId>& mapped) {
+  if (mapped.contains(portion.file))
+    return analysis.loads.size() == 1 ? "mapped by this import" : "mapped by an import";
+  if (analysis.binaries->find(portion.file) != nullptr) return mapped.empty() ? "binaries" : "other binaries";
+  switch (portion.kind) {
+    case ContentKind::static_library:
+      return "static libraries";
+    case ContentKind::import_library:
+      return "import libraries";
+    case ContentKind::pdb:
+      return "debug symbols";
+    case ContentKind::python:
+      return "Python";
+    default:
+      return "everything else";
+  }
+}
+
+void write_disk(Page& page, const Analysis& analysis) {
+  const Inventory& inventory = *analysis.inventory;
+  std::unordered_set<FileId> mapped;
+  for (const Load& load : analysis.loads) {
+    for (const Image& image : load.images) {
+      if (image.certainty != Certainty::possible) mapped.insert(image.file);
+    }
+  }
+  std::map<std::string_view, std::uint64_t> totals;
+  std::map<std::string_view, std::map<std::string, std::uint64_t>> owners;
+  for (const Portion& portion : analysis.ledger.portions) {
+    const std::string_view group = disk_group(portion, analysis, mapped);
+    const std::string_view owner = inventory.owner_name(portion.file);
+    totals[group] += portion.disk_size;
+    if (!owner.empty()) owners[group][std::string(owner)] += portion.disk_size;
+  }
+  std::vector<std::pair<std::string_view, std::uint64_t>> groups(totals.begin(), totals.end());
+  std::ranges::stable_sort(groups, std::greater{}, [](const auto& group) { return group.second; });
+  std::vector<Row> rows;
+  for (const auto& [group, size] : groups) {
+    const bool has_several_owners = inventory.distributions.size() > 1;
+    const std::string shares = has_several_owners ? largest_in_a_line(owners[group], rows_in_a_part) : "";
+    if (size > 0) rows.push_back({{format_size(size)}, {std::string(group)}, {shares, Tone::faint}});
+  }
+  if (rows.empty()) return;
+  page.heading("On disk");
+  page.table({{"", true}, {}, {"", false, Column::Fit::wrap}}, rows);
+}
+
+void write_duplicates(Page& page, const Analysis& analysis) {
+  const std::span<const Duplicate> all = analysis.duplicates;
+  if (all.empty()) return;
+  std::vector<Row> rows;
+  for (const Duplicate& duplicate : all.first(rows_to_show(page, all.size(), rows_in_a_part))) {
+    std::vector<std::string> paths;
+    for (const FileId file : duplicate.files) paths.emplace_back(analysis.inventory->short_path(file));
+    rows.push_back({{format_size(duplicate.wasted)},
+                    {std::string(name_of(duplicate.kind))},
+                    {first_in_a_line(page, paths, 2), Tone::faint}});
+  }
+  page.heading(
+      fmt::format("Duplicates ({}, wasting {})", all.size(), format_size(total_wasted(all, *analysis.inventory))));
+  page.table({{"", true}, {}, {"", false, Column::Fit::wrap}}, rows);
+}
+
+std::string count_by_severity(std::span<const Finding> findings) {
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    const auto count = std::ranges::count(findings, severity, &Finding::severity);
+    if (count > 0) counts.push_back(format_count(count, name_of(severity)));
+  }
+  return join(counts, ", ");
+}
+
+void write_findings(Page& page, const Analysis& analysis) {
+  const std::span<const Finding> all = analysis.findings;
+  std::vector<Row> rows;
+  for (const Finding& finding : all.first(rows_to_show(page, all.size(), finding_rows))) {
+    rows.push_back(
+        {{std::string(name_of(finding.severity)), tone_of(finding.severity)}, {finding.rule}, {finding.message}});
+  }
+  page.heading(all.empty() ? "No findings" : fmt::format("Findings ({})", count_by_severity(all)));
+  page.table({{}, {}, {"", false, Column::Fit::wrap}}, rows);
+  if (analysis.skipped_rules.empty()) return;
+  page.paragraph("Left to `check`: " + join(analysis.skipped_rules, ", "), 2, Tone::faint);
+}
+
+void write_environment(Page& page, const Analysis& analysis) {
+  const std::vector<Load>& loads = analysis.loads;
+  const bool overview = !analysis.statements_given && loads.size() > 1;
+  if (overview) write_load_overview(page, analysis);
+  if (loads.empty()) {
+    page.heading(analysis.binaries->empty() ? "It holds no Windows binary, and no import loads one."
+                                            : "No package here imports a binary. --import names a module to try.");
+  }
+  const auto largest = std::ranges::max_element(loads, {}, &Load::size);
+  for (std::size_t at = 0; at < loads.size(); ++at) {
+    if (overview && !page.style().verbose && &loads[at] != &*largest) continue;
+    write_load_summary(page, loads[at], analysis);
+    write_actions(page, analysis.plans[at], false);
+    write_actions(page, analysis.plans[at], true);
+  }
+  write_disk(page, analysis);
+  write_duplicates(page, analysis);
+  write_findings(page, analysis);
+}
+
+}  // namespace
+
+std::string render_summary(const Report& report, TextStyle style) {
+  return render_environments(report, style, write_environment);
+}
+
+}  // namespace dllscope::reports
