@@ -22,6 +22,8 @@ class Storage {
 
   /// Throws ReadError.
   [[nodiscard]] virtual std::unique_ptr<ByteSource> open(FileId file) const = 0;
+  /// The whole file. Meant for sources and metadata: it refuses very large files. Throws ReadError.
+  [[nodiscard]] std::string read(FileId file) const;
 };
 
 struct FolderEntry {
@@ -34,7 +36,7 @@ struct FolderEntry {
 /// One case-insensitive tree of files. It never changes, so threads share it.
 class Environment {
  public:
-  Environment(Inventory inventory, std::unique_ptr<Storage> storage);
+  Environment(Inventory inventory, std::shared_ptr<const Storage> storage);
 
   [[nodiscard]] const Inventory& inventory() const { return *inventory_; }
   [[nodiscard]] const std::shared_ptr<const Inventory>& shared_inventory() const { return inventory_; }
@@ -48,12 +50,13 @@ class Environment {
 
   // These throw ReadError.
   [[nodiscard]] std::unique_ptr<ByteSource> open(FileId file) const { return storage_->open(file); }
-  /// The whole file. Meant for sources and metadata: it refuses very large files.
-  [[nodiscard]] std::string read(FileId file) const;
+  [[nodiscard]] std::string read(FileId file) const { return storage_->read(file); }
 
  private:
+  void add_to_folders(std::string_view path, FileId file);
+
   std::shared_ptr<const Inventory> inventory_;
-  std::unique_ptr<Storage> storage_;
+  std::shared_ptr<const Storage> storage_;
   StringMap<std::vector<FolderEntry>> folders_;
 };
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "analyzer/base/errors.hpp"
+
+namespace dllscope::input {
+
+/// Throws ReadError if the number does not lie within `bytes`.
+template <typename Number>
+Number little_endian(std::string_view bytes, std::size_t offset) {
+  if (offset > bytes.size() || bytes.size() - offset < sizeof(Number)) throw ReadError("a header is cut short");
+  Number value = 0;
+  for (std::size_t i = 0; i < sizeof(Number); ++i) {
+    value |= static_cast<Number>(static_cast<unsigned char>(bytes[offset + i])) << (8 * i);
+  }
+  return value;
+}
+
+}  // namespace dllscope::input

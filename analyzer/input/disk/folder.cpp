@@ -1,0 +1,172 @@
+#include "analyzer/input/disk/folder.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/input/disk/file_source.hpp"
+#include "analyzer/input/disk/walk.hpp"
+#include "analyzer/input/file_list.hpp"
+#include "analyzer/input/metadata/installed.hpp"
+#include "analyzer/input/target/detect.hpp"
+#include "analyzer/platform/files.hpp"
+#include "analyzer/platform/host.hpp"
+
+namespace dllscope::input {
+namespace {
+
+using platform::child_path;
+using platform::PathKind;
+
+class FolderStorage : public Storage {
+ public:
+  FolderStorage(std::string root, std::span<const File> files) : root_(std::move(root)) {
+    for (const File& file : files) files_.emplace_back(file.path, file.size);
+  }
+
+  [[nodiscard]] std::unique_ptr<ByteSource> open(FileId file) const override {
+    const auto& [path, size] = files_[file];
+    return open_file(child_path(root_, path), size);
+  }
+
+ private:
+  std::string root_;
+  std::vector<std::pair<std::string, std::uint64_t>> files_;
+};
+
+/// The children whose names fit `pattern`, sorted. If the folder cannot be listed, the walk will say so.
+std::vector<platform::Entry> children(const std::string& folder, std::string_view pattern) {
+  try {
+    std::vector<platform::Entry> entries = platform::list_folder(folder);
+    std::erase_if(entries, [&](const platform::Entry& entry) { return !matches_wildcard(pattern, entry.name); });
+    std::ranges::sort(entries, {}, &platform::Entry::name);
+    return entries;
+  } catch (const ReadError&) {
+    return {};
+  }
+}
+
+bool has_child(const std::string& folder, std::string_view pattern) { return !children(folder, pattern).empty(); }
+
+std::string folder_above(const std::string& path) { return platform::absolute_path(child_path(path, "..")); }
+
+/// Windows has Lib/site-packages. Installers that run on another system put lib/python3.12/site-packages.
+std::vector<std::string> site_folders_of(const std::string& prefix) {
+  std::vector<std::string> sites;
+  const auto look_in = [&](const std::string& folder) {
+    for (const platform::Entry& site : children(child_path(prefix, folder), "site-packages")) {
+      const std::string path = join_path(folder, site.name);
+      if (sites.empty() || !equal_ignoring_case(sites.front(), path)) sites.push_back(path);
+    }
+  };
+  const std::vector<platform::Entry> libraries = children(prefix, "lib");
+  for (const platform::Entry& library : libraries) look_in(library.name);
+  for (const platform::Entry& library : libraries) {
+    for (const platform::Entry& python : children(child_path(prefix, library.name), "python*")) {
+      if (!python.is_link) look_in(join_path(library.name, python.name));
+    }
+  }
+  return sites;
+}
+
+bool is_prefix(const std::string& folder) {
+  const std::vector<std::string> sites = site_folders_of(folder);
+  return (!sites.empty() && equal_ignoring_case(sites.front(), site_packages)) || has_child(folder, "pyvenv.cfg") ||
+         has_child(folder, "conda-meta") || (has_child(folder, "python.exe") && has_child(folder, "python??*.dll"));
+}
+
+std::optional<std::string> prefix_above(const std::string& site) {
+  // Either the folder or one above it may be a link, so both spellings are worth a look.
+  for (const std::string& path : {platform::absolute_path(site), platform::real_path(site)}) {
+    if (matches_wildcard("*/lib/site-packages", path)) return folder_above(folder_above(path));
+    if (!matches_wildcard("*/lib/python*/site-packages", path)) continue;
+    if (const std::string prefix = folder_above(folder_above(folder_above(path))); is_prefix(prefix)) return prefix;
+  }
+  return std::nullopt;
+}
+
+/// conda's base environment also holds its download cache and all other environments.
+std::vector<std::string> skip_conda_folders(const std::string& prefix, std::vector<std::string>& notes) {
+  std::vector<std::string> skipped;
+  if (!has_child(prefix, "conda-meta")) return skipped;
+  for (const char* name : {"envs", "pkgs"}) {
+    if (!has_child(prefix, name)) continue;
+    skipped.emplace_back(name);
+    notes.push_back(fmt::format("Left out conda's {} folder, which is no part of this environment.", name));
+  }
+  return skipped;
+}
+
+Part describe(Inventory inventory, const std::string& root) {
+  Part part{.inventory = std::move(inventory)};
+  part.storage = std::make_shared<FolderStorage>(root, part.inventory.files);
+  detect_installed_target(part, read_installed_distributions(part));
+  return part;
+}
+
+}  // namespace
+
+std::vector<std::string> files_of_wheel_folder(const std::string& path) {
+  const auto is_file = [](const platform::Entry& entry) { return entry.kind != PathKind::folder; };
+  if (std::ranges::none_of(children(path, "*.whl"), is_file)) return {};
+  if (is_prefix(path) || prefix_above(path) || has_child(path, "*.dist-info")) return {};
+  std::vector<std::string> files;
+  for (const platform::Entry& entry : children(path, "*")) {
+    if (is_file(entry) && !entry.name.starts_with('.')) files.push_back(child_path(path, entry.name));
+  }
+  return files;
+}
+
+std::string root_of_folder(const std::string& path) { return prefix_above(path).value_or(path); }
+
+Part read_folder(const std::string& path) {
+  const std::optional<std::string> above = prefix_above(path);
+  const std::string root = above.value_or(path);
+  Inventory inventory{.name = path, .kind = above || is_prefix(root) ? InputKind::prefix : InputKind::folder};
+  if (above) {
+    inventory.notes.push_back(fmt::format(
+        "Scanned the whole environment, {}, as packages also install DLLs beside site-packages, in Library/bin.",
+        root));
+  }
+  if (inventory.kind == InputKind::prefix) inventory.site_folders = site_folders_of(root);
+  if (inventory.site_folders.empty()) {
+    inventory.site_folders.emplace_back(inventory.kind == InputKind::prefix ? site_packages : "");
+  }
+  walk_folder(root, skip_conda_folders(root, inventory.notes), inventory);
+  if (inventory.kind == InputKind::folder && find_file(inventory, "__init__.py") != no_file) {
+    inventory.notes.emplace_back("This folder is a package. To follow its imports, scan the folder that holds it.");
+  }
+  return describe(std::move(inventory), root);
+}
+
+Part read_binaries_beside(std::span<const std::string> paths) {
+  const std::string root = folder_above(paths.front());
+  Inventory inventory{
+      .name = paths.size() == 1 ? paths.front() : root, .kind = InputKind::binary, .site_folders = {""}};
+  for (const std::string& path : paths) {
+    try {
+      inventory.files.push_back({.path = std::string(file_name(path)), .size = platform::InputFile(path).size()});
+    } catch (const ReadError& error) {
+      inventory.diagnostics.push_back({.path = std::string(file_name(path)), .message = error.what()});
+    }
+  }
+  for (const char* pattern : {"*.dll", "*.pyd"}) {
+    for (const platform::Entry& entry : children(root, pattern)) {
+      if (entry.kind == PathKind::file)
+        inventory.files.push_back({.path = entry.name, .size = entry.size, .supporting = true});
+    }
+  }
+  sort_files(inventory.files, [](const File&, const File&, FileId) {});
+  if (root.find("/site-packages") != std::string::npos) {
+    inventory.notes.emplace_back(
+        "Only this folder was searched for DLLs. Scan the environment to resolve all imports.");
+  }
+  return describe(std::move(inventory), root);
+}
+
+}  // namespace dllscope::input

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "analyzer/base/units.hpp"
+
+// Each lies well above what real packages need. Input past one is refused with a message that names it.
+namespace dllscope::input::limits {
+
+/// In one folder tree or one archive.
+inline constexpr std::size_t files = 1'000'000;
+inline constexpr std::size_t path_length = 4096;
+inline constexpr std::size_t path_depth = 256;
+inline constexpr std::uint64_t text_file = 128 * mib;
+inline constexpr std::uint64_t zip_directory = 256 * mib;
+/// An archive that unpacks to more than this, and to more than `zip_ratio` times its own size, is a zip bomb.
+inline constexpr std::uint64_t unpacked_at_any_ratio = 4 * gib;
+inline constexpr std::uint64_t zip_ratio = 100;
+
+}  // namespace dllscope::input::limits

@@ -1,0 +1,108 @@
+#include "analyzer/input/open.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/units.hpp"
+#include "analyzer/input/group_wheels.hpp"
+#include "analyzer/input/merge_parts.hpp"
+#include "analyzer/input/metadata/markers.hpp"
+#include "analyzer/input/read_paths.hpp"
+#include "analyzer/input/target/detect.hpp"
+
+namespace dllscope::input {
+namespace {
+
+/// Names the wheels that set this group apart from the others, and counts the rest.
+std::string name_of_group(std::span<const Part* const> wheels) {
+  const auto rank = [](const Part* wheel) {
+    return std::pair(wheel->runs_on.breadth(), ~wheel->inventory.distributions.front().wheel->size);
+  };
+  const std::string& leader = (*std::ranges::min_element(wheels, {}, rank))->inventory.name;
+  return wheels.size() == 1 ? leader : fmt::format("{} and {}", leader, format_count(wheels.size() - 1, "more wheel"));
+}
+
+/// Installations are taken as they are. Of wheels, only those count that pip would install on the target.
+std::vector<const Part*> fitting_support(std::span<const Part> supporting, const Target& target,
+                                         std::vector<std::string>& notes) {
+  std::vector<const Part*> fitting;
+  std::size_t unfit = 0;
+  for (const Part& part : supporting) {
+    const bool fits = !(part.runs_on & Compatibility::of(target)).is_empty();
+    if (fits || part.inventory.kind != InputKind::wheels) {
+      fitting.push_back(&part);
+    } else {
+      ++unfit;
+    }
+  }
+  if (unfit > 0) {
+    notes.push_back(fmt::format("Left out {} of --with, made for another target than Python {} on {}.",
+                                format_count(unfit, "wheel"), name_of(target.python), name_of(target.machine)));
+  }
+  return fitting;
+}
+
+/// Nothing says where loose DLLs will be installed. Whoever gives them with --with means that Windows finds them.
+void assume_loose_dlls(const Inventory& supporting, Target& target) {
+  const bool is_loose = supporting.kind != InputKind::prefix && supporting.distributions.empty();
+  if (!is_loose) return;
+  for (const File& file : supporting.files) {
+    const bool at_top = parent_folder(file.path).empty();
+    if (at_top && ends_with_ignoring_case(file.path, ".dll")) target.assumed_dlls.push_back(file.path);
+  }
+}
+
+Environment build_environment(std::span<const Part* const> parts, std::span<const Part> supporting,
+                              const InputRequest& request) {
+  Target target = choose_target(parts, supporting);
+  if (request.adjust_target) request.adjust_target(target);
+  std::vector<std::string> notes;
+  const std::vector<const Part*> support = fitting_support(supporting, target, notes);
+  for (const Part* part : support) assume_loose_dlls(part->inventory, target);
+
+  Part whole = parts.size() == 1 && support.empty() ? *parts.front() : merge_parts(parts, support);
+  Inventory& inventory = whole.inventory;
+  if (inventory.kind == InputKind::wheels) inventory.name = name_of_group(parts);
+  for (Distribution& distribution : inventory.distributions) {
+    for (Requirement& requirement : distribution.requirements)
+      requirement.applies = marker_holds(requirement.marker, target);
+  }
+  inventory.target = std::move(target);
+  inventory.notes.insert(inventory.notes.end(), notes.begin(), notes.end());
+  std::ranges::sort(inventory.diagnostics);
+  return {std::move(inventory), std::move(whole.storage)};
+}
+
+[[noreturn]] void nothing_to_scan(std::span<const std::string> skipped) {
+  if (skipped.empty()) throw UsageError("give a folder, a wheel or a binary to scan");
+  if (skipped.size() == 1) throw UsageError(skipped.front());
+  throw UsageError(
+      fmt::format("none of these files is a wheel for Windows or a Windows binary: {}", join(skipped, "; ")));
+}
+
+}  // namespace
+
+Inputs open_inputs(const InputRequest& request) {
+  const Parts given = read_paths(request.paths);
+  if (given.on_disk.empty() && given.wheels.empty()) nothing_to_scan(given.skipped);
+  Parts extra = read_paths(request.supporting_paths);
+  std::vector<Part> supporting = std::move(extra.on_disk);
+  std::ranges::move(extra.wheels, std::back_inserter(supporting));
+
+  Inputs inputs;
+  for (const auto& skipped : {given.skipped, extra.skipped}) {
+    for (const std::string& line : skipped) inputs.notes.push_back(fmt::format("Skipped {}.", line));
+  }
+  std::vector<std::vector<const Part*>> groups;
+  for (const Part& part : given.on_disk) groups.push_back({&part});
+  std::ranges::move(group_wheels(given.wheels), std::back_inserter(groups));
+  for (const std::vector<const Part*>& group : groups)
+    inputs.environments.push_back(build_environment(group, supporting, request));
+  return inputs;
+}
+
+}  // namespace dllscope::input
