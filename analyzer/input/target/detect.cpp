@@ -1,10 +1,10 @@
 #include "analyzer/input/target/detect.hpp"
 
 #include <algorithm>
-#include <array>
+#include <functional>
 #include <map>
 #include <string>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -20,7 +20,6 @@ namespace dllscope::input {
 namespace {
 
 constexpr PythonVersion oldest_chosen_python = {3, 9};
-constexpr PythonVersion last_python_for_windows_7 = {3, 8};
 
 /// Finds what most of the evidence says, so that one stray file does not decide.
 class Ballot {
@@ -157,21 +156,30 @@ Layout layout_of(const Inventory& inventory) {
   return has_interpreter && find_file(inventory, "pyvenv.cfg") == no_file ? Layout::python_org : Layout::venv;
 }
 
-Interpreter oldest_allowed(const Compatibility& allowed, std::span<const Part* const> parts) {
+/// Drops the unfit candidates, unless none would be left.
+void prefer_without(std::vector<Interpreter>& candidates, const std::function<bool(Interpreter)>& unfit) {
+  if (!std::ranges::all_of(candidates, unfit)) std::erase_if(candidates, unfit);
+}
+
+/// What the tags and `Requires-Python` allow, from old to new.
+std::vector<Interpreter> allowed_interpreters(const Compatibility& allowed, std::span<const Part* const> parts) {
   std::vector<Interpreter> candidates = allowed.interpreters();
-  if (allowed.allows_any_interpreter() || candidates.empty()) return {};
-  const auto narrow = [&](auto&& unfit) {
-    if (!std::ranges::all_of(candidates, unfit)) std::erase_if(candidates, unfit);
-  };
+  if (allowed.allows_any_interpreter() || candidates.empty()) return {Interpreter{}};
   StringSet seen;
   for (const Part* part : parts) {
     for (const Distribution& distribution : part->inventory.distributions) {
-      if (!seen.insert(distribution.requires_python).second) continue;
-      narrow([&](Interpreter each) { return !allows_python(distribution.requires_python, each.version); });
+      const std::string& wanted = distribution.requires_python;
+      if (!seen.insert(wanted).second) continue;
+      prefer_without(candidates, [&](Interpreter each) { return !allows_python(wanted, each.version); });
     }
   }
-  narrow([](Interpreter each) { return each.version < oldest_chosen_python; });
-  return candidates.front();
+  return candidates;
+}
+
+/// The oldest Windows that this CPython runs on.
+WindowsVersion oldest_windows_for(PythonVersion python) {
+  if (python <= PythonVersion{3, 8}) return WindowsVersion::win7;
+  return python <= PythonVersion{3, 12} ? WindowsVersion::win8_1 : WindowsVersion::win10;
 }
 
 }  // namespace
@@ -202,12 +210,14 @@ Target choose_target(std::span<const Part* const> parts, std::span<const Part> s
     const bool adopts = parts.front()->inventory.kind == InputKind::wheels && part.inventory.kind == InputKind::prefix;
     if (adopts) target.layout = part.inventory.target.layout;
   }
-  const Interpreter interpreter = oldest_allowed(allowed, parts);
+  std::vector<Interpreter> candidates = allowed_interpreters(allowed, parts);
+  target.oldest_windows = oldest_windows_for(candidates.front().version);
+  prefer_without(candidates, [](Interpreter each) { return each.version < oldest_chosen_python; });
   target.machine = allowed.preferred_machine();
-  target.python = interpreter.version;
-  target.free_threaded = interpreter.free_threaded;
-  target.oldest_windows = target.python <= last_python_for_windows_7 ? WindowsVersion::win7 : WindowsVersion::win8_1;
-  if (allowed.allows_any_interpreter()) {
+  target.python = candidates.front().version;
+  target.free_threaded = candidates.front().free_threaded;
+  target.python_known = !allowed.allows_any_interpreter();
+  if (!target.python_known) {
     target.evidence += target.evidence.empty() ? "defaults" : ", default Python";
   } else if (target.evidence.empty()) {
     target.evidence = "--with";
