@@ -20,6 +20,7 @@ namespace dllscope::input {
 namespace {
 
 constexpr PythonVersion oldest_chosen_python = {3, 9};
+constexpr PythonVersion last_python_for_windows_7 = {3, 8};
 
 /// Finds what most of the evidence says, so that one stray file does not decide.
 class Ballot {
@@ -176,12 +177,6 @@ std::vector<Interpreter> allowed_interpreters(const Compatibility& allowed, std:
   return candidates;
 }
 
-/// The oldest Windows that this CPython runs on.
-WindowsVersion oldest_windows_for(PythonVersion python) {
-  if (python <= PythonVersion{3, 8}) return WindowsVersion::win7;
-  return python <= PythonVersion{3, 12} ? WindowsVersion::win8_1 : WindowsVersion::win10;
-}
-
 }  // namespace
 
 void detect_installed_target(Part& part, std::optional<Machine> conda_machine) {
@@ -211,7 +206,8 @@ Target choose_target(std::span<const Part* const> parts, std::span<const Part> s
     if (adopts) target.layout = part.inventory.target.layout;
   }
   std::vector<Interpreter> candidates = allowed_interpreters(allowed, parts);
-  target.oldest_windows = oldest_windows_for(candidates.front().version);
+  target.oldest_windows =
+      candidates.front().version <= last_python_for_windows_7 ? WindowsVersion::win7 : WindowsVersion::win8_1;
   prefer_without(candidates, [](Interpreter each) { return each.version < oldest_chosen_python; });
   target.machine = allowed.preferred_machine();
   target.python = candidates.front().version;
