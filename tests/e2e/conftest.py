@@ -1,0 +1,121 @@
+"""Fixtures for the end-to-end tests, which run the built program. DLLSCOPE_BUILD names another build folder."""
+
+import csv
+import json
+import os
+import posixpath
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("DLLSCOPE_BUILD", PROJECT / "build" / "release")).resolve()
+SITE = "Lib/site-packages"
+# The tests must not depend on the shell or the CI service that runs them.
+OUTSIDE_INFLUENCES = (
+    "NO_COLOR",
+    "FORCE_COLOR",
+    "CLICOLOR",
+    "COLUMNS",
+    "GITHUB_",
+    "VIRTUAL_ENV",
+    "CONDA_PREFIX",
+)
+
+
+class Program:
+    def __init__(self, path, folder):
+        self.path = path
+        self.folder = folder
+
+    def __call__(self, *arguments, status=0, cwd=None, env=None):
+        """Runs it, by default in an empty folder, and checks the exit status unless that is None."""
+        variables = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(OUTSIDE_INFLUENCES)
+        }
+        result = subprocess.run(
+            [self.path, *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            cwd=cwd or self.folder,
+            env=variables | (env or {}),
+            timeout=120,
+            check=False,
+        )
+        assert status in (None, result.returncode), (
+            f"exit status {result.returncode}\n{result.stderr}{result.stdout}"
+        )
+        return result
+
+    def json(self, *arguments, **options):
+        """The document that it prints with --format json."""
+        return json.loads(self(*arguments, "--format", "json", **options).stdout)
+
+    def environment(self, *arguments, **options):
+        """The only environment of that document."""
+        (environment,) = self.json(*arguments, **options)["environments"]
+        return environment
+
+
+def built(path):
+    if not path.exists():
+        pytest.fail(f"{path} is not built; run scripts/test", pytrace=False)
+    return path
+
+
+def pack_wheel(environment, info, folder):
+    """Turns an installed distribution back into its wheel."""
+    release = info.name.removesuffix(".dist-info")
+    rows = list(csv.reader((info / "RECORD").read_text(encoding="utf-8").splitlines()))
+    wheel = folder / f"{release}-cp312-cp312-win_amd64.whl"
+    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for row in rows:
+            installed = posixpath.normpath(f"{SITE}/{row[0]}")
+            if row[0].startswith("../"):
+                row[0] = f"{release}.data/data/{installed}"
+            if row[0] != f"{info.name}/RECORD":
+                archive.write(environment / installed, row[0])
+        archive.writestr(
+            f"{info.name}/RECORD", "".join(",".join(row) + "\n" for row in rows)
+        )
+    return wheel
+
+
+@pytest.fixture(scope="session")
+def dllscope(tmp_path_factory):
+    """The program: `dllscope("scan", path)`, `dllscope.json(...)` or `dllscope.environment(...)`."""
+    name = "dllscope.exe" if os.name == "nt" else "dllscope"
+    return Program(built(BUILD / name), tmp_path_factory.mktemp("cwd"))
+
+
+@pytest.fixture(scope="session")
+def project():
+    """The checkout."""
+    return PROJECT
+
+
+@pytest.fixture(scope="session")
+def sample_env():
+    """The environment that samples/README.md describes. Do not change it."""
+    return built(BUILD / "samples" / "env")
+
+
+@pytest.fixture
+def env_copy(sample_env, tmp_path):
+    """A copy of it to change."""
+    return Path(shutil.copytree(sample_env, tmp_path / "env"))
+
+
+@pytest.fixture(scope="session")
+def sample_wheels(sample_env, tmp_path_factory):
+    """Its wheels, by distribution name. They lie together in a folder of their own."""
+    folder = tmp_path_factory.mktemp("wheels")
+    infos = sorted((sample_env / SITE).glob("*.dist-info"))
+    return {
+        info.name.split("-")[0]: pack_wheel(sample_env, info, folder) for info in infos
+    }
