@@ -1,0 +1,3 @@
+import { unpackDocument } from "./page/unpack.js";
+
+document.body.append(await unpackDocument());
