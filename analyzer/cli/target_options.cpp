@@ -74,7 +74,7 @@ void apply(const TargetOptions& options, Target& target) {
   target.layout = options.layout.value_or(target.layout);
   target.oldest_windows = options.oldest_windows.value_or(target.oldest_windows);
   target.variables = options.variables;
-  target.assumed_dlls = options.assumed_dlls;
+  target.assumed_dlls.insert(target.assumed_dlls.end(), options.assumed_dlls.begin(), options.assumed_dlls.end());
   for (const std::string& folder : options.path_folders) {
     const bool has_drive = folder.size() > 1 && folder[1] == ':';
     target.path_folders.push_back(has_drive ? folder : to_windows_path(folder));
