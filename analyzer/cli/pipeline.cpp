@@ -1,6 +1,7 @@
 #include "analyzer/cli/pipeline.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include <fmt/format.h>
 
@@ -113,10 +114,17 @@ void judge(Analysis& analysis, const Program& program) {
 void gather_diagnostics(Analysis& analysis) {
   std::vector<Diagnostic>& all = analysis.diagnostics;
   all.insert(all.end(), analysis.inventory->diagnostics.begin(), analysis.inventory->diagnostics.end());
-  for (const Binary& binary : *analysis.binaries) {
-    if (!binary.damage.empty()) all.push_back({analysis.inventory->files[binary.file].path, binary.damage});
+  std::unordered_set<FileId> mapped;
+  for (const Load& load : analysis.loads) {
+    all.insert(all.end(), load.diagnostics.begin(), load.diagnostics.end());
+    for (const Image& image : load.images) mapped.insert(image.file);
   }
-  for (const Load& load : analysis.loads) all.insert(all.end(), load.diagnostics.begin(), load.diagnostics.end());
+  for (const Binary& binary : *analysis.binaries) {
+    const File& file = analysis.inventory->files[binary.file];
+    const bool idle_neighbour =
+        analysis.inventory->kind == InputKind::binary && file.supporting && !mapped.contains(binary.file);
+    if (!binary.damage.empty() && !idle_neighbour) all.push_back({file.path, binary.damage});
+  }
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());
 }

@@ -1,5 +1,7 @@
 #include "reports/json/document.hpp"
 
+#include <unordered_set>
+
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/version.hpp"
@@ -34,12 +36,30 @@ Json distributions_json(const Inventory& inventory) {
   return list;
 }
 
+/// Binaries that were given only to resolve imports are of interest where an import maps them.
+void drop_idle_support(Json& binaries, const Analysis& analysis) {
+  std::unordered_set<FileId> mapped;
+  for (const Load& load : analysis.loads) {
+    for (const Image& image : load.images) mapped.insert(image.file);
+  }
+  Json kept = Json::array();
+  auto entry = binaries.begin();
+  for (const Binary& binary : *analysis.binaries) {
+    if (!analysis.inventory->files[binary.file].supporting || mapped.contains(binary.file)) {
+      kept.push_back(std::move(*entry));
+    }
+    ++entry;
+  }
+  binaries = std::move(kept);
+}
+
 Json environment_json(const Analysis& analysis) {
   Json environment = start_environment(analysis);
   environment["distributions"] = distributions_json(*analysis.inventory);
   for (const auto add : {add_binaries, add_loads, add_sizes, add_duplicates, add_plans, add_findings}) {
     add(environment, analysis);
   }
+  drop_idle_support(environment["binaries"], analysis);
   return environment;
 }
 
