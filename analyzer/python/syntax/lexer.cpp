@@ -51,20 +51,25 @@ constexpr auto keywords = std::to_array<Keyword>({
     {"yield", yield_word},
 });
 
-/// A hash table with open addressing, so sparse that most names meet an empty slot.
-using KeywordTable = std::array<Keyword, 512>;
-
-constexpr std::size_t slot_of(const KeywordTable& table, Name word) {
-  std::size_t slot = word.hash() % table.size();
-  while (table[slot].kind != name && table[slot].spelling != word) slot = (slot + 1) % table.size();
-  return slot;
-}
-
-constexpr KeywordTable keyword_table = [] {
-  KeywordTable table;
-  for (const Keyword& keyword : keywords) table[slot_of(table, keyword.spelling)] = keyword;
-  return table;
+/// A hash table with open addressing, so sparse that most names meet an empty slot. Holds positions in `keywords`,
+/// counted from 1.
+constexpr auto keyword_slots = [] {
+  std::array<std::uint8_t, 512> slots{};
+  for (std::size_t index = 0; index < keywords.size(); ++index) {
+    std::size_t slot = keywords[index].spelling.hash();
+    while (slots[slot % slots.size()] != 0) ++slot;
+    slots[slot % slots.size()] = static_cast<std::uint8_t>(index + 1);
+  }
+  return slots;
 }();
+
+TokenKind kind_of_word(Name word) {
+  for (std::size_t slot = word.hash();; ++slot) {
+    const std::size_t position = keyword_slots[slot % keyword_slots.size()];
+    if (position == 0) return name;
+    if (keywords[position - 1].spelling == word) return keywords[position - 1].kind;
+  }
+}
 
 const char* skip_digits(const char* cursor, bool is_hexadecimal = false) {
   const auto is_hex_letter = [](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'f'; };
@@ -171,7 +176,7 @@ TokenKind Lexer::read_word() {
     if (const std::optional<StringForm> form = string_form(token_text(), cursor)) return read_string(*form);
   }
   token_.name = token_text();
-  return keyword_table[slot_of(keyword_table, token_.name)].kind;
+  return kind_of_word(token_.name);
 }
 
 TokenKind Lexer::read_number() {

@@ -1,0 +1,8 @@
+add_executable(print_trees print_trees.cpp)
+target_link_libraries(print_trees PRIVATE dllscope_test_support)
+
+find_package(Python 3.12...<3.14 COMPONENTS Interpreter)
+if(Python_FOUND)
+  add_test(NAME "python: syntax trees equal CPython's"
+           COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/compare.py $<TARGET_FILE:print_trees>)
+endif()
