@@ -10,9 +10,9 @@
 namespace dllscope {
 
 enum class ImportContext : std::uint8_t {
-  /// Runs whenever the module does.
+  /// Runs whenever the module does on Windows, and its failure is the module's.
   unguarded,
-  /// At module level, under a `try` or a condition.
+  /// At module level, under a `try` or a condition that may be false.
   guarded,
   /// In a function, or marked `lazy`.
   deferred,
@@ -36,6 +36,10 @@ struct Survey {
   /// Both sorted by place.
   std::vector<SourceImport> imports;
   std::vector<SourceMention> mentions;
+  /// For each source that imports a computed name or hands itself to a lazy loader: the first such place. Sorted.
+  std::vector<Place> computed_imports;
+  /// Sources that could not be read.
+  std::vector<Diagnostic> diagnostics;
 };
 
 }  // namespace dllscope

@@ -36,6 +36,8 @@ class ModuleFinder {
   [[nodiscard]] std::optional<FoundModule> find(std::string_view name, std::span<const std::string> folders) const;
   /// All that `find` would find there under a name that is an identifier, sorted by name.
   [[nodiscard]] std::vector<ListedModule> list(std::span<const std::string> folders) const;
+  /// The package that a folder is, if it has an `__init__`.
+  [[nodiscard]] std::optional<FoundModule> find_initializer(const std::string& folder) const;
 
  private:
   struct Suffix {
@@ -43,7 +45,6 @@ class ModuleFinder {
     ModuleKind kind;
   };
 
-  [[nodiscard]] std::optional<FoundModule> find_initializer(const std::string& folder) const;
   [[nodiscard]] std::optional<FoundModule> find_file(std::string_view folder, std::string_view name) const;
   [[nodiscard]] bool has_folder(std::string_view folder, std::string_view name) const;
   [[nodiscard]] bool exists(FileId file) const;

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "analyzer/base/text.hpp"
+#include "analyzer/base/utf8.hpp"
 
 namespace dllscope::python::syntax {
 namespace {
@@ -25,20 +26,6 @@ void append_utf8(std::string& text, char32_t point) {
   const int trailing = 1 + (point >= 0x800 ? 1 : 0) + (point >= 0x10000 ? 1 : 0);
   text += static_cast<char>((0xFF80U >> trailing) | (point >> (6 * trailing)));
   for (int index = trailing - 1; index >= 0; --index) text += static_cast<char>(0x80 | ((point >> (6 * index)) & 0x3F));
-}
-
-/// The length of the UTF-8 sequence of several bytes that starts `text`, or 0 if it is not valid.
-std::size_t sequence_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const std::size_t length = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  char32_t point = lead & (0x7FU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xC0) != 0x80) return 0;
-    point = point << 6 | (byte & 0x3F);
-  }
-  const bool is_overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
-  return is_overlong || point > 0x10FFFF || (point >= 0xD800 && point <= 0xDFFF) ? 0 : length;
 }
 
 std::size_t ascii_length(std::string_view text) {
@@ -87,9 +74,9 @@ Encoding declared_encoding(std::string_view bytes) {
 std::size_t append_character(std::string& text, std::string_view bytes, Encoding encoding) {
   constexpr std::u32string_view windows1252_from_0x80 = U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
   const auto lead = static_cast<unsigned char>(bytes[0]);
-  if (const std::size_t length = encoding == Encoding::utf8 ? sequence_length(bytes) : 0) {
-    text += bytes.substr(0, length);
-    return length;
+  if (const Character character = first_character(bytes); encoding == Encoding::utf8 && character.valid) {
+    text += bytes.substr(0, character.size);
+    return character.size;
   }
   if (encoding == Encoding::latin1 || encoding == Encoding::windows1252) {
     append_utf8(text, encoding == Encoding::windows1252 && lead < 0xA0 ? windows1252_from_0x80[lead - 0x80] : lead);

@@ -1,0 +1,62 @@
+#include "analyzer/python/survey/site_setup.hpp"
+
+#include <optional>
+#include <utility>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/input/decode_text.hpp"
+
+namespace dllscope::python {
+namespace {
+
+class SiteReader {
+ public:
+  explicit SiteReader(const input::Environment& environment) : environment_(&environment) {}
+
+  SiteSetup read() && {
+    if (environment_->find("Lib/os.py") != no_file) {
+      for (const char* folder : {"DLLs", "Lib"}) add_folder(folder);
+    }
+    for (const std::string& site : environment_->inventory().site_folders) {
+      add_folder(site);
+      for (const input::FolderEntry& entry : environment_->list(site)) {
+        if (entry.file != no_file && entry.name.ends_with(".pth") && !entry.name.starts_with('.'))
+          read(entry.file, site);
+      }
+    }
+    return std::move(setup_);
+  }
+
+ private:
+  void add_folder(const std::optional<std::string>& folder) {
+    if (folder && environment_->is_folder(*folder) && known_.insert(fold_case(*folder)).second) {
+      setup_.folders.push_back(*folder);
+    }
+  }
+
+  void read(FileId file, const std::string& site) try {
+    const std::string text = input::decode_text(environment_->read(file));
+    Place where{.file = file};
+    for (const std::string_view line : split(text, '\n')) {
+      ++where.line;
+      if (line.starts_with("import ") || line.starts_with("import\t")) {
+        setup_.imports.push_back({where, std::string(line)});
+      } else if (!line.starts_with('#')) {
+        add_folder(line.find(':') == 1 ? to_environment_path(trim(line)) : normalize_path(join_path(site, trim(line))));
+      }
+    }
+  } catch (const ReadError& error) {
+    setup_.diagnostics.push_back({environment_->inventory().files[file].path, error.what()});
+  }
+
+  const input::Environment* environment_;
+  SiteSetup setup_;
+  StringSet known_;
+};
+
+}  // namespace
+
+SiteSetup read_site_setup(const input::Environment& environment) { return SiteReader(environment).read(); }
+
+}  // namespace dllscope::python
