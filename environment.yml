@@ -17,6 +17,7 @@ dependencies:
   - xxhash
   - isa-l
   - libcapstone
+  - pcre2
   - tomlplusplus
   - openssl
   - zlib

@@ -1,0 +1,13 @@
+# What .ci/run adds to the environment of ../environment.yml.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - actionlint
+  - biome 2.4.*
+  - clang-tools 22.*
+  - mypy 1.20.*
+  - pip
+  - ruff 0.16.*
+  - shellcheck
+  - typescript 5.9.*
