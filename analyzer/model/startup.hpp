@@ -39,6 +39,13 @@ class StartupFacts {
   /// In the order of the code. `module` is the last part of the module's name, as in `PyInit_<module>`.
   [[nodiscard]] virtual const std::vector<CompiledImport>& imports(FileId extension, std::string_view module) const = 0;
   [[nodiscard]] virtual const std::vector<StartupLoad>& loads(FileId binary) const = 0;
+  /// The imported DLLs that its entry point, global initialisers and `PyInit` functions call. Case-folded and sorted.
+  [[nodiscard]] virtual const std::vector<std::string>& called_dlls(FileId /*binary*/) const {
+    static const std::vector<std::string> unknown;
+    return unknown;
+  }
+  /// The files that could not be read for the answers so far, which were then empty. Sorted.
+  [[nodiscard]] virtual std::vector<Diagnostic> failures() const { return {}; }
 };
 
 }  // namespace dllscope

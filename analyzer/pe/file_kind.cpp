@@ -19,11 +19,6 @@ using namespace std::string_view_literals;
 constexpr std::size_t dos_header_size = 64;
 constexpr std::uint64_t smallest_binary = 512;
 
-bool has_binary_suffix(const File& file) {
-  const std::string suffix = fold_case(file_suffix(file.path));
-  return suffix == ".dll" || suffix == ".pyd" || suffix == ".exe";
-}
-
 StringSet read_other_suffixes() {
   StringSet suffixes;
   for (const TableRow& row : read_table(embedded::other_suffixes(), 2)) {
@@ -62,21 +57,25 @@ const char* describe_impostor(std::string_view start) {
 
 }  // namespace
 
-bool may_be_binary(const File& file) {
+Expectation expectation_of(const File& file, InputKind input) {
   static const StringSet other_suffixes = read_other_suffixes();
-  if (other_suffixes.contains(fold_case(file_suffix(file.path)))) return false;
-  return file.size >= smallest_binary || has_binary_suffix(file);
+  const std::string suffix = fold_case(file_suffix(file.path));
+  if (suffix == ".dll" || suffix == ".pyd" || suffix == ".exe") return Expectation::binary;
+  // The user named the file, so its suffix does not count.
+  if (input == InputKind::binary) return Expectation::unknown;
+  return file.size < smallest_binary || other_suffixes.contains(suffix) ? Expectation::no_binary : Expectation::unknown;
 }
 
-bool is_windows_binary(const File& file, input::ByteSource& source) {
+bool is_windows_binary(input::ByteSource& source, Expectation expectation) {
+  const bool promised = expectation == Expectation::binary;
   const std::string start = read_available(source, 0, dos_header_size);
   if (!start.starts_with("MZ")) {
-    if (!has_binary_suffix(file) || belongs_to_another_system(start)) return false;
+    if (!promised || belongs_to_another_system(start)) return false;
     throw ReadError(describe_impostor(start));
   }
-  if (start.size() < dos_header_size) return has_binary_suffix(file);
+  if (start.size() < dos_header_size) return promised;
   const std::string signature = read_available(source, number_at<std::uint32_t>(start, 0x3C), 4);
-  return signature == "PE\0\0"sv || (has_binary_suffix(file) && !is_16_bit(start, signature));
+  return signature == "PE\0\0"sv || (promised && !is_16_bit(start, signature));
 }
 
 }  // namespace dllscope::pe

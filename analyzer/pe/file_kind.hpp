@@ -1,15 +1,19 @@
 #pragma once
 
+#include <cstdint>
+
 #include "analyzer/input/byte_source.hpp"
 #include "analyzer/model/inventory.hpp"
 
 namespace dllscope::pe {
 
-/// Whether the name and size leave it open that the file is a Windows binary.
-bool may_be_binary(const File& file);
+enum class Expectation : std::uint8_t { no_binary, unknown, binary };
+
+/// What the file's name and size promise.
+Expectation expectation_of(const File& file, InputKind input);
 
 /// Whether the file is a Windows binary, sound or not. Throws a ReadError that says what it is instead if its name
 /// promises one, unless it is a binary of another system.
-bool is_windows_binary(const File& file, input::ByteSource& source);
+bool is_windows_binary(input::ByteSource& source, Expectation expectation);
 
 }  // namespace dllscope::pe

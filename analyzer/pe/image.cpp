@@ -38,6 +38,17 @@ std::string Image::read_available(Extent range) const {
   return file_->read(stored.start, std::min(stored.size, range.size));
 }
 
+std::uint32_t Image::pointer(std::uint64_t address) const {
+  const auto value = number<std::uint64_t>(address);
+  const std::uint64_t target = value - binary_->image_base;
+  return value != 0 && target < binary_->mapped_size ? static_cast<std::uint32_t>(target) : 0;
+}
+
+bool Image::is_code(std::uint64_t address) const {
+  const Section* section = address < binary_->mapped_size ? binary_->section_at(address) : nullptr;
+  return section != nullptr && section->executable;
+}
+
 bool Image::append_string(std::uint64_t address, std::size_t longest, std::string& out) const {
   const Extent stored = stored_from(address);
   const std::uint64_t room = std::min<std::uint64_t>(stored.size, std::uint64_t{longest} + 1);

@@ -40,6 +40,9 @@ class Image {
     const std::string bytes = read_available({address, sizeof(Number)});
     return bytes.size() == sizeof(Number) ? number_at<Number>(bytes, 0) : 0;
   }
+  /// Where the 64-bit pointer at `address` points. 0 unless that is inside the image.
+  [[nodiscard]] std::uint32_t pointer(std::uint64_t address) const;
+  [[nodiscard]] bool is_code(std::uint64_t address) const;
 
   /// Appends the NUL-terminated string at `address`. False if it does not end within its section and `longest` bytes.
   bool append_string(std::uint64_t address, std::size_t longest, std::string& out) const;

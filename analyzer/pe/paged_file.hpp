@@ -5,9 +5,10 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <unordered_map>
 
 #include "analyzer/base/errors.hpp"
+#include "analyzer/base/units.hpp"
 #include "analyzer/input/byte_source.hpp"
 
 namespace dllscope::pe {
@@ -23,11 +24,17 @@ Number number_at(std::string_view bytes, std::size_t offset) {
   return static_cast<Number>(value);
 }
 
+struct Paging {
+  std::uint64_t page_size = 16 * kib;
+  std::size_t most_pages = 32;
+};
+
 /// Makes many small reads of a file cheap, by keeping the pages that were used last. All reads throw ReadError.
 class PagedFile {
  public:
   /// `source` must outlive it.
-  explicit PagedFile(input::ByteSource& source) : source_(&source), size_(source.size()) {}
+  explicit PagedFile(input::ByteSource& source, Paging paging = {})
+      : source_(&source), size_(source.size()), paging_(paging) {}
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] bool holds(std::uint64_t offset, std::uint64_t size) const {
@@ -41,7 +48,6 @@ class PagedFile {
 
  private:
   struct Page {
-    std::uint64_t number = 0;
     std::uint64_t last_use = 0;
     std::string bytes;
   };
@@ -51,7 +57,9 @@ class PagedFile {
 
   input::ByteSource* source_;
   std::uint64_t size_;
-  std::vector<Page> pages_;
+  Paging paging_;
+  /// By number.
+  std::unordered_map<std::uint64_t, Page> pages_;
   std::uint64_t uses_ = 0;
 };
 

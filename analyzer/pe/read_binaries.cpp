@@ -37,7 +37,8 @@ Binary read_binary(input::ByteSource& source, Facts facts) {
 std::optional<Binary> read_if_binary(const input::Environment& environment, FileId file, Facts facts) {
   try {
     const std::unique_ptr<input::ByteSource> source = environment.open(file);
-    if (!is_windows_binary(environment.inventory().files[file], *source)) return std::nullopt;
+    if (!is_windows_binary(*source, expectation_of(environment.inventory().files[file], environment.inventory().kind)))
+      return std::nullopt;
     Binary binary = read_binary(*source, facts);
     binary.file = file;
     return binary;
@@ -55,7 +56,7 @@ Binaries read_binaries(const input::Environment& environment, Facts facts, const
   std::vector<FileId> candidates;
   std::vector<std::uint64_t> sizes;
   for (FileId file = 0; file < files.size(); ++file) {
-    if (!may_be_binary(files[file])) continue;
+    if (expectation_of(files[file], environment.inventory().kind) == Expectation::no_binary) continue;
     candidates.push_back(file);
     sizes.push_back(files[file].size);
   }

@@ -2,37 +2,93 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include "analyzer/pe/startup/untraced_names.hpp"
+#include "analyzer/pe/startup/library_use.hpp"
+#include "analyzer/pe/startup/module_imports.hpp"
 
 namespace dllscope::pe {
 namespace {
+
+/// Works out each answer once. Threads wait for each other only if they ask the same question.
+template <typename Key, typename Answer>
+class Answers {
+ public:
+  template <typename Find>
+  const Answer& get(const Key& key, const Find& find) {
+    Entry& entry = entry_for(key);
+    const std::scoped_lock lock(entry.mutex);
+    if (!entry.answer) entry.answer = find();
+    return *entry.answer;
+  }
+
+ private:
+  struct Entry {
+    std::mutex mutex;
+    std::optional<Answer> answer;
+  };
+
+  Entry& entry_for(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    return entries_[key];
+  }
+
+  std::mutex mutex_;
+  std::map<Key, Entry> entries_;
+};
 
 class StartupReader : public StartupFacts {
  public:
   StartupReader(const input::Environment& environment, const Binaries& binaries)
       : environment_(&environment), binaries_(&binaries) {}
 
-  [[nodiscard]] const std::vector<CompiledImport>& imports(FileId extension, std::string_view) const override {
-    const std::scoped_lock lock(mutex_);
-    const auto [found, is_new] = imports_.try_emplace(extension);
-    const Binary* binary = binaries_->find(extension);
-    if (is_new && binary != nullptr && binary->machine != Machine::x64 && binary->damage.empty()) {
-      const auto source = environment_->open(extension);
-      PagedFile file(*source);
-      found->second = find_untraced_names(Image(file, *binary));
-    }
-    return found->second;
+  [[nodiscard]] const std::vector<CompiledImport>& imports(FileId extension, std::string_view module) const override {
+    const auto find = [module](LinkedCode& linked, const Binary& binary) {
+      return find_module_imports(linked, binary, module);
+    };
+    return imports_.get({extension, std::string(module)}, [&] { return read<CompiledImport>(extension, find); });
   }
 
-  [[nodiscard]] const std::vector<StartupLoad>& loads(FileId) const override { return loads_; }
+  [[nodiscard]] const std::vector<StartupLoad>& loads(FileId binary) const override {
+    return loads_.get(binary, [&] { return read<StartupLoad>(binary, find_startup_loads); });
+  }
+
+  [[nodiscard]] const std::vector<std::string>& called_dlls(FileId binary) const override {
+    return called_dlls_.get(binary, [&] { return read<std::string>(binary, find_called_dlls); });
+  }
+
+  [[nodiscard]] std::vector<Diagnostic> failures() const override {
+    const std::scoped_lock lock(failures_mutex_);
+    return {failures_.begin(), failures_.end()};
+  }
 
  private:
+  template <typename Item, typename Find>
+  std::vector<Item> read(FileId file, const Find& find) const {
+    const Binary* binary = binaries_->find(file);
+    if (binary == nullptr || !binary->damage.empty()) return {};
+    try {
+      LinkedCode linked(*environment_, *binaries_);
+      return find(linked, *binary);
+    } catch (const ReadError& error) {
+      const std::scoped_lock lock(failures_mutex_);
+      failures_.insert({.path = environment_->inventory().files[file].path,
+                        .message = std::string("its start-up code cannot be read: ").append(error.what())});
+      return {};
+    }
+  }
+
   const input::Environment* environment_;
   const Binaries* binaries_;
-  mutable std::mutex mutex_;
-  mutable std::map<FileId, std::vector<CompiledImport>> imports_;
-  std::vector<StartupLoad> loads_;
+  mutable Answers<std::pair<FileId, std::string>, std::vector<CompiledImport>> imports_;
+  mutable Answers<FileId, std::vector<StartupLoad>> loads_;
+  mutable Answers<FileId, std::vector<std::string>> called_dlls_;
+  mutable std::mutex failures_mutex_;
+  mutable std::set<Diagnostic> failures_;
 };
 
 }  // namespace

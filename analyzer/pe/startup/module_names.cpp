@@ -1,4 +1,4 @@
-#include "analyzer/pe/startup/untraced_names.hpp"
+#include "analyzer/pe/startup/module_names.hpp"
 
 #include <algorithm>
 #include <string_view>
@@ -12,7 +12,6 @@ namespace {
 constexpr std::size_t most_names = 20'000;
 /// Any data is full of shorter runs of letters.
 constexpr std::size_t shortest_name = 3;
-constexpr std::size_t longest_name = 200;
 
 bool starts_identifier(char letter) {
   return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
@@ -27,7 +26,12 @@ bool is_module_name(std::string_view text) {
     if (!continues && !starts_identifier(letter)) return false;
     previous = letter;
   }
-  return previous != '.' && text.size() <= longest_name;
+  return previous != '.' && text.size() <= longest_module_name;
+}
+
+std::optional<std::string> module_name_at(const Image& image, std::uint64_t address) {
+  std::optional<std::string> text = image.string(address, longest_module_name);
+  return text && is_module_name(*text) ? text : std::nullopt;
 }
 
 std::vector<CompiledImport> find_untraced_names(const Image& image) {
@@ -36,7 +40,7 @@ std::vector<CompiledImport> find_untraced_names(const Image& image) {
   const auto search = [&](const Chunk& chunk) {
     for (std::size_t start = chunk.begin; start < chunk.end && found.size() < most_names; ++start) {
       if (!starts_identifier(chunk.bytes[start]) || (start > 0 && chunk.bytes[start - 1] != '\0')) continue;
-      std::string_view text = chunk.bytes.substr(start, longest_name + 1);
+      std::string_view text = chunk.bytes.substr(start, longest_module_name + 1);
       text = text.substr(0, text.find('\0'));
       if (text.size() >= shortest_name && is_module_name(text) && seen.emplace(text).second) {
         found.push_back({.module = std::string(text), .level = -1, .traced = false});

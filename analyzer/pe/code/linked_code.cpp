@@ -1,0 +1,55 @@
+#include "analyzer/pe/code/linked_code.hpp"
+
+#include <algorithm>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/pe/limits.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+bool is_python(const Import& dll) {
+  return matches_wildcard("python3*.dll", dll.name) || matches_wildcard("libpython3*.dll", dll.name);
+}
+
+}  // namespace
+
+bool imports_python(const Binary& binary) { return std::ranges::any_of(binary.imports, is_python); }
+
+Code& LinkedCode::open(const Binary& binary) {
+  std::unique_ptr<Code>& code = open_[binary.file];
+  if (!code) code = std::make_unique<Code>(*environment_, binary);
+  return *code;
+}
+
+/// The loader's choice depends on what ran before. Of several files of one name, the nearest is nearly always it.
+const Binary* LinkedCode::find_provider(const Binary& importer, const Import& dll) const {
+  if (is_python(dll)) return nullptr;
+  const std::vector<File>& files = environment_->inventory().files;
+  const Binary* nearest = nullptr;
+  std::ptrdiff_t longest_match = -1;
+  for (const Binary& binary : *binaries_) {
+    const std::string& path = files[binary.file].path;
+    if (!ends_with_ignoring_case(path, dll.name) || file_name(path).size() != dll.name.size()) continue;
+    const std::ptrdiff_t match = std::ranges::mismatch(path, files[importer.file].path).in1 - path.begin();
+    if (match <= longest_match || binary.machine != Machine::x64) continue;
+    longest_match = match;
+    nearest = &binary;
+  }
+  return nearest != nullptr && imports_python(*nearest) ? nearest : nullptr;
+}
+
+LinkedCode::Function LinkedCode::follow(const Binary& importer, const ImportedFunction& imported) {
+  const auto [found, is_new] = providers_.try_emplace(imported.dll);
+  if (is_new) found->second = find_provider(importer, *imported.dll);
+  const Binary* provider = found->second;
+  if (provider == nullptr || (open_.size() >= most_walked_binaries && !open_.contains(provider->file))) return {};
+  const ExportTable::Entry* entry = provider->find_export(*imported.symbol);
+  if (entry == nullptr) return {};
+  Code& code = open(*provider);
+  const std::uint32_t start = code.resolve(entry->address);
+  return start == 0 || code.imported_at(start) != nullptr ? Function{} : Function{&code, start};
+}
+
+}  // namespace dllscope::pe

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "analyzer/pe/code/code.hpp"
+
+namespace dllscope::pe {
+
+bool imports_python(const Binary& binary);
+
+/// Opens binaries as a walk reaches them, and follows calls into other DLLs that use Python.
+class LinkedCode {
+ public:
+  struct Function {
+    Code* code = nullptr;
+    std::uint32_t start = 0;
+  };
+
+  /// Both arguments must outlive it.
+  LinkedCode(const input::Environment& environment, const Binaries& binaries)
+      : environment_(&environment), binaries_(&binaries) {}
+
+  // These throw ReadError.
+  Code& open(const Binary& binary);
+  /// No code if the function lies in a DLL that is absent or does not use Python.
+  Function follow(const Binary& importer, const ImportedFunction& imported);
+
+ private:
+  [[nodiscard]] const Binary* find_provider(const Binary& importer, const Import& dll) const;
+
+  const input::Environment* environment_;
+  const Binaries* binaries_;
+  std::map<FileId, std::unique_ptr<Code>> open_;
+  std::map<const Import*, const Binary*> providers_;
+};
+
+}  // namespace dllscope::pe

@@ -1,0 +1,275 @@
+// Finds the arguments of calls. In
+//
+//     lea  rbx, [name]
+//     ...
+//     mov  rcx, rbx
+//     call [PyImport_ImportModule]
+//
+// the first argument is the address `name`. The code is read once, from top to bottom, so a loop shows its first turn.
+// Registers travel along forward jumps, and where two paths meet, the one that knows more wins. That is a guess, and a
+// good one for start-up code, in which nearly every branch only leaves on an error.
+#include "analyzer/pe/code/trace.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace dllscope::pe {
+namespace {
+
+using enum Value::Kind;
+
+constexpr std::array argument_registers{rcx, rdx, r8, r9};
+/// Above the space that a caller reserves for the four arguments in registers.
+constexpr std::int64_t fifth_argument = 0x20;
+/// Where the frame pointer is taken to point if the trace has not seen it being set.
+constexpr std::int64_t distant_frame = std::int64_t{1} << 40U;
+constexpr std::size_t most_pending_jumps = 4096;
+
+using Registers = std::array<Value, xmm0>;
+using Vector = std::array<Value, 4>;
+
+Value offset_by(Value value, std::uint64_t offset) {
+  if (!value.is(number) && !value.is(address) && !value.is(stack)) return offset == 0 ? value : Value{};
+  return {value.kind, static_cast<std::int64_t>(static_cast<std::uint64_t>(value.number) + offset)};
+}
+
+Value sum(Value left, Value right) {
+  if (right.is(number)) return offset_by(left, right.number);
+  return left.is(number) ? offset_by(right, left.number) : Value{};
+}
+
+/// What is left of a value in `size` bytes.
+Value narrowed(Value value, std::size_t size) {
+  if (size >= 8) return value;
+  if (value.is(number)) return {number, value.number & ((std::int64_t{1} << (8 * size)) - 1)};
+  return value.is(argument) ? value : Value{};
+}
+
+Value calculate(Operation operation, Value left, Value right) {
+  if (operation == Operation::add) return sum(left, right);
+  if (!right.is(number)) return {};
+  if (operation == Operation::subtract) return offset_by(left, 0 - static_cast<std::uint64_t>(right.number));
+  if (operation == Operation::bit_and && right.number == 0) return right;
+  if (operation == Operation::bit_and && left.is(stack)) return left;  // Aligns the frame.
+  if (operation == Operation::bit_or && (right.number == -1 || right.number == 0xFFFFFFFF)) return right;
+  if (!left.is(number)) return {};
+  if (operation == Operation::bit_and) return {number, left.number & right.number};
+  return {number, operation == Operation::bit_or ? left.number | right.number : left.number ^ right.number};
+}
+
+class Tracer {
+ public:
+  Tracer(const Image& image, const TraceRequest& request)
+      : image_(&image), function_(request.function), range_(request.range) {
+    const Arguments& arguments = request.arguments;
+    for (std::size_t position = 0; position < 4; ++position)
+      registers_[argument_registers[position]] = arguments[position];
+    registers_[rsp] = {stack, 0};
+    registers_[rbp] = {stack, distant_frame};
+    trace_.stack[8 + fifth_argument] = {arguments[4], 8};
+    at_last_jump_ = registers_;
+  }
+
+  Trace run(Decoder& decoder) {
+    const std::string code = image_->read_available(range_);
+    for (std::size_t offset = 0; offset < code.size(); offset = end_ - range_.start) {
+      const auto instruction = decoder.decode(std::string_view(code).substr(offset), range_.start + offset);
+      if (!instruction || instruction->end <= range_.start + offset) break;
+      join_paths(range_.start + offset);
+      end_ = instruction->end;
+      if (!is_stack_probe(*instruction, std::string_view(code).substr(end_ - range_.start))) execute(*instruction);
+    }
+    return std::move(trace_);
+  }
+
+ private:
+  /// A large frame is made by `call __chkstk` and `sub rsp, rax`. That call changes no register.
+  static bool is_stack_probe(const Instruction& instruction, std::string_view next) {
+    return instruction.operation == Operation::call &&
+           (next.starts_with("\x48\x2B\xE0") || next.starts_with("\x48\x29\xC4"));
+  }
+
+  void join_paths(std::uint64_t at) {
+    const auto arriving = jumps_.extract(at);
+    if (!falls_through_) registers_ = arriving ? arriving.mapped() : at_last_jump_;
+    falls_through_ = true;
+    if (!arriving) return;
+    for (std::size_t position = 0; position < registers_.size(); ++position) {
+      const Value other = arriving.mapped()[position];
+      // A constant that replaces an argument on one path is the exception, not the rule.
+      const bool restores_argument = other.is(argument) && registers_[position].is(number);
+      if (registers_[position].is(unknown) || restores_argument) registers_[position] = other;
+    }
+  }
+
+  void execute(const Instruction& instruction) {
+    const auto& [target, source] = instruction.operands;
+    switch (instruction.operation) {
+      case Operation::move:
+        return write(target, read(source));
+      case Operation::conditional_move:
+        return write(target, read(target).is(unknown) || read(source).is(argument) ? read(source) : read(target));
+      case Operation::move_vector:
+        return write_vector(target, read_vector(source));
+      case Operation::join_vectors:
+        return join_vectors(target, source);
+      case Operation::load_address:
+        return write(target, place_of(source));
+      case Operation::push:
+        registers_[rsp] = sum(registers_[rsp], {number, -8});
+        return;
+      case Operation::pop:
+        registers_[rsp] = sum(registers_[rsp], {number, 8});
+        return write(target, {});
+      case Operation::call:
+        return call(target, 0);
+      case Operation::jump:
+      case Operation::branch:
+        return jump(target, instruction.operation == Operation::branch);
+      case Operation::stop:
+        falls_through_ = false;
+        return;
+      case Operation::other:
+        return forget(instruction.written);
+      default:
+        return arithmetic(instruction.operation, target, source);
+    }
+  }
+
+  void arithmetic(Operation operation, const Operand& target, const Operand& source) {
+    const bool clears = operation == Operation::bit_xor && target.kind == Operand::Kind::in_register &&
+                        source.kind == target.kind && source.base == target.base;
+    write(target, clears ? Value{number, 0} : calculate(operation, read(target), read(source)));
+  }
+
+  /// `pushed` is the size of a return address that is on the stack already.
+  void call(const Operand& operand, std::int64_t pushed) {
+    Trace::Call made{.end = end_, .reads_before = trace_.reads.size()};
+    made.target = operand.kind == Operand::Kind::immediate ? Value{address, operand.number} : read(operand);
+    for (std::size_t position = 0; position < 4; ++position)
+      made.arguments[position] = registers_[argument_registers[position]];
+    made.arguments[4] = contents(sum(registers_[rsp], {number, pushed + fifth_argument}), 4);
+    for (const Register lost : {rcx, rdx, r8, r9, r10, r11}) registers_[lost] = {};
+    registers_[rax] = {result, static_cast<std::int64_t>(trace_.calls.size())};
+    trace_.calls.push_back(made);
+  }
+
+  void jump(const Operand& operand, bool conditional) {
+    const auto target = static_cast<std::uint64_t>(operand.number);
+    const bool direct = operand.kind == Operand::Kind::immediate;
+    if (direct && target - function_.start < function_.size) {
+      at_last_jump_ = registers_;
+      if (target >= end_ && jumps_.size() < most_pending_jumps) jumps_.try_emplace(target, registers_);
+    } else if (!conditional) {
+      call(operand, 8);
+    }
+    falls_through_ = conditional;
+  }
+
+  void forget(std::uint32_t written) {
+    for (std::size_t position = 0; position < xmm0; ++position) {
+      if ((written >> position & 1U) != 0) registers_[position] = {};
+      if ((written >> (xmm0 + position) & 1U) != 0) vectors_[position] = {};
+    }
+  }
+
+  [[nodiscard]] Value value_of(Register name) const {
+    if (name == rip) return {address, end_};
+    if (name == no_register) return {};
+    return name < xmm0 ? registers_[name] : vectors_[name - xmm0][0];
+  }
+
+  [[nodiscard]] Value place_of(const Operand& operand) const {
+    if (operand.kind != Operand::Kind::memory) return {};
+    const Value place =
+        offset_by(operand.base == no_register ? Value{number, 0} : value_of(operand.base), operand.number);
+    if (operand.index == no_register) return place;
+    const Value index = value_of(operand.index);
+    if (index.is(number)) return offset_by(place, static_cast<std::uint64_t>(index.number) * operand.scale);
+    return operand.scale == 1 ? sum(place, index) : Value{};
+  }
+
+  [[nodiscard]] Value contents(Value place, std::size_t size) const {
+    if (place.is(stack)) {
+      const auto found = trace_.stack.find(place.number);
+      return found == trace_.stack.end() ? Value{} : narrowed(found->second.value, size);
+    }
+    if (!place.is(address) || size < 8) return {};
+    const std::uint32_t target = image_->pointer(place.number);
+    return target != 0 ? Value{address, target} : Value{variable, place.number};
+  }
+
+  Value load(Value place, std::size_t size) {
+    if (place.is(address) || place.is(stack)) trace_.reads.push_back(place);
+    return contents(place, size);
+  }
+
+  void store(Value place, Value value, std::uint8_t size) {
+    if (place.is(address) && value.is(result)) {
+      trace_.stores.push_back({static_cast<std::uint32_t>(place.number), static_cast<std::size_t>(value.number)});
+    }
+    if (place.is(stack)) trace_.stack[place.number] = {value, size};
+  }
+
+  Value read(const Operand& operand) {
+    if (operand.kind == Operand::Kind::immediate) return {number, operand.number};
+    if (operand.kind == Operand::Kind::in_register) return narrowed(value_of(operand.base), operand.size);
+    return load(place_of(operand), operand.size);
+  }
+
+  void write(const Operand& operand, Value value) {
+    value = narrowed(value, operand.size);
+    if (operand.kind != Operand::Kind::in_register) return store(place_of(operand), value, operand.size);
+    if (operand.base < xmm0) registers_[operand.base] = value;
+    write_vector(operand, {value});
+  }
+
+  static bool is_vector(const Operand& operand) {
+    return operand.kind == Operand::Kind::in_register && operand.base >= xmm0 && operand.base < rip;
+  }
+
+  Vector read_vector(const Operand& operand) {
+    if (is_vector(operand)) return vectors_[operand.base - xmm0];
+    Vector lanes;
+    for (std::size_t lane = 0; lane < lanes.size() && 8 * lane < operand.size; ++lane) {
+      lanes[lane] = load(offset_by(place_of(operand), 8 * lane), 8);
+    }
+    return lanes;
+  }
+
+  void write_vector(const Operand& operand, const Vector& lanes) {
+    if (is_vector(operand)) vectors_[operand.base - xmm0] = lanes;
+    for (std::size_t lane = 0; lane < lanes.size() && 8 * lane < operand.size; ++lane) {
+      store(offset_by(place_of(operand), 8 * lane), lanes[lane], 8);
+    }
+  }
+
+  void join_vectors(const Operand& target, const Operand& source) {
+    if (is_vector(target)) vectors_[target.base - xmm0][1] = read_vector(source)[0];
+  }
+
+  const Image* image_;
+  Extent function_;
+  Extent range_;
+  /// The address after the current instruction.
+  std::uint32_t end_ = 0;
+  Registers registers_;
+  std::array<Vector, 16> vectors_;
+  bool falls_through_ = true;
+  /// The registers that forward jumps bring, by their target.
+  std::map<std::uint64_t, Registers> jumps_;
+  /// The best guess for code that only a backward jump reaches.
+  Registers at_last_jump_;
+  Trace trace_;
+};
+
+}  // namespace
+
+Arguments own_arguments() { return {{{argument, 0}, {argument, 1}, {argument, 2}, {argument, 3}, {argument, 4}}}; }
+
+Trace trace_code(const Image& image, Decoder& decoder, const TraceRequest& request) {
+  return Tracer(image, request).run(decoder);
+}
+
+}  // namespace dllscope::pe

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "analyzer/pe/code/decoder.hpp"
+#include "analyzer/pe/image.hpp"
+
+namespace dllscope::pe {
+
+/// What a register or a place on the stack holds.
+struct Value {
+  enum class Kind : std::uint8_t {
+    unknown,
+    number,
+    /// An address in the image.
+    address,
+    /// An address on the stack, counted from where the trace began.
+    stack,
+    /// Whatever the global variable at that address holds.
+    variable,
+    /// The function's own argument at that position.
+    argument,
+    /// What the call at that position of Trace::calls returned.
+    result,
+  };
+
+  Kind kind = Kind::unknown;
+  std::int64_t number = 0;
+
+  [[nodiscard]] bool is(Kind other) const { return kind == other; }
+  friend bool operator==(const Value&, const Value&) = default;
+};
+
+/// Four in registers, and the first on the stack.
+using Arguments = std::array<Value, 5>;
+
+/// Each stands for itself.
+Arguments own_arguments();
+
+struct Trace {
+  /// Also a jump that leaves the function.
+  struct Call {
+    std::uint32_t end = 0;
+    Value target;
+    Arguments arguments;
+    /// How many reads came before it.
+    std::size_t reads_before = 0;
+  };
+  /// A call's result, stored in a global variable.
+  struct Store {
+    std::uint32_t variable = 0;
+    std::size_t call = 0;
+  };
+  struct Cell {
+    Value value;
+    std::uint8_t size = 0;
+  };
+
+  std::vector<Call> calls;
+  /// The places that were read, in the image and on the stack.
+  std::vector<Value> reads;
+  std::vector<Store> stores;
+  /// What the stack held at the end, by address.
+  std::map<std::int64_t, Cell> stack;
+};
+
+struct TraceRequest {
+  Extent function;
+  /// The part of the function to read.
+  Extent range;
+  /// What is known of them where `range` starts.
+  Arguments arguments{};
+};
+
+/// Follows constants through x64 code. Throws ReadError.
+Trace trace_code(const Image& image, Decoder& decoder, const TraceRequest& request);
+
+}  // namespace dllscope::pe

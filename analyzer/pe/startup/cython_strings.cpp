@@ -1,0 +1,283 @@
+// Cython compiles `import a.b` to a call whose argument is a global variable. One loop fills all such variables at
+// start-up, from a table whose layout depends on Cython's version:
+//
+//     0.29   records of (&variable, text, size, ...) in the data
+//     3.0    the same records, which the code builds on the stack
+//     3.1    records of (text, size, ...), in the order of an array of variables
+//     3.2    all texts in one blob, mostly compressed, and a list of their lengths, in the order of such an array
+//
+// For the last two, a trace of the loop's first turn shows where the table and the array begin.
+#include "analyzer/pe/startup/cython_strings.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <ranges>
+#include <span>
+#include <vector>
+
+#include "analyzer/pe/contents/chunks.hpp"
+#include "analyzer/pe/startup/decompress.hpp"
+#include "analyzer/pe/startup/module_names.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+using enum Value::Kind;
+using Function = CallGraph::Function;
+
+constexpr std::size_t most_strings = 200'000;
+constexpr std::size_t largest_blob = 8 * mib;
+constexpr std::size_t most_loops = 4;
+constexpr std::size_t most_stores = 16;
+constexpr std::size_t most_candidates = 32;
+/// How far the loop goes on after it has made a string.
+constexpr std::uint32_t loop_reach = 256;
+
+/// Every module has it, so it tells the table from other data.
+constexpr std::string_view universal_string = "__name__";
+constexpr std::size_t fewest_strings = 3;
+
+bool is_table(const StringVariables& strings) {
+  return std::ranges::any_of(strings, [](const auto& entry) { return entry.second == universal_string; });
+}
+
+template <typename Item>
+std::span<Item> last_of(std::span<Item> items, std::size_t count) {
+  return items.last(std::min(items.size(), count));
+}
+
+void keep(StringVariables& strings, std::uint64_t variable, std::string_view text) {
+  // `from . import a` names the module "".
+  if (text.empty() || is_module_name(text)) strings.try_emplace(variable, text);
+}
+
+/// A record of 0.29 or 3.0. The size counts the NUL.
+void keep_record(const Image& image, StringVariables& strings, std::uint64_t variable, std::uint64_t text,
+                 std::uint64_t size) {
+  const std::uint32_t mapped_size = image.binary().mapped_size;
+  if (size == 0 || size > longest_module_name || variable >= mapped_size || text >= mapped_size) return;
+  const std::optional<std::string> found = image.string(text, size);
+  if (found && found->size() + 1 == size) keep(strings, variable, *found);
+}
+
+StringVariables read_static_records(const Image& image) {
+  StringVariables strings;
+  const std::uint64_t base = image.binary().image_base;
+  const auto search = [&](const Chunk& chunk) {
+    for (std::size_t at = chunk.begin; at < chunk.end && at + 24 <= chunk.bytes.size(); at += 8) {
+      const auto field = [&](std::size_t number) { return number_at<std::uint64_t>(chunk.bytes, at + 8 * number); };
+      if (strings.size() < most_strings) keep_record(image, strings, field(0) - base, field(1) - base, field(2));
+    }
+  };
+  for (const Section& section : image.binary().sections) {
+    if (section.writable && is_data_section(section)) for_each_chunk(image, section, search);
+  }
+  return strings;
+}
+
+Value stack_value(const Trace& trace, std::uint64_t place) {
+  const auto found = trace.stack.find(static_cast<std::int64_t>(place));
+  return found == trace.stack.end() ? Value{} : found->second.value;
+}
+
+/// The four bytes at `place`, in the image or on the stack.
+std::optional<std::uint32_t> length_at(const Image& image, const Trace& trace, Value::Kind memory,
+                                       std::uint64_t place) {
+  if (memory == address)
+    return image.stored_from(place).size >= 4 ? std::optional(image.number<std::uint32_t>(place)) : std::nullopt;
+  for (const std::uint64_t skipped : {0, 4}) {
+    const auto found = trace.stack.find(static_cast<std::int64_t>(place - skipped));
+    if (found == trace.stack.end() || found->second.size < skipped + 4) continue;
+    const Value value = found->second.value;
+    if (value.is(number)) return static_cast<std::uint32_t>(static_cast<std::uint64_t>(value.number) >> (8 * skipped));
+    if (value.is(variable)) return image.number<std::uint32_t>(value.number + skipped);
+  }
+  return std::nullopt;
+}
+
+StringVariables read_stack_records(const Image& image, const Trace& trace) {
+  StringVariables strings;
+  for (const auto& [place, cell] : trace.stack) {
+    const Value text = stack_value(trace, static_cast<std::uint64_t>(place) + 8);
+    if (!cell.value.is(address) || !text.is(address)) continue;
+    const std::optional<std::uint32_t> size = length_at(image, trace, stack, static_cast<std::uint64_t>(place) + 16);
+    keep_record(image, strings, cell.value.number, text.number, size.value_or(0));
+  }
+  return strings;
+}
+
+/// The table of 3.1, if `store` is the first turn of its loop.
+StringVariables read_ordered_records(const Image& image, const Trace& trace, Trace::Store store) {
+  constexpr std::uint64_t record_size = 16;
+  const Value text = trace.calls[store.call].arguments[0];
+  if (!text.is(address)) return {};
+  const auto table = std::ranges::find_if(
+      trace.reads, [&](Value place) { return place.is(address) && image.pointer(place.number) == text.number; });
+  if (table == trace.reads.end()) return {};
+  StringVariables strings;
+  for (std::uint64_t position = 0; position < most_strings; ++position) {
+    const std::uint32_t next_text = image.pointer(table->number + record_size * position);
+    if (next_text == 0) break;
+    if (const auto found = image.string(next_text, longest_module_name))
+      keep(strings, store.variable + 8 * position, *found);
+  }
+  return strings;
+}
+
+/// The list has no known end, so this may take in what follows it.
+std::vector<std::uint32_t> read_lengths(const Image& image, const Trace& trace, Value first) {
+  std::vector<std::uint32_t> lengths;
+  std::uint64_t total = 0;
+  for (std::uint64_t place = first.number; lengths.size() < most_strings; place += 4) {
+    const std::optional<std::uint32_t> length = length_at(image, trace, first.kind, place);
+    total += length.value_or(0);
+    // Texts are unique and sorted, so only the first can be empty.
+    if (!length || total > largest_blob || (*length == 0 && !lengths.empty())) break;
+    lengths.push_back(*length);
+  }
+  return lengths;
+}
+
+StringVariables split_blob(std::string_view blob, std::span<const std::uint32_t> lengths,
+                           std::uint64_t first_variable) {
+  StringVariables strings;
+  for (std::size_t position = 0; position < lengths.size() && lengths[position] <= blob.size(); ++position) {
+    keep(strings, first_variable + 8 * position, blob.substr(0, lengths[position]));
+    blob.remove_prefix(lengths[position]);
+  }
+  return strings;
+}
+
+/// Empty unless the data at `start` is the blob, stored in one of Cython's ways.
+StringVariables unpack_blob(const Image& image, std::uint32_t start, std::span<const std::uint32_t> lengths,
+                            std::uint64_t first_variable) {
+  const std::size_t size = std::accumulate(lengths.begin(), lengths.end(), std::size_t{0});
+  // Compressed data can be a little longer than the texts, and holds the bytes objects too.
+  const std::string data = image.read_available({start, 2 * size + 64 * kib});
+  for (const std::string& blob : {decompress_standard(data, size), decompress_lzss(data, size), data}) {
+    if (blob.find(universal_string) == std::string::npos) continue;
+    if (StringVariables strings = split_blob(blob, lengths, first_variable); is_table(strings)) return strings;
+  }
+  return {};
+}
+
+/// One function that fills the variables, traced with the arguments that its caller gives it.
+class StringLoop {
+ public:
+  StringLoop(const CallGraph& graph, const Function& function)
+      : graph_(&graph), function_(&function), image_(&function.code->image()) {}
+
+  StringVariables read() {
+    const Arguments arguments = trace_caller();
+    if (StringVariables strings = read_stack_records(*image_, trace_); is_table(strings)) return strings;
+    trace_ = trace_to(*function_, function_->find_call("PyObject_Hash")->end + loop_reach, arguments);
+    if (StringVariables strings = read_stack_records(*image_, trace_); is_table(strings)) return strings;
+    for (const Trace::Store store : last_of(std::span(trace_.stores), most_stores)) {
+      const CallGraph::Call* call = function_->find_call(trace_.calls[store.call]);
+      if (call == nullptr) continue;
+      StringVariables strings =
+          call->symbol() == "PyUnicode_DecodeUTF8" ? read_blob(store) : read_ordered_records(*image_, trace_, store);
+      if (is_table(strings)) return strings;
+    }
+    return {};
+  }
+
+ private:
+  static Trace trace_to(const Function& function, std::uint64_t end, const Arguments& arguments) {
+    return function.code->trace({function.bounds,
+                                 {function.bounds.start, std::min(function.bounds.size, end - function.bounds.start)},
+                                 arguments});
+  }
+
+  /// Leaves the caller's trace in `trace_`.
+  Arguments trace_caller() {
+    if (function_->callers.empty()) return {};
+    const Function& caller = graph_->functions[function_->callers.front()];
+    const auto position = static_cast<std::uint32_t>(function_ - graph_->functions.data());
+    const std::uint32_t end = std::ranges::find(caller.calls, position, &CallGraph::Call::callee)->end;
+    trace_ = trace_to(caller, end, {});
+    if (trace_.calls.empty() || trace_.calls.back().end != end) return {};
+    Arguments arguments = trace_.calls.back().arguments;
+    std::ranges::replace_if(arguments, [](Value value) { return !value.is(address); }, Value{});
+    return arguments;
+  }
+
+  [[nodiscard]] StringVariables read_blob(Trace::Store store) const {
+    const Trace::Call& decode = trace_.calls[store.call];
+    const std::vector<std::uint32_t> blobs = find_blob_candidates(store.call);
+    // One of the last reads before the call fetched the first length.
+    for (const Value first_length :
+         last_of(std::span(trace_.reads).first(decode.reads_before), 4) | std::views::reverse) {
+      const std::vector<std::uint32_t> lengths = read_lengths(*image_, trace_, first_length);
+      if (lengths.size() < fewest_strings) continue;
+      for (const std::uint32_t blob : blobs) {
+        StringVariables strings = unpack_blob(*image_, blob, lengths, store.variable);
+        if (!strings.empty()) return strings;
+      }
+    }
+    return {};
+  }
+
+  /// The data that the code used before that call, the latest first. A helper that unpacks the blob may hold its
+  /// address itself.
+  [[nodiscard]] std::vector<std::uint32_t> find_blob_candidates(std::size_t call) const {
+    std::vector<std::uint32_t> used;
+    for (const Trace::Call& earlier : last_of(std::span(trace_.calls).first(call), 4)) {
+      const CallGraph::Call* known = function_->find_call(earlier);
+      if (known == nullptr || known->callee == CallGraph::no_function) continue;
+      const Function& helper = graph_->functions[known->callee];
+      if (helper.code == function_->code)
+        add_used_data(helper, helper.code->trace({helper.bounds, helper.bounds}),
+                      helper.bounds.start + helper.bounds.size, used);
+    }
+    add_used_data(*function_, trace_, trace_.calls[call].end, used);
+    std::vector<std::uint32_t> candidates;
+    for (const std::uint32_t place : used | std::views::reverse) {
+      if (candidates.size() < most_candidates && std::ranges::count(candidates, place) == 0)
+        candidates.push_back(place);
+    }
+    return candidates;
+  }
+
+  void add_used_data(const Function& function, const Trace& trace, std::uint64_t before,
+                     std::vector<std::uint32_t>& used) const {
+    const auto add = [&](std::uint32_t place) {
+      const Section* section = image_->binary().section_at(place);
+      if (section != nullptr && !section->writable && !section->executable &&
+          function.code->imported_at(place) == nullptr)
+        used.push_back(place);
+    };
+    for (const Value place : trace.reads) {
+      if (place.is(address)) add(place.number);
+    }
+    for (const auto [end, target] : function.references) {
+      if (end < before) add(target);
+    }
+  }
+
+  const CallGraph* graph_;
+  const Function* function_;
+  const Image* image_;
+  Trace trace_;
+};
+
+}  // namespace
+
+bool creates_cython_strings(const CallGraph::Function& function) {
+  return function.find_call("PyObject_Hash") != nullptr &&
+         (function.find_call("PyUnicode_InternFromString") != nullptr ||
+          function.find_call("PyUnicode_DecodeUTF8") != nullptr);
+}
+
+StringVariables read_cython_strings(const CallGraph& graph, const Code& code) {
+  if (StringVariables strings = read_static_records(code.image()); is_table(strings)) return strings;
+  std::size_t loops = 0;
+  for (const Function& function : graph.functions) {
+    if (function.code != &code || !creates_cython_strings(function) || ++loops > most_loops) continue;
+    if (StringVariables strings = StringLoop(graph, function).read(); !strings.empty()) return strings;
+  }
+  return {};
+}
+
+}  // namespace dllscope::pe

@@ -1,0 +1,220 @@
+// Few modules call Python's import functions themselves. They call a helper, which may call another:
+//
+//     module_::import("numpy")  ->  PyImport_ImportModule(name)
+//     __Pyx_ImportDottedModule(name)  ->  __Pyx_Import(name, ..., 0)  ->  PyImport_ImportModuleLevelObject(name, ...)
+//
+// A small function that hands one of its arguments on as the name becomes an import function itself. Only the code
+// just before a call of an import function is decoded.
+#include "analyzer/pe/startup/import_calls.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
+
+namespace dllscope::pe {
+namespace {
+
+using enum Value::Kind;
+using Function = CallGraph::Function;
+using Call = CallGraph::Call;
+
+constexpr std::uint64_t longest_helper = 2048;
+constexpr int most_helper_levels = 6;
+/// How far before a call a trace begins.
+constexpr std::uint32_t shortest_lead = 64;
+constexpr std::uint32_t longest_lead = 4096;
+
+/// How one of Python's functions imports, in terms of its arguments.
+std::optional<ImportCall> python_import(std::string_view symbol) {
+  constexpr Value first{argument, 0};
+  if (symbol == "PyCapsule_Import") return ImportCall{.name = first, .capsule = true};
+  if (symbol.starts_with("PyImport_ImportModuleLevel")) return ImportCall{.name = first, .level = {argument, 4}};
+  if (symbol.starts_with("PyImport_ImportModule") || symbol == "PyImport_Import" ||
+      symbol.starts_with("_PyImport_GetModuleAttr")) {
+    return ImportCall{.name = first};
+  }
+  return std::nullopt;
+}
+
+/// Whether the function makes a Python string, and if so, whether it takes a length after the text.
+std::optional<bool> python_string_maker(std::string_view symbol) {
+  if (symbol == "PyUnicode_FromStringAndSize" || symbol == "PyUnicode_DecodeUTF8") return true;
+  if (symbol == "PyUnicode_FromString" || symbol == "PyUnicode_InternFromString" ||
+      symbol == "PyUnicode_DecodeFSDefault")
+    return false;
+  return std::nullopt;
+}
+
+class ImportFinder {
+ public:
+  explicit ImportFinder(const CallGraph& graph) : graph_(&graph) {}
+
+  std::vector<ImportCall> find() {
+    std::set<std::uint32_t> importers;
+    for (std::uint32_t position = 0; position < graph_->functions.size(); ++position) {
+      const auto imports = [](const Call& call) { return python_import(call.symbol()).has_value(); };
+      if (std::ranges::any_of(graph_->functions[position].calls, imports)) importers.insert(position);
+    }
+    std::set<std::uint32_t> added = importers;
+    for (int level = 0; level < most_helper_levels; ++level) {
+      added = find_helpers(added);
+      importers.insert(added.begin(), added.end());
+    }
+
+    Found found;
+    for (const std::uint32_t position : importers) found.merge(imports_of(graph_->functions[position]));
+    std::vector<ImportCall> ordered;
+    graph_->for_each_call([&](std::uint32_t /*function*/, const Call& call) {
+      const auto [first, last] = found.equal_range(&call);
+      for (auto entry = first; entry != last; ++entry) ordered.push_back(std::move(entry->second));
+    });
+    return ordered;
+  }
+
+ private:
+  /// The calls of one function lie in one array, so they come in the order of the code.
+  using Found = std::multimap<const Call*, ImportCall>;
+
+  /// Notes which of the candidates are helpers, and returns their callers.
+  std::set<std::uint32_t> find_helpers(const std::set<std::uint32_t>& candidates) {
+    std::set<std::uint32_t> callers;
+    for (const std::uint32_t position : candidates) {
+      const Function& function = graph_->functions[position];
+      if (function.bounds.size > longest_helper || helpers_.contains(position)) continue;
+      for (const auto& [call, import] : trace_imports(function, function.bounds)) {
+        if (!import.name.is(argument)) continue;
+        ImportCall& helper = helpers_.try_emplace(position, import).first->second;
+        // Code that tries a relative import and then an absolute one has two calls.
+        if (helper.level != import.level && !helper.level.is(argument))
+          helper.level = import.level.is(argument) ? import.level : Value{};
+        callers.insert(function.callers.begin(), function.callers.end());
+      }
+    }
+    return callers;
+  }
+
+  [[nodiscard]] std::optional<ImportCall> import_function(const Call& call) const {
+    const auto helper = helpers_.find(call.callee);
+    return helper != helpers_.end() ? helper->second : python_import(call.symbol());
+  }
+
+  [[nodiscard]] Found imports_of(const Function& function) const {
+    if (function.bounds.size <= longest_helper) return trace_imports(function, function.bounds);
+    Found found;
+    std::uint32_t last_end = 0;
+    for (const Call& call : function.calls) {
+      if (!import_function(call)) continue;
+      const std::uint32_t start = lead_of(function, call);
+      Found traced = trace_imports(function, {start, call.end - start});
+      const auto entry = traced.find(&call);
+      if (entry != traced.end() && !entry->second.name.is(unknown)) {
+        found.insert(traced.extract(entry));
+      } else {
+        last_end = call.end;
+      }
+    }
+    if (last_end == 0) return found;
+    // Some name, or the function to call, waited in a register since long before.
+    const std::uint64_t size =
+        std::min<std::uint64_t>(function.bounds.size, last_end + longest_lead - function.bounds.start);
+    Found whole = trace_imports(function, {function.bounds.start, size});
+    std::erase_if(whole, [&found](const auto& entry) { return found.contains(entry.first); });
+    found.merge(whole);
+    return found;
+  }
+
+  /// Where to begin a trace towards `call`. The end of an earlier call is known to start an instruction.
+  [[nodiscard]] std::uint32_t lead_of(const Function& function, const Call& call) const {
+    for (const Call* earlier = &call; earlier != function.calls.data();) {
+      --earlier;
+      const std::uint32_t lead = call.end - earlier->end;
+      if (lead >= longest_lead || (lead >= shortest_lead && !builds_list(*earlier))) return earlier->end;
+    }
+    return function.bounds.start;
+  }
+
+  [[nodiscard]] const Function* small_callee(const Call& call) const {
+    if (call.callee == CallGraph::no_function) return nullptr;
+    const Function& callee = graph_->functions[call.callee];
+    return callee.bounds.size <= longest_helper ? &callee : nullptr;
+  }
+
+  [[nodiscard]] bool builds_list(const Call& call) const {
+    if (call.symbol() == "PyList_New" || call.symbol() == "PyList_SetItem") return true;
+    const Function* callee = small_callee(call);
+    return callee != nullptr && !helpers_.contains(call.callee) && callee->find_call("PyList_New") != nullptr;
+  }
+
+  [[nodiscard]] std::optional<bool> string_maker(const Call& call) const {
+    const Function* callee = small_callee(call);
+    if (callee == nullptr) return python_string_maker(call.symbol());
+    for (const Call& inner : callee->calls) {
+      if (const std::optional<bool> takes_length = python_string_maker(inner.symbol())) return takes_length;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Found trace_imports(const Function& function, Extent range) const {
+    const Trace trace = function.code->trace(
+        {function.bounds, range, range.start == function.bounds.start ? own_arguments() : Arguments{}});
+    Found found;
+    for (std::size_t position = 0; position < trace.calls.size(); ++position) {
+      const Call* call = function.find_call(trace.calls[position]);
+      std::optional<ImportCall> import = call != nullptr ? import_function(*call) : std::nullopt;
+      if (!import) continue;
+      for (Value* value : {&import->name, &import->length, &import->level}) {
+        if (value->is(argument)) *value = trace.calls[position].arguments[value->number];
+      }
+      import->code = function.code;
+      import->variables = variables_read(function, trace, position);
+      if (import->name.is(result)) {
+        take_text(function, trace.calls[import->name.number], *import);
+      } else if ((import->name.is(stack) || import->name.is(unknown)) && position > 0) {
+        take_text(function, trace.calls[position - 1], *import);  // A C++ string object, just constructed.
+      }
+      found.emplace(call, std::move(*import));
+    }
+    return found;
+  }
+
+  /// If `made` made a Python string, the name is the text that it was given.
+  void take_text(const Function& function, const Trace::Call& made, ImportCall& import) const {
+    const Call* call = function.find_call(made);
+    const std::optional<bool> takes_length = call != nullptr ? string_maker(*call) : std::nullopt;
+    if (!takes_length) return;
+    // A constructor's first argument is the object.
+    const std::size_t text = made.arguments[0].is(address) || made.arguments[0].is(argument) ? 0 : 1;
+    import.name = made.arguments[text];
+    import.length = *takes_length ? made.arguments[text + 1] : Value{};
+  }
+
+  /// The variables read since the last call that did not build a list.
+  [[nodiscard]] std::vector<std::uint32_t> variables_read(const Function& function, const Trace& trace,
+                                                          std::size_t position) const {
+    std::size_t first = position;
+    for (; first > 0; --first) {
+      const Call* call = function.find_call(trace.calls[first - 1]);
+      if (call == nullptr || !builds_list(*call)) break;
+    }
+    std::vector<std::uint32_t> variables;
+    for (std::size_t read = first == 0 ? 0 : trace.calls[first - 1].reads_before;
+         read < trace.calls[position].reads_before; ++read) {
+      if (trace.reads[read].is(address)) variables.push_back(trace.reads[read].number);
+    }
+    return variables;
+  }
+
+  const CallGraph* graph_;
+  /// How each helper imports, in terms of its arguments.
+  std::map<std::uint32_t, ImportCall> helpers_;
+};
+
+}  // namespace
+
+std::vector<ImportCall> find_import_calls(const CallGraph& graph) { return ImportFinder(graph).find(); }
+
+}  // namespace dllscope::pe

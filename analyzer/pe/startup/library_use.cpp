@@ -1,0 +1,107 @@
+#include "analyzer/pe/startup/library_use.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "analyzer/base/text.hpp"
+#include "analyzer/pe/code/call_graph.hpp"
+#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/startup/roots.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+/// Loads stand near the start. What lies deeper is mostly error handling and work that waits for a first use.
+constexpr std::size_t most_loading_functions = 3000;
+constexpr std::size_t most_init_functions = 8;
+constexpr std::size_t longest_dll_name = 128;
+/// From the instruction that takes a string's address to the end of the call that it is an argument of.
+constexpr std::uint32_t argument_reach = 32;
+
+bool is_load_library(std::string_view symbol) { return symbol.starts_with("LoadLibrary"); }
+
+bool imports_load_library(const Binary& binary) {
+  return std::ranges::any_of(binary.imports, [](const Import& dll) {
+    return std::ranges::any_of(dll.symbols, is_load_library, &ImportedSymbol::name);
+  });
+}
+
+CallGraph walk_startup(Code& code, std::size_t most_functions) {
+  std::vector<std::uint32_t> roots;
+  const ExportTable& exports = code.image().binary().exports;
+  std::size_t modules = 0;
+  for (const ExportTable::Entry& entry : exports.entries()) {
+    if (!exports.text(entry.name).starts_with("PyInit_") || ++modules > most_init_functions) continue;
+    std::ranges::copy(find_module_roots(code, entry.address), std::back_inserter(roots));
+  }
+  std::ranges::copy(find_loader_roots(code), std::back_inserter(roots));
+  return walk_calls(code, roots, most_functions);
+}
+
+/// The string at `address`, narrow or wide, if it is the name or the relative path of a DLL.
+std::optional<std::string> dll_name_at(const Image& image, std::uint32_t address) {
+  const std::string bytes = image.read_available({address, 2 * longest_dll_name});
+  const std::size_t letter_size = bytes.size() > 1 && bytes[1] == '\0' ? 2 : 1;
+  std::string name;
+  for (std::size_t at = 0; at + letter_size <= bytes.size() && bytes[at] != '\0'; at += letter_size) {
+    if (bytes[at] <= ' ' || bytes[at] > '~' || (letter_size == 2 && bytes[at + 1] != '\0')) return std::nullopt;
+    name += bytes[at];
+  }
+  // What stands before the last slash is joined to a folder, by a pattern or by the code.
+  if (name.starts_with("%s")) name.erase(0, 2);
+  name.erase(0, name.find_first_not_of("\\/"));
+  const bool is_name =
+      name.size() > 4 && name.find_first_of("%*:") == std::string::npos && ends_with_ignoring_case(name, ".dll");
+  return is_name ? std::optional(name) : std::nullopt;
+}
+
+/// The call that a reference is an argument of, or null.
+const CallGraph::Call* call_after(const CallGraph::Function& function, Outline::Reference reference) {
+  const auto call = std::ranges::upper_bound(function.calls, reference.end, {}, &CallGraph::Call::end);
+  return call != function.calls.end() && call->end - reference.end <= argument_reach ? &*call : nullptr;
+}
+
+}  // namespace
+
+std::vector<StartupLoad> find_startup_loads(LinkedCode& linked, const Binary& binary) {
+  if (binary.machine != Machine::x64 || binary.hybrid || !imports_load_library(binary)) return {};
+  Code& code = linked.open(binary);
+  const CallGraph graph = walk_startup(code, most_loading_functions);
+  const auto loads_library = [](const CallGraph::Function& function) {
+    return std::ranges::any_of(function.calls, is_load_library, &CallGraph::Call::symbol);
+  };
+  if (std::ranges::none_of(graph.functions, loads_library)) return {};
+
+  std::vector<StartupLoad> loads;
+  StringSet seen;
+  for (const CallGraph::Function& function : graph.functions) {
+    for (const Outline::Reference reference : function.references) {
+      std::optional<std::string> name =
+          code.image().is_code(reference.target) ? std::nullopt : dll_name_at(code.image(), reference.target);
+      if (!name) continue;
+      const CallGraph::Call* call = call_after(function, reference);
+      const std::string_view symbol = call != nullptr ? call->symbol() : std::string_view{};
+      // That only asks whether the DLL is loaded.
+      if (symbol.starts_with("GetModuleHandle") || !seen.insert(fold_case(*name)).second) continue;
+      loads.push_back({.name = std::move(*name), .passed_directly = is_load_library(symbol)});
+    }
+  }
+  return loads;
+}
+
+std::vector<std::string> find_called_dlls(LinkedCode& linked, const Binary& binary) {
+  if (binary.machine != Machine::x64 || binary.hybrid) return {};
+  std::set<const Import*> called;
+  for (const CallGraph::Function& function : walk_startup(linked.open(binary), most_walked_functions).functions) {
+    for (const CallGraph::Call& call : function.calls) {
+      if (call.imported != nullptr) called.insert(call.imported->dll);
+    }
+  }
+  std::set<std::string> names;
+  for (const Import* dll : called) names.insert(fold_case(dll->name));
+  return {names.begin(), names.end()};
+}
+
+}  // namespace dllscope::pe

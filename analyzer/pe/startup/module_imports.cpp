@@ -1,0 +1,133 @@
+#include "analyzer/pe/startup/module_imports.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/startup/cython_strings.hpp"
+#include "analyzer/pe/startup/import_calls.hpp"
+#include "analyzer/pe/startup/module_names.hpp"
+#include "analyzer/pe/startup/roots.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+using enum Value::Kind;
+
+constexpr int deepest_level = 32;
+constexpr std::size_t most_sip_imports = 256;
+
+int level_of(Value level) {
+  const auto dots = static_cast<std::int32_t>(level.number);
+  return level.is(number) && dots >= 0 && dots <= deepest_level ? dots : -1;
+}
+
+std::optional<std::string> text_of(const ImportCall& call) {
+  const Image& image = call.code->image();
+  if (!call.length.is(number)) return image.string(call.name.number, longest_module_name);
+  const auto length = static_cast<std::uint64_t>(call.length.number);
+  return image.read_available(
+      {static_cast<std::uint64_t>(call.name.number), std::min<std::uint64_t>(length, longest_module_name + 1)});
+}
+
+std::optional<CompiledImport> import_by_text(const ImportCall& call) {
+  std::optional<std::string> name = text_of(call);
+  if (!name || !is_module_name(*name)) return std::nullopt;
+  if (call.capsule) name->resize(std::min(name->size(), name->rfind('.')));
+  return CompiledImport{.module = std::move(*name), .level = level_of(call.level)};
+}
+
+std::optional<CompiledImport> import_by_variable(const ImportCall& call, const StringVariables& strings) {
+  const auto name = strings.find(call.name.number);
+  if (name == strings.end()) return std::nullopt;
+  CompiledImport import{.module = name->second, .level = level_of(call.level)};
+  std::set<std::uint32_t> seen{name->first};
+  for (const std::uint32_t variable : call.variables) {
+    const auto text = strings.find(variable);
+    if (text == strings.end() || !seen.insert(variable).second) continue;
+    if (!text->second.empty() && text->second.find('.') == std::string::npos) import.names.push_back(text->second);
+  }
+  return import;
+}
+
+/// "sip", "PyQt5.sip" or "wx.siplib".
+bool is_sip_runtime(const CompiledImport& import) {
+  return std::string_view(import.module).substr(import.module.rfind('.') + 1).starts_with("sip");
+}
+
+/// sip's runtime imports what a table names. `PyInit` hands it a structure that points at the table's records.
+std::vector<CompiledImport> read_sip_imports(const CallGraph::Function& init) {
+  constexpr std::uint64_t table_field = 32;
+  constexpr std::uint64_t record_size = 32;
+  const Image& image = init.code->image();
+  std::vector<CompiledImport> imports;
+  for (const auto [end, structure] : init.references) {
+    // The structure is a link of a list, and not yet linked.
+    const std::uint64_t table =
+        image.number<std::uint64_t>(structure) == 0 ? image.pointer(structure + table_field) : 0;
+    for (std::uint64_t record = table; table != 0 && imports.size() < most_sip_imports; record += record_size) {
+      std::optional<std::string> name = module_name_at(image, image.pointer(record));
+      if (!name) break;
+      imports.push_back({.module = std::move(*name)});
+    }
+  }
+  return imports;
+}
+
+void append(std::vector<CompiledImport>& imports, std::vector<CompiledImport> more) {
+  std::ranges::move(more, std::back_inserter(imports));
+}
+
+std::vector<CompiledImport> trace_imports(const CallGraph& graph, const Code& extension) {
+  std::vector<CompiledImport> imports;
+  std::map<const Code*, StringVariables> tables;
+  for (const ImportCall& call : find_import_calls(graph)) {
+    std::optional<CompiledImport> import;
+    if (call.name.is(address)) import = import_by_text(call);
+    if (call.name.is(variable)) {
+      const auto [table, is_new] = tables.try_emplace(call.code);
+      if (is_new) table->second = read_cython_strings(graph, *call.code);
+      import = import_by_variable(call, table->second);
+    }
+    if (import) imports.push_back(std::move(*import));
+  }
+  if (std::ranges::any_of(imports, is_sip_runtime)) append(imports, read_sip_imports(graph.functions.front()));
+
+  const auto table = tables.find(&extension);
+  if (table != tables.end() && table->second.empty() && std::ranges::any_of(graph.functions, creates_cython_strings)) {
+    append(imports, find_untraced_names(extension.image()));  // Cython, in a layout that is not known.
+  }
+  return imports;
+}
+
+bool can_import(const Binary& binary) {
+  const auto imports_modules = [](const ImportedSymbol& symbol) {
+    return symbol.name.starts_with("PyImport_Import") || symbol.name == "PyCapsule_Import";
+  };
+  return std::ranges::any_of(binary.imports,
+                             [&](const Import& dll) { return std::ranges::any_of(dll.symbols, imports_modules); });
+}
+
+}  // namespace
+
+std::vector<CompiledImport> find_module_imports(LinkedCode& linked, const Binary& extension, std::string_view module) {
+  const ExportTable::Entry* init = extension.exports.find(std::string("PyInit_").append(module));
+  if (init == nullptr || extension.machine != Machine::x64 || extension.hybrid) {
+    return can_import(extension) ? find_untraced_names(linked.open(extension).image()) : std::vector<CompiledImport>{};
+  }
+  Code& code = linked.open(extension);
+  const CallGraph graph = walk_calls(code, find_module_roots(code, init->address), most_walked_functions, &linked);
+  std::vector<CompiledImport> imports;
+  std::set<std::tuple<std::string, int, std::vector<std::string>>> seen;
+  for (CompiledImport& import : trace_imports(graph, code)) {
+    if (seen.emplace(import.module, import.level, import.names).second) imports.push_back(std::move(import));
+  }
+  return imports;
+}
+
+}  // namespace dllscope::pe

@@ -1,0 +1,102 @@
+#include "analyzer/pe/startup/roots.hpp"
+
+#include <algorithm>
+
+#include "analyzer/pe/code/call_graph.hpp"
+#include "analyzer/pe/startup/module_names.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+/// A `PyInit` up to this size only passes the work on. A larger one takes the addresses of methods, which do not run.
+constexpr std::uint64_t longest_stub = 256;
+/// How many functions next to `PyInit` may hold the module's definition, and how many references of each are tried.
+constexpr std::size_t functions_near_init = 8;
+constexpr std::size_t most_references = 2000;
+constexpr std::size_t most_slots = 16;
+constexpr std::size_t functions_near_entry = 64;
+constexpr std::uint64_t most_initialisers = 20'000;
+
+/// Offsets in a PyModuleDef, counted from its name.
+constexpr std::uint64_t methods_field = 24;
+constexpr std::uint64_t slots_field = 32;
+constexpr std::uint64_t definition_end = 64;
+
+/// The address of the name field of the PyModuleDef at or shortly after `address`, or 0. The object header before it
+/// varies with the build of Python, but always ends in four empty fields.
+std::uint64_t find_definition(const Image& image, std::uint64_t address) {
+  const Section* section = image.binary().section_at(address);
+  if (section == nullptr || !section->writable) return 0;
+  const std::string bytes = image.read_available({address, 112});
+  for (std::size_t name = 40; name + 8 <= bytes.size(); name += 8) {
+    const bool follows_header = bytes.find_first_not_of('\0', name - 32) >= name;
+    if (follows_header && module_name_at(image, image.pointer(address + name))) return address + name;
+  }
+  return 0;
+}
+
+void add_definition_roots(const Image& image, std::uint64_t definition, std::vector<std::uint32_t>& roots) {
+  constexpr std::uint32_t create_slot = 1;
+  constexpr std::uint32_t exec_slot = 2;
+  const std::uint64_t slots = image.pointer(definition + slots_field);
+  for (std::uint64_t slot = slots; slots != 0 && slot < slots + 16 * most_slots; slot += 16) {
+    const auto kind = image.number<std::uint32_t>(slot);
+    if (kind == 0) break;
+    if (kind == create_slot || kind == exec_slot) roots.push_back(image.pointer(slot + 8));
+  }
+  // PyO3 gives a module neither slots nor methods, and keeps its initialiser right beside the definition.
+  if (slots != 0 || image.pointer(definition + methods_field) != 0) return;
+  for (const std::uint64_t beside : {definition - 48, definition + definition_end})
+    roots.push_back(image.pointer(beside));
+}
+
+/// The C runtime passes the bounds of each table of initialisers to `_initterm`. A table starts with a null.
+void add_initialisers(const Image& image, Extent table, std::vector<std::uint32_t>& roots) {
+  if (table.size % 8 != 0 || table.size > 8 * most_initialisers || image.is_code(table.start)) return;
+  if (image.stored_from(table.start).size < table.size || image.number<std::uint64_t>(table.start) != 0) return;
+  std::vector<std::uint32_t> initialisers;
+  for (std::uint64_t entry = table.start; entry < table.start + table.size; entry += 8) {
+    if (image.number<std::uint64_t>(entry) == 0) continue;
+    if (!image.is_code(image.pointer(entry))) return;
+    initialisers.push_back(image.pointer(entry));
+  }
+  roots.insert(roots.end(), initialisers.begin(), initialisers.end());
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_function) {
+  const Image& image = code.image();
+  std::vector<std::uint32_t> roots{init_function};
+  const CallGraph near = walk_calls(code, roots, functions_near_init);
+  for (const CallGraph::Function& function : near.functions) {
+    // pybind11 and nanobind fill in the slots at run time, and Boost.Python passes the module's body as an argument.
+    const bool is_stub = &function == near.functions.data() && function.bounds.size <= longest_stub;
+    const bool passes_code = is_stub || function.find_call("PyModuleDef_Init") != nullptr;
+    for (const auto [end, target] :
+         std::span(function.references).first(std::min(function.references.size(), most_references))) {
+      if (passes_code && image.is_code(target)) roots.push_back(target);
+      if (const std::uint64_t definition = find_definition(image, target))
+        add_definition_roots(image, definition, roots);
+    }
+  }
+  return roots;
+}
+
+std::vector<std::uint32_t> find_loader_roots(Code& code) {
+  constexpr std::uint32_t instruction_size = 7;
+  std::vector<std::uint32_t> roots{code.image().binary().entry_point};
+  const CallGraph near = walk_calls(code, roots, functions_near_entry);
+  for (const CallGraph::Function& function : near.functions) {
+    const std::size_t count = std::min(function.references.size(), functions_near_entry);
+    for (std::size_t second = 1; second < count && roots.size() < most_initialisers; ++second) {
+      const Outline::Reference one = function.references[second - 1];
+      const Outline::Reference other = function.references[second];
+      const auto [start, end] = std::minmax(one.target, other.target);
+      if (other.end - one.end == instruction_size) add_initialisers(code.image(), {start, end - start}, roots);
+    }
+  }
+  return roots;
+}
+
+}  // namespace dllscope::pe

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analyzer/pe/code/code.hpp"
+
+// The addresses at which start-up code begins. Both functions throw ReadError.
+namespace dllscope::pe {
+
+/// An extension's `PyInit` function, and those that it hands to Python or to a binding library to be run at once.
+std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_function);
+
+/// The entry point, and the initialisers of global objects that the C runtime calls from it.
+std::vector<std::uint32_t> find_loader_roots(Code& code);
+
+}  // namespace dllscope::pe
