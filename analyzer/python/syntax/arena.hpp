@@ -27,14 +27,18 @@ class Arena {
 
   std::string_view copy_text(std::string_view text) { return {copy<char>(text).data(), text.size()}; }
 
+  [[nodiscard]] std::size_t bytes_used() const { return bytes_used_; }
+
  private:
   template <typename Item>
   Item* allocate(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<Item>);
+    bytes_used_ += count * sizeof(Item);
     return std::pmr::polymorphic_allocator<Item>(&memory_).allocate(count);
   }
 
   std::pmr::monotonic_buffer_resource memory_;
+  std::size_t bytes_used_ = 0;
 };
 
 }  // namespace dllscope::python::syntax

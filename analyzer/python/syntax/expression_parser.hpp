@@ -7,11 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/base/units.hpp"
 #include "analyzer/python/syntax/arena.hpp"
 #include "analyzer/python/syntax/expression.hpp"
 #include "analyzer/python/syntax/lexer.hpp"
 
 namespace dllscope::python::syntax {
+
+/// Of one module, with the function bodies that have been parsed.
+inline constexpr std::uint64_t max_tree_size = 128 * mib;
 
 /// Abandons the statement that is being parsed.
 struct ParseFailure : std::runtime_error {
@@ -33,6 +37,7 @@ class ExpressionParser {
   template <typename KindOrOperator>
   bool accept(KindOrOperator wanted) {
     if (!at(wanted)) return false;
+    limit_size();
     lexer_.advance();
     return true;
   }
@@ -42,7 +47,10 @@ class ExpressionParser {
 
   // Operands wait on a stack until their number is known. A mark is the height of that stack.
   [[nodiscard]] std::size_t mark() const { return pending_.size(); }
-  void push(const Expression& operand) { pending_.push_back(operand); }
+  void push(const Expression& operand) {
+    limit_size();
+    pending_.push_back(operand);
+  }
   Expressions take(std::size_t from_mark);
   /// Forgets what a failed rule left behind.
   void unwind(std::size_t to_mark);
@@ -70,6 +78,10 @@ class ExpressionParser {
  private:
   using Rule = Expression (ExpressionParser::*)();
 
+  void limit_size() const {
+    if (arena_->bytes_used() + pending_.size() * sizeof(Expression) > max_tree_size) fail_for_size();
+  }
+  [[noreturn]] static void fail_for_size();
   static void limit_depth(int depth);
   /// Every cycle among the rules goes through here, which bounds the recursion.
   Expression nested(Rule rule);

@@ -32,9 +32,8 @@ Body StatementParser::parse_module(const Module& module, Arena& arena) {
 Body StatementParser::parse_function_body(const Function& function, Arena& arena) {
   const Lexer lexer = lexer_for(function.body_text, function.body_line, Lexer::Start::within_line);
   StatementParser parser(lexer, *function.module, arena, function.depth + 1);
-  if (parser.accept(TokenKind::newline) && parser.at(TokenKind::end)) {
-    parser.errors_.push_back({function.body_line, "expected an indented block"});
-  }
+  if (parser.at(TokenKind::newline)) parser.lexer_.advance();
+  if (parser.at(TokenKind::end)) parser.errors_.push_back({function.body_line, "expected an indented block"});
   // What follows the colon on its own line passes for a line without indentation.
   parser.lines(no_indent, parser.lexer_.indent());
   return parser.finish();
