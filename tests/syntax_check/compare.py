@@ -20,7 +20,7 @@ from pathlib import Path
 from cpython_tree import print_module
 
 SAMPLE = ("asyncio", "ctypes", "importlib", "json", "re", "tomllib")
-BEYOND_ASCII = re.compile(r"(\\x[89a-f].)+")
+NAMED_CHARACTER = re.compile(rb"\\N\{[\w -]+\}")
 
 
 def distinct_sources(folders: list[Path]) -> Iterator[tuple[Path, bytes]]:
@@ -42,9 +42,8 @@ def judge(path: Path, source: bytes, actual: str) -> str:
         return "refused by CPython"
     if actual == expected:
         return "same"
-    if b"\\N{" in source and BEYOND_ASCII.sub("?", actual) == BEYOND_ASCII.sub(
-        "?", expected
-    ):
+    unnamed = NAMED_CHARACTER.sub(rb"\\ufffd", source)
+    if actual == print_module(ast.parse(unnamed), unnamed):
         return "same but for characters given by name"
     same = len(os.path.commonprefix([actual, expected]))
     near = slice(max(same - 80, 0), same + 80)
