@@ -79,7 +79,7 @@ def in_quotes(value: str | bytes) -> str:
     return '"' + data.decode("latin-1").encode("unicode_escape").decode() + '"'
 
 
-def in_order[Node: ast.expr | ast.keyword](nodes: Iterable[Node]) -> list[Node]:
+def in_order(nodes: list[ast.expr | ast.keyword]) -> list[ast.expr | ast.keyword]:
     return sorted(nodes, key=lambda node: (node.lineno, node.col_offset))
 
 
