@@ -122,7 +122,7 @@ void gather_diagnostics(Analysis& analysis) {
   for (const Binary& binary : *analysis.binaries) {
     const File& file = analysis.inventory->files[binary.file];
     const bool idle_neighbour =
-        analysis.inventory->kind == InputKind::binary && file.supporting && !mapped.contains(binary.file);
+        file.supporting && file.distribution == no_distribution && !mapped.contains(binary.file);
     if (!binary.damage.empty() && !idle_neighbour) all.push_back({file.path, binary.damage});
   }
   std::ranges::sort(all);
@@ -167,6 +167,7 @@ Report analyze(const Options& options, const Needs& needs) {
   Progress progress;
   input::Inputs inputs = input::open_inputs({.paths = options.paths,
                                              .supporting_paths = options.supporting_paths,
+                                             .scripts = options.scripts,
                                              .adjust_target = [&](Target& target) { apply(options.target, target); }});
   Report report{.notes = std::move(inputs.notes)};
   // One at a time, so that memory does not grow with their number. Each keeps all threads busy.

@@ -7,7 +7,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/platform/host.hpp"
+#include "analyzer/input/file_list.hpp"
 
 namespace dllscope::cli {
 namespace {
@@ -24,38 +24,13 @@ std::string python_literal(std::string_view text) {
   return literal + "'";
 }
 
-bool lies_under(std::string_view path, std::string_view folder) {
-  return folder.empty() ||
-         (starts_with_ignoring_case(path, folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
-}
-
-/// The environment's own copy of a host file, if the file lies in a scanned folder.
-FileId scanned_file(const std::string& host_path, const Options& options, const input::Environment& environment) {
-  const std::string real = platform::real_path(host_path);
-  for (const std::string& input : options.paths) {
-    const std::string folder = platform::real_path(input);
-    if (!real.starts_with(folder + '/')) continue;
-    const std::string_view relative = std::string_view(real).substr(folder.size() + 1);
-    if (const FileId file = environment.find(relative); file != no_file) return file;
-    for (const std::string& site : environment.inventory().site_folders) {
-      if (const FileId file = environment.find(join_path(site, relative)); file != no_file) return file;
-    }
-  }
-  return no_file;
-}
-
-Statement script_statement(const std::string& path, const Options& options, const input::Environment& environment) {
+Statement script_statement(FileId script, const input::Environment& environment) {
+  const std::string name(file_name(environment.inventory().files[script].path));
   try {
-    return {std::string(file_name(path)), platform::read_file(path), scanned_file(path, options, environment)};
+    return {name, environment.read(script), script};
   } catch (const ReadError& error) {
-    throw UsageError(fmt::format("cannot read the script {}: {}", path, error.what()));
+    throw UsageError(fmt::format("the script {}: {}", name, error.what()));
   }
-}
-
-bool is_judged(FileId file, const Inventory& inventory) {
-  const File& entry = inventory.files[file];
-  return !entry.supporting &&
-         (entry.distribution == no_distribution || !inventory.distributions[entry.distribution].supporting);
 }
 
 /// A lone binary belongs to no package, so it is loaded as ctypes would load it.
@@ -63,7 +38,7 @@ std::vector<Candidate> lone_binaries(const Program& program) {
   const Inventory& inventory = program.environment().inventory();
   std::vector<Candidate> candidates;
   for (const Binary& binary : program.catalog().binaries()) {
-    if (!is_judged(binary.file, inventory) || !binary.is_dll) continue;
+    if (inventory.files[binary.file].supporting || !binary.is_dll) continue;
     const std::string& path = inventory.files[binary.file].path;
     candidates.push_back({{fmt::format("load {}", file_name(path)),
                            fmt::format("import ctypes\nctypes.CDLL({})", python_literal(to_windows_path(path)))}});
@@ -87,7 +62,7 @@ std::vector<Candidate> top_level_packages(const Program& program) {
       return matches_wildcard(module.path + "/__init__.*", catalog.path(binary));
     };
     if (const auto found = std::ranges::find_if(binaries, is_initializer); found != binaries.end()) file = *found;
-    if (file == no_file || !is_judged(file, inventory)) continue;
+    if (file == no_file || inventory.files[file].supporting) continue;
     candidates.push_back({module_statement(module.name), !binaries.empty()});
   }
   return candidates;
@@ -131,8 +106,8 @@ std::string hint_for(const std::string& name, const Program& program) {
 std::vector<Candidate> candidate_statements(const Options& options, const Program& program) {
   std::vector<Candidate> candidates;
   for (const std::string& argument : options.imports) candidates.push_back({python::import_statement(argument)});
-  for (const std::string& path : options.scripts) {
-    candidates.push_back({script_statement(path, options, program.environment())});
+  for (const FileId script : program.environment().inventory().scripts) {
+    candidates.push_back({script_statement(script, program.environment())});
   }
   if (!candidates.empty()) return candidates;
   const bool lone = program.environment().inventory().kind == InputKind::binary;
@@ -149,7 +124,7 @@ bool loads_a_package_binary(const Load& load, const Inventory& inventory) {
                                const std::string& path = inventory.files[image.file].path;
                                return image.certainty != Certainty::possible &&
                                       std::ranges::any_of(inventory.site_folders, [&](const std::string& site) {
-                                        return lies_under(path, site);
+                                        return input::is_within(path, site);
                                       });
                              }) ||
          std::ranges::any_of(load.edges, [&](const Edge& edge) {

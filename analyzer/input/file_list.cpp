@@ -50,7 +50,7 @@ std::vector<std::size_t> sort_files(std::vector<File>& files, const PathClash& o
   std::vector<std::size_t> origins;
   for (const std::size_t position : order) {
     if (!sorted.empty() && compare_paths(sorted.back().path, files[position].path) == 0) {
-      on_clash(files[position], sorted.back(), static_cast<FileId>(sorted.size() - 1));
+      if (on_clash) on_clash(files[position], sorted.back(), static_cast<FileId>(sorted.size() - 1));
     } else {
       sorted.push_back(std::move(files[position]));
       origins.push_back(position);

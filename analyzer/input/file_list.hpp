@@ -22,7 +22,7 @@ struct PathOrder {
 using PathClash = std::function<void(const File& dropped, const File& kept, FileId kept_id)>;
 
 /// Sorts the files, and keeps the first of those that share a path. Returns the former position of each that stays.
-std::vector<std::size_t> sort_files(std::vector<File>& files, const PathClash& on_clash);
+std::vector<std::size_t> sort_files(std::vector<File>& files, const PathClash& on_clash = {});
 
 /// By its own path or an alias, in any letter case. `no_file` if there is none.
 FileId find_file(const Inventory& inventory, std::string_view path);

@@ -10,6 +10,8 @@ namespace dllscope::input::limits {
 
 /// In one folder tree or one archive.
 inline constexpr std::size_t files = 1'000'000;
+/// The search for an application's own modules ends there, with a note.
+inline constexpr std::size_t files_beside_script = 50'000;
 inline constexpr std::size_t path_length = 4096;
 inline constexpr std::size_t path_depth = 256;
 inline constexpr std::uint64_t text_file = 128 * mib;

@@ -8,10 +8,12 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/input/file_list.hpp"
 #include "analyzer/input/group_wheels.hpp"
 #include "analyzer/input/merge_parts.hpp"
 #include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/read_paths.hpp"
+#include "analyzer/input/scripts.hpp"
 #include "analyzer/input/target/detect.hpp"
 
 namespace dllscope::input {
@@ -61,8 +63,13 @@ Environment build_environment(std::span<const Part* const> parts, std::span<cons
   Target target = choose_target(parts, supporting);
   if (request.adjust_target) request.adjust_target(target);
   std::vector<std::string> notes;
-  const std::vector<const Part*> support = fitting_support(supporting, target, notes);
+  std::vector<const Part*> support = fitting_support(supporting, target, notes);
   for (const Part* part : support) assume_loose_dlls(part->inventory, target);
+  const Scripts scripts = place_scripts(request.scripts, *parts.front());
+  for (const Part& application : scripts.applications) {
+    support.push_back(&application);
+    notes.insert(notes.end(), application.inventory.notes.begin(), application.inventory.notes.end());
+  }
 
   Part whole = parts.size() == 1 && support.empty() ? *parts.front() : merge_parts(parts, support);
   Inventory& inventory = whole.inventory;
@@ -71,6 +78,7 @@ Environment build_environment(std::span<const Part* const> parts, std::span<cons
     for (Requirement& requirement : distribution.requirements)
       requirement.applies = marker_holds(requirement.marker, target);
   }
+  for (const std::string& path : scripts.paths) inventory.scripts.push_back(find_file(inventory, path));
   inventory.target = std::move(target);
   inventory.notes.insert(inventory.notes.end(), notes.begin(), notes.end());
   std::ranges::sort(inventory.diagnostics);

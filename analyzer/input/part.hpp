@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "analyzer/input/environment.hpp"
@@ -16,6 +17,8 @@ struct Part {
   Inventory inventory;
   std::shared_ptr<const Storage> storage;
   Compatibility runs_on;
+  /// The real host path of the folder. Empty for a wheel.
+  std::string root;
 };
 
 }  // namespace dllscope::input

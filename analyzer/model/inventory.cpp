@@ -1,5 +1,6 @@
 #include "analyzer/model/inventory.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "analyzer/base/text.hpp"
@@ -22,9 +23,11 @@ std::string_view Inventory::short_path(FileId file) const {
   return path;
 }
 
+std::size_t Inventory::file_count() const { return std::ranges::count(files, false, &File::supporting); }
+
 std::uint64_t Inventory::total_size() const {
   std::uint64_t total = 0;
-  for (const File& file : files) total += file.size;
+  for (const File& file : files) total += file.supporting ? 0 : file.size;
   return total;
 }
 

@@ -105,6 +105,8 @@ struct Inventory {
   /// Sorted by normalised name.
   std::vector<Distribution> distributions;
   std::vector<FileConflict> conflicts;
+  /// The entry scripts that the user named, in that order.
+  std::vector<FileId> scripts;
   /// What the user should know of how the input was understood.
   std::vector<std::string> notes;
   std::vector<Diagnostic> diagnostics;
@@ -113,6 +115,8 @@ struct Inventory {
   [[nodiscard]] std::string_view owner_name(FileId file) const;
   /// The path without its site-packages folder, as people write it.
   [[nodiscard]] std::string_view short_path(FileId file) const;
+  // These two leave out supporting files.
+  [[nodiscard]] std::size_t file_count() const;
   [[nodiscard]] std::uint64_t total_size() const;
   /// Normalised names of requirements that apply and were not scanned, sorted. Without `owner`, of all distributions.
   [[nodiscard]] std::vector<std::string> absent_requirements(DistributionId owner = no_distribution) const;

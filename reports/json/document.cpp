@@ -79,7 +79,7 @@ Json start_environment(const Analysis& analysis) {
           {"complete", analysis.complete()},
           {"target", target_json(inventory.target)},
           {"site_folders", inventory.site_folders},
-          {"files", inventory.files.size()},
+          {"files", inventory.file_count()},
           {"size", inventory.total_size()},
           {"notes", inventory.notes},
           {"diagnostics", std::move(diagnostics)}};

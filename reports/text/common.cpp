@@ -15,7 +15,7 @@ constexpr std::size_t most_diagnostics = 10;
 void write_title(Page& page, const Inventory& inventory) {
   page.blank();
   page.line({{inventory.name, Tone::strong},
-             {fmt::format("   {}   {}, {}", describe(inventory.target), format_count(inventory.files.size(), "file"),
+             {fmt::format("   {}   {}, {}", describe(inventory.target), format_count(inventory.file_count(), "file"),
                           format_size(inventory.total_size())),
               Tone::faint}});
   for (const std::string& note : inventory.notes) page.paragraph(note, 0, Tone::faint);

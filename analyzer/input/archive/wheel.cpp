@@ -11,7 +11,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/archive/zip.hpp"
-#include "analyzer/input/disk/file_source.hpp"
+#include "analyzer/input/disk/host_files.hpp"
 #include "analyzer/input/file_list.hpp"
 #include "analyzer/input/limits.hpp"
 #include "analyzer/input/metadata/distribution.hpp"

@@ -9,7 +9,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/disk/file_source.hpp"
+#include "analyzer/input/disk/host_files.hpp"
 #include "analyzer/input/disk/walk.hpp"
 #include "analyzer/input/file_list.hpp"
 #include "analyzer/input/metadata/installed.hpp"
@@ -23,37 +23,7 @@ namespace {
 using platform::child_path;
 using platform::PathKind;
 
-class FolderStorage : public Storage {
- public:
-  FolderStorage(std::string root, std::span<const File> files) : root_(std::move(root)) {
-    for (const File& file : files) files_.emplace_back(file.path, file.size);
-  }
-
-  [[nodiscard]] std::unique_ptr<ByteSource> open(FileId file) const override {
-    const auto& [path, size] = files_[file];
-    return open_file(child_path(root_, path), size);
-  }
-
- private:
-  std::string root_;
-  std::vector<std::pair<std::string, std::uint64_t>> files_;
-};
-
-/// The children whose names fit `pattern`, sorted. If the folder cannot be listed, the walk will say so.
-std::vector<platform::Entry> children(const std::string& folder, std::string_view pattern) {
-  try {
-    std::vector<platform::Entry> entries = platform::list_folder(folder);
-    std::erase_if(entries, [&](const platform::Entry& entry) { return !matches_wildcard(pattern, entry.name); });
-    std::ranges::sort(entries, {}, &platform::Entry::name);
-    return entries;
-  } catch (const ReadError&) {
-    return {};
-  }
-}
-
 bool has_child(const std::string& folder, std::string_view pattern) { return !children(folder, pattern).empty(); }
-
-std::string folder_above(const std::string& path) { return platform::absolute_path(child_path(path, "..")); }
 
 /// Windows has Lib/site-packages. Installers that run on another system put lib/python3.12/site-packages.
 std::vector<std::string> site_folders_of(const std::string& prefix) {
@@ -103,8 +73,8 @@ std::vector<std::string> skip_conda_folders(const std::string& prefix, std::vect
 }
 
 Part describe(Inventory inventory, const std::string& root) {
-  Part part{.inventory = std::move(inventory)};
-  part.storage = std::make_shared<FolderStorage>(root, part.inventory.files);
+  Part part{.inventory = std::move(inventory), .root = platform::real_path(root)};
+  part.storage = folder_storage(root, part.inventory.files);
   detect_installed_target(part, read_installed_distributions(part));
   return part;
 }
@@ -161,7 +131,7 @@ Part read_binaries_beside(std::span<const std::string> paths) {
         inventory.files.push_back({.path = entry.name, .size = entry.size, .supporting = true});
     }
   }
-  sort_files(inventory.files, [](const File&, const File&, FileId) {});
+  sort_files(inventory.files);
   if (root.find("/site-packages") != std::string::npos) {
     inventory.notes.emplace_back(
         "Only this folder was searched for DLLs. Scan the environment to resolve all imports.");
