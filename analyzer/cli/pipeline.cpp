@@ -1,6 +1,7 @@
 #include "analyzer/cli/pipeline.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_set>
 
 #include <fmt/format.h>
@@ -111,8 +112,9 @@ void judge(Analysis& analysis, const Program& program) {
   analysis.runtimes = std::move(verdict.runtimes);
 }
 
-void gather_diagnostics(Analysis& analysis) {
+void gather_diagnostics(Analysis& analysis, const StartupFacts& startup) {
   std::vector<Diagnostic>& all = analysis.diagnostics;
+  std::ranges::move(startup.failures(), std::back_inserter(all));
   all.insert(all.end(), analysis.inventory->diagnostics.begin(), analysis.inventory->diagnostics.end());
   std::unordered_set<FileId> mapped;
   for (const Load& load : analysis.loads) {
@@ -157,7 +159,7 @@ Analysis analyze_environment(const input::Environment& environment, const Option
   progress.show("Checking");
   if (needs.digests) analysis.altered_files = find_altered_files(environment, analysis.diagnostics);
   if (needs.rules) judge(analysis, program);
-  gather_diagnostics(analysis);
+  gather_diagnostics(analysis, *startup);
   return analysis;
 }
 
