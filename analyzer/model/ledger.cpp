@@ -36,7 +36,7 @@ std::span<const Reference> Ledger::references_to(FileId binary) const {
 }
 
 Reach Ledger::nearest_reach(FileId file) const {
-  Reach nearest = Reach::not_binary;
+  Reach nearest = Reach::no_reference;
   for (const ReachMap& map : reach) nearest = std::min(nearest, map.files[file]);
   return nearest;
 }

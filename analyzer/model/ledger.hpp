@@ -103,7 +103,7 @@ struct Ledger {
 
   [[nodiscard]] std::span<const Portion> portions_of(FileId file) const;
   [[nodiscard]] std::span<const Reference> references_to(FileId binary) const;
-  /// The nearest over all loads. `reach` must not be empty.
+  /// Of a binary, over all loads.
   [[nodiscard]] Reach nearest_reach(FileId file) const;
 };
 

@@ -42,6 +42,7 @@ class Spread {
         seen_(inventory_->files.size(), false) {
     map_.files.assign(inventory_->files.size(), Reach::not_binary);
     for (const Binary& binary : *analysis.binaries) map_.files[binary.file] = Reach::no_reference;
+    for (const FileId removed : analysis.edits.removed) seen_[removed] = true;
   }
 
   ReachMap from(const Load& load) {
@@ -87,6 +88,10 @@ class Spread {
       if (!goes_by_dll_name(reference.kind) || !mapped_names_.contains(folded_name(reference.to))) follow(reference);
     }
     follow_all(references_->compiled_into(file));
+    const std::vector<Place>& computed = analysis_->survey->computed_imports;
+    const auto place = std::ranges::lower_bound(computed, file, {}, &Place::file);
+    if (place == computed.end() || place->file != file) return;
+    if (computing_folders_.insert(parent_folder(inventory_->files[file].path)).second) computing_.push_back(*place);
   }
 
   void follow_all(const std::vector<Reference>& references) {

@@ -4,42 +4,24 @@
 #include <set>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/loader/loads_by_name.hpp"
+#include "analyzer/model/module_names.hpp"
 
 namespace dllscope::size {
 namespace {
 
 bool is_extension(std::string_view path) { return ends_with_ignoring_case(path, ".pyd"); }
 
-std::string_view module_stem(std::string_view path) {
-  const std::string_view name = file_name(path);
-  return name.substr(0, name.find('.'));
-}
-
-std::string package_of(std::string_view short_path) {
-  std::string package(parent_folder(short_path));
-  std::ranges::replace(package, '/', '.');
-  return package;
-}
-
-std::string child_of(std::string_view package, std::string_view name) {
-  return std::string(package).append(package.empty() || name.empty() ? "" : ".").append(name);
-}
-
-std::string_view parent_of(std::string_view module) {
-  const std::size_t dot = module.rfind('.');
-  return module.substr(0, dot == std::string_view::npos ? 0 : dot);
-}
-
 /// The modules that the import may name: each reading of it, its submodules, and all packages above them.
 std::set<std::string> modules_named_by(const CompiledImport& import, std::string_view package) {
   std::vector<std::string> readings;
   if (import.level <= 0) readings.push_back(import.module);
-  for (int level = 1; level < import.level && !package.empty(); ++level) package = parent_of(package);
-  if (import.level != 0) readings.push_back(child_of(package, import.module));
+  for (int level = 1; level < import.level && !package.empty(); ++level) package = parent_module(package);
+  if (import.level != 0) readings.push_back(child_module(package, import.module));
   std::set<std::string> modules;
   for (const std::string& reading : readings) {
-    for (const std::string& name : import.names) modules.insert(child_of(reading, name));
-    for (std::string_view module = reading; !module.empty(); module = parent_of(module)) modules.emplace(module);
+    for (const std::string& name : import.names) modules.insert(child_module(reading, name));
+    for (std::string_view module = reading; !module.empty(); module = parent_module(module)) modules.emplace(module);
   }
   return modules;
 }
@@ -55,9 +37,9 @@ bool is_test(std::string_view module) {
 References::References(const Analysis& analysis, const StartupFacts& startup)
     : inventory_(analysis.inventory.get()),
       binaries_(analysis.binaries.get()),
-      startup_(&startup),
+      catalog_(*inventory_, *binaries_, startup),
       written_(inventory_->files.size()) {
-  index_files();
+  index_modules();
   for (const Binary& binary : *binaries_) add_binary(binary);
   for (const SourceImport& import : analysis.survey->imports) {
     if (import.module == no_file) continue;
@@ -70,15 +52,10 @@ References::References(const Analysis& analysis, const StartupFacts& startup)
   }
 }
 
-void References::index_files() {
-  for (const Binary& binary : *binaries_) {
-    binaries_named_[fold_case(file_name(inventory_->files[binary.file].path))].push_back(binary.file);
-  }
+void References::index_modules() {
   for (FileId file = 0; file < inventory_->files.size(); ++file) {
-    const std::string_view path = inventory_->short_path(file);
-    if (!is_extension(path) && !ends_with_ignoring_case(path, ".py")) continue;
-    const std::string_view stem = module_stem(path);
-    modules_.emplace(child_of(package_of(path), stem == "__init__" ? "" : stem), file);
+    std::string name = module_name_of(inventory_->short_path(file));
+    if (!name.empty()) modules_.emplace(std::move(name), file);
   }
 }
 
@@ -88,21 +65,30 @@ void References::add_binary(const Binary& binary) {
   }
   std::set<std::string_view> forwarded;
   for (const ExportTable::Entry& entry : binary.exports.entries()) {
-    if (entry.forwarder.size > 0) forwarded.insert(parent_of(binary.exports.text(entry.forwarder)));
+    if (entry.forwarder.size > 0) forwarded.insert(parent_module(binary.exports.text(entry.forwarder)));
   }
   for (const std::string_view name : forwarded) add_named(binary.file, name, ReferenceKind::import_table);
+  for (const auto& calls :
+       {loader::calls_at_import(catalog_, binary.file, {}), loader::calls_at_first_use(catalog_, binary.file)}) {
+    for (const Link& call : calls) add_call(binary.file, call.name);
+  }
   if (!binary.markers) return;
   for (const std::string& name : binary.markers->dll_names) add_named(binary.file, name, ReferenceKind::string);
 }
 
 void References::add_named(FileId from, std::string_view name, ReferenceKind kind) {
-  const std::string folded = fold_case(file_name(name));
   // Most binaries hold their own name, and that says nothing of a second copy.
-  if (equal_ignoring_case(folded, file_name(inventory_->files[from].path))) return;
-  auto found = binaries_named_.find(folded);
-  if (found == binaries_named_.end()) found = binaries_named_.find(folded + ".dll");
-  if (found == binaries_named_.end()) return;
-  for (const FileId to : found->second) written_[from].push_back({.from = from, .to = to, .kind = kind});
+  if (equal_ignoring_case(name, file_name(catalog_.path(from)))) return;
+  std::span<const FileId> found = catalog_.named(file_name(name));
+  if (found.empty()) found = catalog_.named(std::string(file_name(name)) + ".dll");
+  for (const FileId to : found) written_[from].push_back({.from = from, .to = to, .kind = kind});
+}
+
+void References::add_call(FileId from, std::string_view name) {
+  const std::optional<std::string> path = to_environment_path(name);
+  const FileId to = path ? catalog_.at(*path) : no_file;
+  if (to == no_file) return add_named(from, name, ReferenceKind::runtime_load);
+  if (to != from) written_[from].push_back({.from = from, .to = to, .kind = ReferenceKind::runtime_load});
 }
 
 std::vector<Reference> References::compiled_into(FileId extension) const {
@@ -110,7 +96,8 @@ std::vector<Reference> References::compiled_into(FileId extension) const {
   const Binary* binary = binaries_->find(extension);
   if (!is_extension(path) || binary == nullptr || !binary->damage.empty()) return {};
   std::vector<Reference> found;
-  for (const CompiledImport& import : startup_->imports(extension, module_stem(path))) {
+  for (const CompiledImport& import :
+       catalog_.startup().imports(extension, file_name(path).substr(0, file_name(path).find('.')))) {
     for (const std::string& module : modules_named_by(import, package_of(path))) {
       for (auto [entry, end] = modules_.equal_range(module); entry != end; ++entry) {
         found.push_back({.from = extension, .to = entry->second, .kind = ReferenceKind::compiled_import});

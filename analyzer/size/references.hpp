@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analyzer/base/text.hpp"
+#include "analyzer/loader/catalog.hpp"
 #include "analyzer/model/ledger.hpp"
 #include "analyzer/model/report.hpp"
 #include "analyzer/model/startup.hpp"
@@ -27,16 +27,15 @@ class References {
   [[nodiscard]] std::vector<Reference> computed_by(Place source) const;
 
  private:
-  void index_files();
+  void index_modules();
   void add_binary(const Binary& binary);
   void add_named(FileId from, std::string_view name, ReferenceKind kind);
+  void add_call(FileId from, std::string_view name);
 
   const Inventory* inventory_;
   const Binaries* binaries_;
-  const StartupFacts* startup_;
+  loader::Catalog catalog_;
   std::vector<std::vector<Reference>> written_;
-  /// By case-folded file name.
-  StringMap<std::vector<FileId>> binaries_named_;
   /// Sources and extensions by dotted name. A package goes by its `__init__`.
   std::multimap<std::string, FileId, std::less<>> modules_;
 };

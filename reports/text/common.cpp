@@ -6,6 +6,7 @@
 
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "reports/text/what_if.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -43,6 +44,7 @@ std::string render_environments(const Report& report, TextStyle style, const Env
   for (const std::string& note : report.notes) page.paragraph(note, 0, Tone::faint);
   for (const Analysis& analysis : report.environments) {
     write_title(page, *analysis.inventory);
+    write_what_if(page, analysis);
     body(page, analysis);
     write_diagnostics(page, analysis, false);
     write_diagnostics(page, analysis, true);
@@ -53,10 +55,6 @@ std::string render_environments(const Report& report, TextStyle style, const Env
 std::string describe(const Target& target) {
   return fmt::format("{}, CPython {}{}{}, {}", name_of(target.layout), name_of(target.python),
                      target.free_threaded ? "t" : "", target.python_known ? "" : " (assumed)", name_of(target.machine));
-}
-
-std::string short_place(Place place, const Inventory& inventory) {
-  return fmt::format("{}:{}", inventory.short_path(place.file), place.line);
 }
 
 Tone tone_of(Severity severity) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "analyzer/model/load_change.hpp"
 #include "analyzer/model/report.hpp"
 #include "reports/text/page.hpp"
 
@@ -19,8 +20,6 @@ std::string render_environments(const Report& report, TextStyle style, const Env
 
 /// "venv, CPython 3.10, x64"
 std::string describe(const Target& target);
-/// "torch/__init__.py:118"
-std::string short_place(Place place, const Inventory& inventory);
 Tone tone_of(Severity severity);
 
 /// `limit`, or all if the page is verbose or a row that folds the rest would save nothing.

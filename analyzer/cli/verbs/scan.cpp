@@ -1,6 +1,9 @@
 #include "analyzer/cli/output.hpp"
 #include "analyzer/cli/pipeline.hpp"
 #include "analyzer/cli/verbs.hpp"
+#include "analyzer/cli/verbs/tree.hpp"
+#include "reports/dot/graph.hpp"
+#include "reports/html/render.hpp"
 #include "reports/json/document.hpp"
 #include "reports/text/summary.hpp"
 
@@ -11,6 +14,8 @@ ExitStatus run_scan(const Options& options) {
   const Report report = analyze(options, wants(options, Format::html) ? Needs::everything() : quick);
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_json(report);
+    if (format == Format::html) return reports::render_html(report);
+    if (format == Format::dot) return reports::render_dot(report, make_trees(report, options));
     return reports::render_summary(report, style);
   });
   return exit_status(report);

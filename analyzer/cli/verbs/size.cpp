@@ -1,0 +1,62 @@
+#include "reports/text/size.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/cli/output.hpp"
+#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/cli/verbs.hpp"
+#include "analyzer/size/group.hpp"
+#include "reports/csv/sizes.hpp"
+#include "reports/json/answers.hpp"
+
+namespace dllscope::cli {
+namespace {
+
+std::vector<Grouping> groupings_named(const std::vector<std::string>& names) {
+  using enum Grouping;
+  if (names.empty()) return {distribution, kind};
+  std::vector<Grouping> by;
+  for (const std::string& name : names) {
+    if (std::ranges::count(names, name) > 1) throw UsageError(fmt::format("--by names {} twice.", name));
+    for (const Grouping grouping : {distribution, file, section, kind, reach}) {
+      if (name_of(grouping) == name) by.push_back(grouping);
+    }
+  }
+  return by;
+}
+
+/// Text is folded to fit a screen. Programs get every row, unless --top says otherwise.
+size::GroupRequest request_for(const Options& options, Format format) {
+  size::GroupRequest request{.by = groupings_named(options.size.by)};
+  if (options.size.sort == "mapped") request.sort = &SizeGroup::mapped_size;
+  if (options.size.sort == "download") request.sort = &SizeGroup::download_size;
+  if (options.size.top) {
+    request.top = request.inner_top = *options.size.top;
+  } else if (format == Format::text && !options.verbose) {
+    request.top = request.by.size() == 1 ? 20 : 6;
+    request.inner_top = 3;
+  }
+  return request;
+}
+
+}  // namespace
+
+ExitStatus run_size(const Options& options) {
+  const bool by_reach = std::ranges::count(groupings_named(options.size.by), Grouping::reach) > 0;
+  const bool has_imports = !options.imports.empty() || !options.scripts.empty();
+  const Report report = analyze(options, {.gpu_code = true, .reach = by_reach || has_imports});
+  write_outputs(options, [&](Format format, const reports::TextStyle& style) {
+    std::vector<SizeTable> tables;
+    for (const Analysis& analysis : report.environments)
+      tables.push_back(size::group_sizes(analysis, request_for(options, format)));
+    if (format == Format::json) return reports::render_size_json(report, tables);
+    if (format == Format::csv) return reports::render_size_csv(report, tables);
+    return reports::render_sizes(report, tables, style);
+  });
+  return exit_status(report);
+}
+
+}  // namespace dllscope::cli

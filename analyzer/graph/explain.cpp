@@ -1,0 +1,167 @@
+#include "analyzer/graph/explain.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/model/module_names.hpp"
+
+namespace dllscope::graph {
+namespace {
+
+/// Takes an environment path, or the bare name of a DLL from outside.
+using PathTest = std::function<bool(std::string_view)>;
+using NodeTest = std::function<bool(const Node&)>;
+
+Occurrence occurrence_of(const Load& load, NodeId node, const std::function<bool(const Edge&)>& leads_there) {
+  Occurrence occurrence{.load = &load, .node = node};
+  for (const Edge& edge : load.edges) {
+    if (leads_there(edge)) occurrence.importers.push_back(&edge);
+  }
+  return occurrence;
+}
+
+void add_occurrences(Explanation& explanation, const Analysis& analysis, const NodeTest& fits) {
+  for (const Load& load : analysis.loads) {
+    for (NodeId node = 1; node < load.nodes.size(); ++node) {
+      if (!fits(load.nodes[node])) continue;
+      explanation.occurrences.push_back(occurrence_of(load, node, [&](const Edge& edge) { return edge.to == node; }));
+    }
+  }
+}
+
+void add_off_path(Explanation& explanation, const Analysis& analysis, const std::function<bool(FileId)>& fits) {
+  std::set<FileId> on_path;
+  for (const Load& load : analysis.loads) {
+    for (const Node& node : load.nodes) on_path.insert(node.file);
+  }
+  const std::vector<File>& files = analysis.inventory->files;
+  for (FileId file = 0; file < files.size(); ++file) {
+    if (!on_path.contains(file) && fits(file)) explanation.off_path.push_back(file);
+  }
+  std::ranges::stable_sort(explanation.off_path, std::greater{}, [&](FileId file) { return files[file].size; });
+}
+
+void add_absences(Explanation& explanation, const Load& load, const PathTest& fits) {
+  const auto is_absent = [&](const Link& link) { return !link.resolution.found() && fits(file_name(link.name)); };
+  for (const ImportFailure& failure : load.failures) {
+    if (failure.load && is_absent(failure.load->chain.back())) {
+      explanation.absences.push_back({&load, &failure.load->chain.back(), &failure});
+    }
+  }
+  for (const Link& link : load.first_use) {
+    if (is_absent(link)) explanation.absences.push_back({&load, &link});
+  }
+}
+
+Explanation explain_module(const Analysis& analysis, std::string_view name) {
+  Explanation explanation;
+  const Inventory& inventory = *analysis.inventory;
+  const auto is_module = [&](FileId file) { return module_name_of(inventory.short_path(file)) == name; };
+  add_occurrences(explanation, analysis, [&](const Node& node) {
+    return node.kind == NodeKind::module ? node.name == name : node.kind == NodeKind::image && is_module(node.file);
+  });
+  if (explanation.empty()) add_off_path(explanation, analysis, is_module);
+  return explanation;
+}
+
+Explanation explain_files(const Analysis& analysis, const PathTest& fits) {
+  Explanation explanation;
+  const Inventory& inventory = *analysis.inventory;
+  for (const Load& load : analysis.loads) add_absences(explanation, load, fits);
+  add_occurrences(explanation, analysis, [&](const Node& node) {
+    return node.file == no_file ? node.kind == NodeKind::outside && fits(node.name)
+                                : fits(inventory.files[node.file].path);
+  });
+  // A failure tells more of a missing DLL than its node does.
+  std::erase_if(explanation.occurrences, [&](const Occurrence& occurrence) {
+    return occurrence.load->nodes[occurrence.node].kind == NodeKind::outside &&
+           std::ranges::count(explanation.absences, occurrence.load, &Absence::load) > 0;
+  });
+  add_off_path(explanation, analysis, [&](FileId file) {
+    const std::string& path = inventory.files[file].path;
+    return (analysis.binaries->find(file) != nullptr || !module_name_of(path).empty()) && fits(path);
+  });
+  if (!explanation.empty()) return explanation;
+  for (const Binary& binary : *analysis.binaries) {
+    if (std::ranges::any_of(binary.imports, fits, &Import::name)) explanation.named_by.push_back(binary.file);
+  }
+  return explanation;
+}
+
+Explanation explain_distribution(const Analysis& analysis, std::string_view name) {
+  const Inventory& inventory = *analysis.inventory;
+  const auto found =
+      std::ranges::find(inventory.distributions, normalize_distribution_name(name),
+                        [](const Distribution& entry) { return normalize_distribution_name(entry.name); });
+  if (found == inventory.distributions.end()) return {};
+  Explanation explanation{.distribution = static_cast<DistributionId>(found - inventory.distributions.begin())};
+  const auto owns = [&](FileId file) {
+    return file != no_file && inventory.files[file].distribution == explanation.distribution;
+  };
+  for (const Load& load : analysis.loads) {
+    Occurrence occurrence = occurrence_of(load, statement_node, [&](const Edge& edge) {
+      return owns(load.nodes[edge.to].file) && !owns(load.nodes[edge.from].file);
+    });
+    if (occurrence.importers.empty()) continue;
+    occurrence.node = std::ranges::min(occurrence.importers, {}, [&](const Edge* edge) {
+                        return std::pair(load.nodes[edge->to].certainty, load.chain_to(edge->to).size());
+                      })->to;
+    explanation.occurrences.push_back(std::move(occurrence));
+  }
+  if (explanation.occurrences.empty()) {
+    add_off_path(explanation, analysis,
+                 [&](FileId file) { return owns(file) && analysis.binaries->find(file) != nullptr; });
+  }
+  return explanation;
+}
+
+}  // namespace
+
+Explanation explain(const Analysis& analysis, std::string_view name) {
+  if (name.empty()) return {};
+  const std::string pattern = normalize_path(name).value_or(std::string(name));
+  const std::string tail = "*/" + pattern;
+  const std::string stem = pattern + ".*";
+  const auto exactly = [&](std::string_view path) {
+    const bool has_folder = pattern.find('/') != std::string::npos;
+    return has_folder ? matches_wildcard(pattern, path) || matches_wildcard(tail, path)
+                      : matches_wildcard(pattern, file_name(path));
+  };
+  const auto loosely = [&](std::string_view path) {
+    const std::string plain = plain_dll_name(path);
+    return !plain.ends_with(".py") && (matches_wildcard(pattern, plain) || matches_wildcard(stem, plain));
+  };
+  Explanation explanation = explain_module(analysis, name);
+  if (explanation.empty()) explanation = explain_files(analysis, exactly);
+  if (explanation.empty()) explanation = explain_distribution(analysis, name);
+  if (explanation.empty()) explanation = explain_files(analysis, loosely);
+  return explanation;
+}
+
+std::optional<std::string> suggest_name(const Analysis& analysis, std::string_view name) {
+  std::set<std::string> known;
+  const auto add_dll = [&](std::string_view path) {
+    known.emplace(file_name(path));
+    if (!file_suffix(name).empty()) return void(known.insert(plain_dll_name(path)));
+    const std::string plain = plain_dll_name(path);
+    known.insert(plain.substr(0, plain.find('.')));
+  };
+  for (const Binary& binary : *analysis.binaries) {
+    add_dll(analysis.inventory->files[binary.file].path);
+    for (const Import& import : binary.imports) add_dll(import.name);
+  }
+  for (const Distribution& distribution : analysis.inventory->distributions) known.insert(distribution.name);
+  for (const Load& load : analysis.loads) {
+    for (const Node& node : std::span(load.nodes).subspan(1)) known.insert(node.name);
+  }
+  if (auto nearest = nearest_name(name, std::vector<std::string>(known.begin(), known.end()))) return nearest;
+  const std::string part = "*" + std::string(name) + "*";
+  const auto holder =
+      std::ranges::find_if(known, [&](const std::string& other) { return matches_wildcard(part, other); });
+  return holder == known.end() ? std::nullopt : std::optional(*holder);
+}
+
+}  // namespace dllscope::graph

@@ -1,0 +1,40 @@
+#include "analyzer/lazy/candidate.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace dllscope::lazy {
+namespace {
+
+template <typename Item>
+void add_once(std::vector<Item>& items, Item item) {
+  if (std::ranges::find(items, item) == items.end()) items.push_back(std::move(item));
+}
+
+}  // namespace
+
+void Candidate::block(std::string kind, std::string message) {
+  add_once(action.blockers, {std::move(kind), std::move(message)});
+}
+
+void Candidate::warn(std::string kind, std::string message) {
+  add_once(action.hazards, {std::move(kind), std::move(message)});
+}
+
+void Candidate::list_edit(std::string edit) { add_once(action.edits, std::move(edit)); }
+
+void Candidate::drop_preload(const LoadGraph& graph, EdgeId preload) {
+  const Edge& edge = graph.edge(preload);
+  cut.push_back(preload);
+  add_once(edits.dropped_preloads, graph.node(edge.to).file);
+  if (edge.where.file != no_file) list_edit(full_place(edge.where, graph.inventory()));
+}
+
+Survivors Candidate::weigh(const LoadGraph& graph) {
+  Survivors survivors = graph.survivors(cut);
+  action.unloads = graph.unloads(survivors);
+  action.saves = graph.size_of(action.unloads);
+  return survivors;
+}
+
+}  // namespace dllscope::lazy

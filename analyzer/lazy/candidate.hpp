@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzer/lazy/load_graph.hpp"
+#include "analyzer/model/edits.hpp"
+#include "analyzer/model/load_change.hpp"
+#include "analyzer/model/plan.hpp"
+
+namespace dllscope::lazy {
+
+/// An action, with what it takes to try it out.
+struct Candidate {
+  Action action;
+  /// For the evaluator.
+  Edits edits;
+  /// For the graph.
+  std::vector<EdgeId> cut;
+
+  void block(std::string kind, std::string message);
+  void warn(std::string kind, std::string message);
+  void list_edit(std::string edit);
+  /// Lets the loop that made a preload edge pass over that DLL.
+  void drop_preload(const LoadGraph& graph, EdgeId preload);
+  /// Sets the action's savings from the cut, and returns what stays.
+  Survivors weigh(const LoadGraph& graph);
+};
+
+}  // namespace dllscope::lazy

@@ -1,0 +1,127 @@
+#include "analyzer/lazy/make_plan.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/graph/dominators.hpp"
+#include "analyzer/graph/retained.hpp"
+#include "analyzer/lazy/deferrals.hpp"
+#include "analyzer/lazy/delay_loads.hpp"
+#include "analyzer/lazy/steps.hpp"
+
+namespace dllscope::lazy {
+namespace {
+
+/// The nodes that retain most, which are the ones worth taking off the path. Of a chain that retains the same bytes,
+/// the end comes first: a change next to the binary disturbs the least.
+std::vector<NodeId> heaviest_nodes(const LoadGraph& graph, Depth depth) {
+  const Load& load = graph.load();
+  const graph::Dominators dominators =
+      graph::find_dominators(load, [&](const Edge& edge) { return graph::is_counted(load, edge); });
+  const std::vector<std::uint64_t> retained = dominators.retained(graph::own_sizes(load, graph.inventory()));
+  std::vector<NodeId> nodes(dominators.order.rbegin(), dominators.order.rend());
+  std::erase_if(nodes, [&](NodeId node) { return node == statement_node || retained[node] == 0; });
+  std::ranges::stable_sort(nodes, std::greater{}, [&](NodeId node) { return retained[node]; });
+  nodes.resize(std::min<std::size_t>(nodes.size(), depth == Depth::measure ? 256 : 48));
+  return nodes;
+}
+
+/// Largest first. Of equals, that which needs the fewest edits and has the fewest hazards.
+std::vector<Candidate> find_candidates(const python::Program& program, const LoadGraph& graph, const Edits& edits,
+                                       Depth depth) {
+  const NameUses uses(graph, program.sources());
+  std::vector<Candidate> candidates;
+  std::set<std::pair<std::vector<std::string>, std::vector<FileId>>> seen;
+  const auto add = [&](std::optional<Candidate> candidate) {
+    if (candidate && seen.emplace(candidate->action.edits, candidate->action.unloads).second) {
+      candidates.push_back(std::move(*candidate));
+    }
+  };
+  for (const NodeId node : heaviest_nodes(graph, depth)) {
+    add(defer(graph, uses, node));
+    add(delay_load(graph, program.catalog(), edits, node, depth));
+  }
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
+    const Action& action = candidate.action;
+    return std::tuple(~action.saves, action.edits.size(), action.hazards.size());
+  });
+  return candidates;
+}
+
+/// Steps, then estimates, then what is blocked. Python statements that free the same files are one action.
+std::vector<Action> fold_chains(std::vector<Candidate> candidates) {
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
+    const Action& action = candidate.action;
+    return std::tuple(!action.blockers.empty(), !action.step, action.step ? action.step->number : 0);
+  });
+  std::vector<Action> actions;
+  std::map<std::vector<FileId>, std::size_t> chains;
+  for (Candidate& candidate : candidates) {
+    Action& action = candidate.action;
+    if (action.kind != ActionKind::delay_load) {
+      const auto [chain, is_new] = chains.try_emplace(action.unloads, actions.size());
+      if (!is_new && !action.step) {
+        if (action.blockers.empty() && action.edits.size() == 1)
+          actions[chain->second].alternatives.push_back(action.edits[0]);
+        continue;
+      }
+    }
+    actions.push_back(std::move(action));
+  }
+  return actions;
+}
+
+std::vector<Remainder> find_remaining(const Load& load, const std::vector<Action>& actions,
+                                      const Inventory& inventory) {
+  std::set<FileId> gone;
+  // For each image, the narrowest action that would free it says best why it stays.
+  std::map<FileId, const Action*> narrowest;
+  const auto rank = [](const Action& action) { return std::tuple(!action.blockers.empty(), action.saves); };
+  for (const Action& action : actions) {
+    if (action.step) gone.insert(action.step->unloads.begin(), action.step->unloads.end());
+    for (const FileId file : action.unloads) {
+      const Action*& best = narrowest[file];
+      if (best == nullptr || rank(action) < rank(*best)) best = &action;
+    }
+  }
+  std::vector<Remainder> remaining;
+  for (const FileId file : counted_files(load)) {
+    if (gone.contains(file)) continue;
+    const Action* action = narrowest[file];
+    std::string reason = "no single change was found that frees it";
+    if (action != nullptr && action->blockers.empty()) reason = "a further candidate may free it";
+    if (action != nullptr && !action->blockers.empty()) {
+      const bool is_subject = action->subject == inventory.files[file].path || action->kind != ActionKind::delay_load;
+      const std::string& message = action->blockers.front().message;
+      reason = is_subject ? message : fmt::format("{} needs it, and must stay", file_name(action->subject));
+    }
+    remaining.push_back({file, std::move(reason)});
+  }
+  std::ranges::stable_sort(remaining, std::greater{},
+                           [&](const Remainder& left) { return inventory.files[left.file].size; });
+  return remaining;
+}
+
+}  // namespace
+
+Plan make_plan(const python::Program& program, const python::Statement& statement, const Edits& edits, const Load& load,
+               Depth depth) {
+  Plan plan{.measured = depth == Depth::measure};
+  if (load.images.empty()) return plan;
+  const LoadGraph graph(load, program.environment().inventory());
+  std::vector<Candidate> candidates = find_candidates(program, graph, edits, depth);
+  if (plan.measured) {
+    choose_steps(graph, candidates, edits,
+                 [&](const Edits& changed) { return python::evaluate(program, statement, changed); });
+  }
+  plan.actions = fold_chains(std::move(candidates));
+  if (plan.measured) plan.remaining = find_remaining(load, plan.actions, graph.inventory());
+  return plan;
+}
+
+}  // namespace dllscope::lazy

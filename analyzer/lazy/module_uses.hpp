@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "analyzer/base/text.hpp"
+#include "analyzer/python/syntax/module.hpp"
+
+namespace dllscope::lazy {
+
+/// A module-level statement, as far as moving it goes.
+struct MovableStatement {
+  /// The names that it binds.
+  std::vector<std::string_view> names;
+  bool is_import = false;
+  bool is_star_import = false;
+  /// Its value is dropped, or stored in something other than a name.
+  bool binds_nothing = false;
+  bool in_try = false;
+  bool in_with = false;
+};
+
+/// Which names one module's source reads while it is imported. It takes every branch, so it errs towards too many.
+struct ModuleUses {
+  /// Imports, assignments and calls outside functions and classes, by line.
+  std::map<std::uint32_t, MovableStatement> statements;
+  /// The first line that reads each name, also in the module's own functions if its body calls them.
+  std::unordered_map<std::string_view, std::uint32_t> reads;
+  /// The same for what belongs to other modules, by full name: `np.linalg.inv` gives "numpy.linalg" and
+  /// "numpy.linalg.inv", and `from a import b` gives "a.b".
+  StringMap<std::uint32_t> foreign_reads;
+  /// The modules of `from ... import *`, and the line.
+  StringMap<std::uint32_t> star_imports;
+  /// The strings in `__all__`.
+  std::set<std::string_view> listed;
+  bool has_list = false;
+};
+
+/// `package` is where relative imports start. With `lazy_annotations`, as from Python 3.14, annotations read nothing.
+ModuleUses find_uses(const python::syntax::Module& module, std::string_view package, bool lazy_annotations);
+
+}  // namespace dllscope::lazy

@@ -1,0 +1,175 @@
+// The graph proposes and the evaluator decides. The graph cannot see that a skipped import sends the code down another
+// branch, or that a DLL was found only because another had loaded it; but an evaluation costs as much as a scan's
+// Python. So steps are chosen on the graph, and only those are evaluated.
+#include "analyzer/lazy/steps.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include "analyzer/model/load_change.hpp"
+
+namespace dllscope::lazy {
+namespace {
+
+constexpr std::size_t most_steps = 12;
+constexpr std::size_t most_evaluations = 16;
+/// Steps that are evaluated side by side. Fixed, so that the plan does not depend on the number of threads.
+constexpr std::size_t batch_size = 4;
+
+using Sequence = std::vector<Candidate*>;
+
+template <typename Item>
+void append(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+Edits with_changes(Edits edits, const Candidate& candidate) {
+  append(edits.deferred, candidate.edits.deferred);
+  append(edits.dropped_preloads, candidate.edits.dropped_preloads);
+  append(edits.delayed, candidate.edits.delayed);
+  return edits;
+}
+
+class Planner {
+ public:
+  Planner(const LoadGraph& graph, std::span<Candidate> candidates, Edits base, const Evaluate& evaluate)
+      : graph_(&graph), candidates_(candidates), edits_(std::move(base)), evaluate_(&evaluate) {
+    for (const FileId file : counted_files(graph.load())) mapped_.insert(file);
+  }
+
+  void run() {
+    Sequence queue = propose();
+    for (std::size_t evaluations = 0; !queue.empty() && evaluations < most_evaluations;) {
+      const Sequence batch(queue.begin(),
+                           queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), batch_size)));
+      evaluations += batch.size();
+      if (try_steps(batch)) {
+        queue.erase(queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(batch.size()));
+      } else {
+        queue = propose();
+      }
+    }
+  }
+
+ private:
+  /// What the graph expects the steps so far and these to save.
+  [[nodiscard]] std::uint64_t estimate(const Sequence& further) const {
+    std::vector<EdgeId> cut;
+    for (const Candidate* step : steps_) append(cut, step->cut);
+    for (const Candidate* step : further) append(cut, step->cut);
+    return graph_->size_of(graph_->unloads(graph_->survivors(cut)));
+  }
+
+  /// Takes the largest gain each time. A gain seldom grows as steps are taken, so a candidate is weighed again only
+  /// when its last figure would win.
+  [[nodiscard]] Sequence greedy_order(const Sequence& pool) const {
+    std::vector<std::uint64_t> gains;
+    for (const Candidate* candidate : pool) gains.push_back(candidate->action.saves);
+    Sequence order;
+    std::uint64_t total = estimate(order);
+    std::vector<bool> fresh(pool.size(), false);
+    while (!pool.empty() && steps_.size() + order.size() < most_steps) {
+      const auto best = static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin());
+      if (gains[best] == 0) break;
+      order.push_back(pool[best]);
+      if (fresh[best]) {
+        total += std::exchange(gains[best], 0);
+        fresh.assign(pool.size(), false);
+      } else {
+        gains[best] = estimate(order) - total;
+        fresh[best] = true;
+        order.pop_back();
+      }
+    }
+    return order;
+  }
+
+  [[nodiscard]] Sequence propose() const {
+    Sequence pool;
+    for (Candidate& candidate : candidates_) {
+      if (candidate.action.blockers.empty() && !candidate.action.step) pool.push_back(&candidate);
+    }
+    // A later step can make an earlier one pointless, as when it takes all of that one's importers away.
+    while (true) {
+      const Sequence order = greedy_order(pool);
+      const std::uint64_t total = estimate(order);
+      const auto pointless = std::ranges::find_if(order, [&](Candidate* step) {
+        Sequence others = order;
+        std::erase(others, step);
+        return estimate(others) == total;
+      });
+      if (pointless == order.end()) return order;
+      std::erase(pool, *pointless);
+    }
+  }
+
+  /// False if one of them failed. Those before it are taken.
+  bool try_steps(const Sequence& batch) {
+    std::vector<Edits> edits;
+    for (const Candidate* step : batch) edits.push_back(with_changes(edits.empty() ? edits_ : edits.back(), *step));
+    std::vector<Load> loads(batch.size());
+    tbb::parallel_for(std::size_t{0}, batch.size(), [&](std::size_t at) { loads[at] = (*evaluate_)(edits[at]); });
+    for (std::size_t at = 0; at < batch.size(); ++at) {
+      if (!take(*batch[at], loads[at])) return false;
+      edits_ = std::move(edits[at]);
+    }
+    return true;
+  }
+
+  bool take(Candidate& candidate, const Load& after) {
+    const std::vector<FileId> files = counted_files(after);
+    const std::set<FileId> still_mapped(files.begin(), files.end());
+    Step step{.number = static_cast<std::uint32_t>(steps_.size() + 1)};
+    for (const FileId file : counted_files(graph_->load())) {
+      if (mapped_.contains(file) && !still_mapped.contains(file)) step.unloads.push_back(file);
+    }
+    check_outcome(candidate, after, files);
+    if (candidate.action.blockers.empty() && step.unloads.empty()) {
+      candidate.block("no-saving", "with the change made, other code loads the same files");
+    }
+    if (!candidate.action.blockers.empty()) return false;
+    step.saves = graph_->size_of(step.unloads);
+    step.running_total = total_ += step.saves;
+    Action& action = candidate.action;
+    std::erase_if(action.unloads, [&](FileId file) { return still_mapped.contains(file); });
+    if (steps_.empty()) action.unloads = step.unloads;
+    action.saves = graph_->size_of(action.unloads);
+    action.step = std::move(step);
+    mapped_ = still_mapped;
+    steps_.push_back(&candidate);
+    return true;
+  }
+
+  void check_outcome(Candidate& candidate, const Load& after, std::span<const FileId> files) const {
+    const Inventory& inventory = graph_->inventory();
+    const std::vector<std::string> faults = new_faults(graph_->load(), after, inventory);
+    if (!faults.empty()) {
+      const bool reads_name = after.deferred_uses.size() > graph_->load().deferred_uses.size();
+      return candidate.block(reads_name ? "used-at-import" : "breaks-import", faults.front());
+    }
+    const auto added = std::ranges::find_if(files, [&](FileId file) { return !mapped_.contains(file); });
+    if (added != files.end()) {
+      candidate.block("no-saving", fmt::format("with the change made, {} loads instead", inventory.short_path(*added)));
+    }
+  }
+
+  const LoadGraph* graph_;
+  std::span<Candidate> candidates_;
+  Edits edits_;
+  const Evaluate* evaluate_;
+  Sequence steps_;
+  std::set<FileId> mapped_;
+  std::uint64_t total_ = 0;
+};
+
+}  // namespace
+
+void choose_steps(const LoadGraph& graph, std::span<Candidate> candidates, const Edits& base,
+                  const Evaluate& evaluate) {
+  Planner(graph, candidates, base, evaluate).run();
+}
+
+}  // namespace dllscope::lazy

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "analyzer/lazy/candidate.hpp"
+#include "analyzer/lazy/load_graph.hpp"
+
+namespace dllscope::lazy {
+
+/// Evaluates the statement with further edits made. Called from several threads.
+using Evaluate = std::function<Load(const Edits&)>;
+
+/// Orders the best unblocked candidates into steps, and measures each after those before it. One that fails the
+/// evaluation gets a blocker instead. Of candidates that gain the same, the earlier is taken.
+void choose_steps(const LoadGraph& graph, std::span<Candidate> candidates, const Edits& base, const Evaluate& evaluate);
+
+}  // namespace dllscope::lazy

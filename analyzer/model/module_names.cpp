@@ -1,0 +1,31 @@
+#include "analyzer/model/module_names.hpp"
+
+#include <algorithm>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+
+namespace dllscope {
+
+std::string_view parent_module(std::string_view module) {
+  const std::size_t dot = module.rfind('.');
+  return module.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+std::string child_module(std::string_view package, std::string_view name) {
+  return std::string(package).append(package.empty() || name.empty() ? "" : ".").append(name);
+}
+
+std::string package_of(std::string_view path) {
+  std::string package(parent_folder(path));
+  std::ranges::replace(package, '/', '.');
+  return package;
+}
+
+std::string module_name_of(std::string_view path) {
+  if (!ends_with_ignoring_case(path, ".py") && !ends_with_ignoring_case(path, ".pyd")) return {};
+  const std::string_view stem = file_name(path).substr(0, file_name(path).find('.'));
+  return child_module(package_of(path), stem == "__init__" ? "" : stem);
+}
+
+}  // namespace dllscope
