@@ -146,7 +146,8 @@ class DelayLoad {
     std::string doubt = "the files do not tell whether it is called during the import; a call would cancel the saving";
     for (const Importer& importer : candidate_.action.importers) {
       if (depth == Depth::measure && calls_as_it_starts(importer.file)) {
-        candidate_.block("called-at-import", fmt::format("{} calls it as it starts", short_name(importer.file)));
+        candidate_.block("called-at-import",
+                         fmt::format("the start-up code of {} has a call into it", short_name(importer.file)));
       }
       const std::vector<NativeCall>& calls = graph_->load().native_calls;
       const auto call = std::ranges::find(calls, importer.file, &NativeCall::image);
@@ -159,7 +160,9 @@ class DelayLoad {
     }
   }
 
-  [[nodiscard]] bool calls_as_it_starts(FileId /*importer*/) const { return false; }
+  [[nodiscard]] bool calls_as_it_starts(FileId importer) const {
+    return std::ranges::count(catalog_->startup().called_dlls(importer), fold_case(name_)) > 0;
+  }
 
   /// The helper calls LoadLibrary without flags, so it searches PATH, and not the folders that Python added.
   void check_helper(const Edits& edits) {

@@ -104,6 +104,10 @@ std::vector<std::string> what_would_break(const Analysis& analysis, std::size_t 
   return faults;
 }
 
+bool is_weighed(const Analysis& analysis, FileId file) {
+  return !analysis.inventory->files[file].supporting && !std::ranges::binary_search(analysis.edits.removed, file);
+}
+
 std::string full_place(Place place, const Inventory& inventory) {
   return fmt::format("{}:{}", inventory.files[place.file].path, place.line);
 }

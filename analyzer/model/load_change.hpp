@@ -23,6 +23,9 @@ std::vector<std::string> new_faults(const Load& before, const Load& after, const
 /// delayed, and DLLs that are no longer found at first use.
 std::vector<std::string> what_would_break(const Analysis& analysis, std::size_t load);
 
+/// Whether a file counts in totals and lists: it is no supporting file, and no what-if removed it.
+bool is_weighed(const Analysis& analysis, FileId file);
+
 /// "Lib/site-packages/a/b.py:12"
 std::string full_place(Place place, const Inventory& inventory);
 /// "a/b.py:12"

@@ -190,6 +190,9 @@ class Finder {
 std::vector<Duplicate> find_duplicates(const input::Environment& environment, const Binaries& binaries,
                                        std::vector<Diagnostic>& diagnostics) {
   std::vector<Duplicate> duplicates = Finder(environment, diagnostics).find(binaries);
+  const auto is_supporting = [&](FileId file) { return environment.inventory().files[file].supporting; };
+  std::erase_if(duplicates,
+                [&](const Duplicate& duplicate) { return std::ranges::all_of(duplicate.files, is_supporting); });
   std::ranges::sort(duplicates, [](const Duplicate& left, const Duplicate& right) {
     return std::tie(right.wasted, left.files, left.kind) < std::tie(left.wasted, right.files, right.kind);
   });

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/model/load_change.hpp"
+
 namespace dllscope::size {
 namespace {
 
@@ -76,7 +78,7 @@ std::vector<SizeGroup> divide(const Analysis& analysis, const Portions& portions
 SizeTable group_sizes(const Analysis& analysis, const GroupRequest& request) {
   Portions portions;
   for (const Portion& portion : analysis.ledger.portions) {
-    if (!std::ranges::binary_search(analysis.edits.removed, portion.file)) portions.push_back(&portion);
+    if (is_weighed(analysis, portion.file)) portions.push_back(&portion);
   }
   SizeTable table{.by = request.by, .total = sum_of("total", portions)};
   table.total.parts = divide(analysis, portions, request, 0);

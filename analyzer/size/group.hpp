@@ -18,7 +18,7 @@ struct GroupRequest {
   std::size_t inner_top = 0;
 };
 
-/// Groups every byte of the ledger, but for files that a what-if removed.
+/// Groups every byte of the ledger, but for supporting files and those that a what-if removed.
 SizeTable group_sizes(const Analysis& analysis, const GroupRequest& request);
 
 }  // namespace dllscope::size

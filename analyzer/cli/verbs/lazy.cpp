@@ -7,6 +7,7 @@
 #include "analyzer/cli/output.hpp"
 #include "analyzer/cli/pipeline.hpp"
 #include "analyzer/cli/verbs.hpp"
+#include "analyzer/model/load_change.hpp"
 #include "reports/html/render.hpp"
 #include "reports/json/answers.hpp"
 #include "reports/text/plan.hpp"
@@ -17,7 +18,7 @@ namespace {
 std::vector<FileId> listed_binaries(const Analysis& analysis, bool keep) {
   std::vector<FileId> files;
   for (const Binary& binary : *analysis.binaries) {
-    if (std::ranges::binary_search(analysis.edits.removed, binary.file)) continue;
+    if (!is_weighed(analysis, binary.file)) continue;
     if ((analysis.ledger.nearest_reach(binary.file) != Reach::no_reference) == keep) files.push_back(binary.file);
   }
   return files;
