@@ -21,3 +21,5 @@ foreach(component base model platform input pe loader python graph size lazy rul
     catch_discover_tests(${component}_tests TEST_PREFIX "${component}: " DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
+
+add_subdirectory(syntax_check)

@@ -43,6 +43,18 @@ Character first_character(std::string_view text) {
   return {code, size};
 }
 
+void append_utf8(std::string& text, char32_t code) {
+  if (code > 0x10FFFF || within(code, 0xD800, 0xDFFF)) code = replacement_character;
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  int continuations = 1;
+  if (code >= 0x800) continuations = code < 0x10000 ? 2 : 3;
+  text += static_cast<char>((0xFF80U >> continuations) | (code >> (6 * continuations)));
+  while (continuations-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * continuations)) & 0x3F));
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {

@@ -6,6 +6,8 @@
 
 namespace dllscope {
 
+inline constexpr char32_t replacement_character = 0xFFFD;
+
 struct Character {
   /// The code point, or the first byte if it is not valid.
   char32_t code = 0;
@@ -15,6 +17,9 @@ struct Character {
 
 /// The character with which a text that is not empty begins.
 Character first_character(std::string_view text);
+
+/// A surrogate, or a code beyond Unicode, gives the replacement character.
+void append_utf8(std::string& text, char32_t code);
 
 /// Valid UTF-8 on one line that cannot steer a terminal: control characters, characters that reorder text and stray
 /// bytes are written as escapes, such as `\x1b`.

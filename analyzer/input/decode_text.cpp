@@ -2,24 +2,13 @@
 
 #include <string_view>
 
+#include "analyzer/base/utf8.hpp"
+
 namespace dllscope::input {
 namespace {
 
-constexpr char32_t replacement_character = 0xFFFD;
-
 bool is_high_surrogate(char32_t unit) { return (unit & ~0x3FFU) == 0xD800; }
 bool is_low_surrogate(char32_t unit) { return (unit & ~0x3FFU) == 0xDC00; }
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  int continuations = 1;
-  if (code >= 0x800) continuations = code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> continuations) | (code >> (6 * continuations)));
-  while (continuations-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * continuations)) & 0x3F));
-}
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   const auto unit_at = [&](std::size_t offset) -> char32_t {
@@ -35,7 +24,7 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
       offset += 2;
       code = 0x10000 + ((code & 0x3FF) << 10) + (unit_at(offset) & 0x3FF);
     }
-    append_utf8(text, is_high_surrogate(code) || is_low_surrogate(code) ? replacement_character : code);
+    append_utf8(text, code);
   }
   return text;
 }

@@ -179,7 +179,7 @@ class Printer:
                 marks = ["async"] * isinstance(node, ast.AsyncFunctionDef) + [
                     "generator"
                 ] * any(map(yields, node.body))
-                header = [
+                header: list[Printable] = [
                     node.name,
                     node.decorator_list,
                     node.type_params,

@@ -77,7 +77,7 @@ class BinaryNames::Search {
     syntax::Skimmer skimmer(text_.data(), text_.data() + text_.size());
     while (const std::optional<std::string_view> literal = skimmer.next_string()) {
       if (literal->size() < 2 || literal->size() > longest_path) continue;
-      literal_ = literal->data();
+      offset_ = static_cast<std::size_t>(literal->data() - text_.data());
       consider(file_name(*literal));
     }
     return std::move(mentions_);
@@ -121,7 +121,7 @@ class BinaryNames::Search {
     return is_own_binary && !equal_ignoring_case(spelling.text, package) && loads_libraries();
   }
 
-  [[nodiscard]] bool is_loader_argument() const { return opens_loader_call({text_.data(), literal_}); }
+  [[nodiscard]] bool is_loader_argument() const { return opens_loader_call(text_.substr(0, offset_)); }
 
   void match_pattern(std::string_view pattern, std::size_t plain_length) {
     const std::span<const Spelling> candidates = names_->starting_with(pattern.substr(0, plain_length));
@@ -142,14 +142,15 @@ class BinaryNames::Search {
 
   void add(FileId binary) {
     if (!mentioned_.insert(binary).second) return;
-    place_.line += syntax::count_lines(counted_to_, literal_);
-    counted_to_ = literal_;
+    place_.line += syntax::count_lines(counted_to_, &text_[offset_]);
+    counted_to_ = &text_[offset_];
     mentions_.push_back({place_, binary});
   }
 
   const BinaryNames* names_;
   std::string_view text_;
-  const char* literal_ = nullptr;
+  /// Of the string that is being considered.
+  std::size_t offset_ = 0;
   const char* counted_to_;
   Place place_;
   std::optional<bool> loads_libraries_;

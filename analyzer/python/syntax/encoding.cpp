@@ -12,21 +12,9 @@
 namespace dllscope::python::syntax {
 namespace {
 
-constexpr char32_t replacement = 0xFFFD;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 enum class Encoding : std::uint8_t { utf8, latin1, windows1252, shift_jis, double_byte, other };
-
-void append_utf8(std::string& text, char32_t point) {
-  if (point > 0x10FFFF || (point >= 0xD800 && point <= 0xDFFF)) point = replacement;
-  if (point < 0x80) {
-    text += static_cast<char>(point);
-    return;
-  }
-  const int trailing = 1 + (point >= 0x800 ? 1 : 0) + (point >= 0x10000 ? 1 : 0);
-  text += static_cast<char>((0xFF80U >> trailing) | (point >> (6 * trailing)));
-  for (int index = trailing - 1; index >= 0; --index) text += static_cast<char>(0x80 | ((point >> (6 * index)) & 0x3F));
-}
 
 std::size_t ascii_length(std::string_view text) {
   std::size_t length = 0;
@@ -82,7 +70,7 @@ std::size_t append_character(std::string& text, std::string_view bytes, Encoding
     append_utf8(text, encoding == Encoding::windows1252 && lead < 0xA0 ? windows1252_from_0x80[lead - 0x80] : lead);
     return 1;
   }
-  append_utf8(text, replacement);
+  append_utf8(text, replacement_character);
   // A second byte may look like a backslash or a bracket.
   const bool leads_pair =
       encoding == Encoding::double_byte || (encoding == Encoding::shift_jis && (lead < 0xA0 || lead >= 0xE0));
@@ -119,7 +107,7 @@ std::size_t append_escape(std::string& value, std::string_view text, bool is_byt
     return append_number(value, text.substr(1, digits), 16, digits, is_bytes) != 0 ? digits + 1 : 0;
   }
   if (is_bytes || !text.starts_with("N{")) return 0;
-  append_utf8(value, replacement);
+  append_utf8(value, replacement_character);
   return std::min(text.find('}'), text.size() - 1) + 1;
 }
 
