@@ -1,1 +1,4 @@
-dllscope_component(rules PUBLIC dllscope::loader PRIVATE dllscope::graph)
+dllscope_component(rules PUBLIC dllscope::loader)
+dllscope_embed(rules library_roles data/library_roles.txt)
+dllscope_embed(rules library_families data/library_families.txt)
+dllscope_embed(rules windows_functions data/windows_functions.txt)

@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/units.hpp"
+#include "rules/evidence/evidence.hpp"
+#include "rules/rule.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+constexpr std::uint64_t smallest = 64 * kib;
+
+bool is_from_conda(const Evidence& evidence, FileId file) {
+  const DistributionId owner = evidence.owner(file);
+  return owner != no_distribution && evidence.inventory.distributions[owner].installed_by_conda;
+}
+
+Findings check(const Evidence& evidence) {
+  Findings findings;
+  for (const Duplicate& duplicate : evidence.analysis.duplicates) {
+    if (duplicate.kind == DuplicateKind::same_name) continue;
+    // The copy to keep is a dependency's, or the one that is needed most.
+    const FileId kept = std::ranges::min(duplicate.files, {}, [&](FileId file) {
+      return std::tuple(evidence.is_judged(file), evidence.usage.need_of(file));
+    });
+    for (const FileId file : duplicate.files) {
+      const std::uint64_t size = evidence.inventory.files[file].size;
+      if (file == kept || size <= smallest || (is_from_conda(evidence, file) && is_from_conda(evidence, kept)))
+        continue;
+      findings.push_back(
+          evidence.about(file, Severity::warning,
+                         fmt::format("{} ({}) is {} {}", evidence.name(file), format_size(size),
+                                     duplicate.kind == DuplicateKind::identical ? "identical to" : "a renamed copy of",
+                                     evidence.inventory.short_path(kept))));
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+extern const Rule duplicate_binary{
+    .info = {.id = "duplicate-binary",
+             .severity = Severity::warning,
+             .summary = "A binary of more than 64 KiB is shipped twice.",
+             .details = "The copies have equal bytes, or the same code, exports and imports once the hashes are taken "
+                        "off the DLL names. The finding is on the copy that is needed less. conda's packages repeat "
+                        "some libraries on purpose, and are let be.",
+             .symptom = "A larger download, and twice the memory if both copies load.",
+             .fix = "Ship one copy. A build often installs a DLL to both bin and lib, or a repair tool copies one that "
+                    "was there already."},
+    .check = check};
+
+}  // namespace dllscope::rules

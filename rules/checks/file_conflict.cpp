@@ -1,0 +1,53 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "rules/evidence/evidence.hpp"
+#include "rules/rule.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+/// Stray tests, docs and licence files overwrite each other without breaking a package.
+bool is_stray(std::string_view short_path) {
+  const std::string folded = fold_case(short_path);
+  const std::string_view top = std::string_view(folded).substr(0, folded.find('/'));
+  return plain_name_has_role(top, top.size() == folded.size() ? Role::side_file : Role::side_folder);
+}
+
+Findings check(const Evidence& evidence) {
+  const Inventory& inventory = evidence.inventory;
+  std::vector<FileConflict> conflicts = inventory.conflicts;
+  std::ranges::stable_sort(conflicts, std::greater{}, [&](const FileConflict& conflict) {
+    return std::pair(evidence.binaries.find(conflict.file) != nullptr, inventory.files[conflict.file].size);
+  });
+
+  Findings findings;
+  for (const FileConflict& conflict : conflicts) {
+    const Distribution& kept = inventory.distributions[conflict.kept];
+    const Distribution& overwritten = inventory.distributions[conflict.overwritten];
+    const auto [first, second] = std::minmax(kept.name, overwritten.name);
+    const std::string_view path = inventory.short_path(conflict.file);
+    Finding& finding = findings.emplace_back(
+        evidence.about(conflict.file, is_stray(path) ? Severity::warning : Severity::error,
+                       fmt::format("{} and {} both install {}, with different contents", first, second, path),
+                       fmt::format("{} {}", first, second)));
+    finding.distribution = kept.supporting ? overwritten.name : kept.name;
+  }
+  return findings;
+}
+
+}  // namespace
+
+extern const Rule file_conflict{
+    .info = {.id = "file-conflict",
+             .severity = Severity::error,
+             .summary = "Two distributions install different bytes at one path.",
+             .details = "pip overwrites without a word. Equal files, such as a namespace's empty __init__.py, do not "
+                        "count. A stray licence, readme, or top-level folder of tests or docs gets a warning.",
+             .symptom = "The one installed last wins, and uninstalling either breaks the other.",
+             .fix = "Install only one of the two, or move the files into a package of their own."},
+    .check = check,
+    .merges = true};
+
+}  // namespace dllscope::rules

@@ -1,0 +1,49 @@
+#include <fmt/format.h>
+
+#include "rules/evidence/evidence.hpp"
+#include "rules/rule.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+Finding altered(const Evidence& evidence, FileId file) {
+  const Binary* binary = evidence.binaries.find(file);
+  const bool is_signed = binary != nullptr && binary->certificate.size > 0;
+  // Each binary is worth naming, while a run of altered sources is one mistake.
+  return evidence.about(file, Severity::warning,
+                        fmt::format("{} does not have the hash that RECORD gives{}", evidence.name(file),
+                                    is_signed ? "; it was probably signed after packing" : ""),
+                        binary == nullptr ? "altered" : "");
+}
+
+Findings check(const Evidence& evidence) {
+  Findings findings;
+  for (const FileId file : *evidence.analysis.altered_files) findings.push_back(altered(evidence, file));
+  for (const Distribution& distribution : evidence.inventory.distributions) {
+    if (distribution.installed_by_conda) continue;
+    for (const std::string& path : distribution.absent_files) {
+      if (ends_with_ignoring_case(path, ".pyc")) continue;
+      findings.push_back({.path = path,
+                          .message = fmt::format("The RECORD of {} lists {}, which is absent", distribution.name, path),
+                          .subject = "absent",
+                          .distribution = distribution.name});
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+extern const Rule record_mismatch{
+    .info = {.id = "record-mismatch",
+             .severity = Severity::warning,
+             .summary = "A file is absent, or its hash differs from the one in RECORD.",
+             .details = "Something changed the wheel after it was packed, most often code signing. Compiled .pyc files "
+                        "and distributions that conda installed are not compared.",
+             .symptom = "Installers that verify RECORD refuse the wheel.",
+             .fix = "Sign and patch before packing, or repack with `wheel pack`, which writes a new RECORD."},
+    .check = check,
+    .needs = Needs::hashes,
+    .merges = true};
+
+}  // namespace dllscope::rules

@@ -1,0 +1,93 @@
+#include "rules/evidence/entry_points.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_map>
+#include <utility>
+
+#include "analyzer/base/paths.hpp"
+#include "rules/evidence/roles.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+/// For each module, an import that runs whenever its importer does. An importer that is itself only ever imported
+/// under a guard, or is a test or an example, does not count.
+std::unordered_map<FileId, Place> unguarded_imports(const Survey& survey, const Inventory& inventory) {
+  std::unordered_map<FileId, bool> always_guarded;
+  for (const SourceImport& import : survey.imports) {
+    if (lies_in(inventory.short_path(import.where.file), Role::side_folder)) continue;
+    bool& guarded = always_guarded.try_emplace(import.module, true).first->second;
+    guarded = guarded && import.context == ImportContext::guarded;
+  }
+  std::unordered_map<FileId, Place> places;
+  for (const SourceImport& import : survey.imports) {
+    if (import.context != ImportContext::unguarded || !is_pyd(inventory.files[import.module].path)) continue;
+    if (lies_in(inventory.short_path(import.where.file), Role::side_folder)) continue;
+    const auto importer = always_guarded.find(import.where.file);
+    if (importer == always_guarded.end() || !importer->second) places.try_emplace(import.module, import.where);
+  }
+  return places;
+}
+
+bool is_top_level(std::string_view path, const Inventory& inventory) {
+  return std::ranges::any_of(inventory.site_folders,
+                             [&](const std::string& site) { return equal_ignoring_case(site, parent_folder(path)); });
+}
+
+bool fits_target(const Binary& binary, std::string_view path, const Target& target) {
+  if (!binary.damage.empty() || !fits_machine(binary, target.machine)) return false;
+  return extension_tag(path).empty() || ends_with_ignoring_case(path, extension_suffix(target));
+}
+
+}  // namespace
+
+std::vector<EntryPoint> entry_points(const Analysis& analysis) {
+  const Inventory& inventory = *analysis.inventory;
+  std::unordered_map<FileId, Place> unguarded;
+  if (analysis.survey) unguarded = unguarded_imports(*analysis.survey, inventory);
+
+  std::vector<EntryPoint> points;
+  StringSet imported;
+  for (const Binary& binary : *analysis.binaries) {
+    const std::string& path = inventory.files[binary.file].path;
+    if (!fits_target(binary, path, inventory.target)) continue;
+    for (const Import& import : binary.imports) imported.insert(fold_case(import.name));
+    EntryPoint point{.file = binary.file, .need = is_pyd(path) ? Need::optional : Need::idle};
+    if (const auto found = unguarded.find(binary.file); found != unguarded.end()) {
+      point = {binary.file, Need::required, found->second};
+    } else if (is_pyd(path) && is_top_level(path, inventory) && exports_module(binary)) {
+      point.need = Need::required;
+    }
+    points.push_back(point);
+  }
+  std::ranges::stable_partition(points, [&](const EntryPoint& point) {
+    return !imported.contains(fold_case(file_name(inventory.files[point.file].path)));
+  });
+  std::ranges::stable_sort(points, {}, &EntryPoint::need);
+  return points;
+}
+
+Need need_of(const ImportFailure& failure, const Load& load) {
+  if (failure.certainty == Certainty::possible) return Need::optional;
+  if (!failure.caught) return Need::required;
+  // A handler may answer with an error of its own, which is then the next failure.
+  const ImportFailure* fatal = load.fatal_failure();
+  const bool is_raised_again =
+      fatal == &failure + 1 && !fatal->load && !fatal->message.starts_with("ModuleNotFoundError");
+  return is_raised_again ? Need::required : Need::optional;
+}
+
+std::string module_name(std::string_view short_path) {
+  const std::string_view stem = file_name(short_path).substr(0, file_name(short_path).find('.'));
+  std::string name = join_path(parent_folder(short_path), stem == "__init__" ? "" : stem);
+  const auto is_identifier = [](std::string_view part) {
+    return !part.empty() && std::isdigit(static_cast<unsigned char>(part.front())) == 0 &&
+           std::ranges::all_of(part, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+  };
+  if (!std::ranges::all_of(split(name, '/'), is_identifier)) return {};
+  std::ranges::replace(name, '/', '.');
+  return name;
+}
+
+}  // namespace dllscope::rules

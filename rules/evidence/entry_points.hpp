@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rules/evidence/usage.hpp"
+
+namespace dllscope::rules {
+
+/// A binary that something outside the import tables may load.
+struct EntryPoint {
+  FileId file = no_file;
+  Need need = Need::idle;
+  /// The unguarded import that makes it required, if there is one.
+  Place imported_at;
+};
+
+/// Every readable binary that fits the target, most needed first. Among the idle, those that nothing imports lead.
+std::vector<EntryPoint> entry_points(const Analysis& analysis);
+
+/// How much it matters that this load fails.
+Need need_of(const ImportFailure& failure, const Load& load);
+
+/// "a.b" for "a/b.py", "a/b/__init__.py" and "a/b.cp311-win_amd64.pyd". Empty if no import statement can name it.
+std::string module_name(std::string_view short_path);
+
+}  // namespace dllscope::rules

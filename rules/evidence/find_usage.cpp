@@ -1,0 +1,173 @@
+// The statements' loads say how the binaries that they map are bound. Any other binary is tried in the process that its
+// package's import leaves behind: `a/plugins/b.dll` may rely on the folders that `import a` registers, and on the DLLs
+// that it loads.
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/loader/process.hpp"
+#include "rules/evidence/entry_points.hpp"
+#include "rules/evidence/recorder.hpp"
+#include "rules/evidence/roles.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+/// Each costs as much as a statement. Past this many, a DLL that exists is taken as found.
+constexpr int most_trial_imports = 24;
+
+FileId root_of(const ImportFailure& failure) {
+  return failure.load ? failure.load->chain.front().resolution.file : no_file;
+}
+
+std::string top_folder(std::string_view short_path) { return fold_case(short_path.substr(0, short_path.find('/'))); }
+
+class UsageFinder {
+ public:
+  UsageFinder(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module)
+      : analysis_(&analysis),
+        inventory_(analysis.inventory.get()),
+        catalog_(&catalog),
+        import_module_(&import_module),
+        recorder_(catalog) {}
+
+  Usage find() {
+    for (const Load& load : analysis_->loads) recorder_.add_load(load, {.need = Need::required, .load = &load});
+    index_packages();
+    const std::vector<EntryPoint> points = entry_points(*analysis_);
+    for (const Need need : {Need::required, Need::optional, Need::idle}) {
+      add_failures(need);
+      for (const EntryPoint& point : points) {
+        if (point.need == need) add_entry_point(point);
+      }
+    }
+    for (const EntryPoint& point : points) add_delay_imports(point.file);
+    return recorder_.finish();
+  }
+
+ private:
+  /// The process that a binary is tried in.
+  struct Setting {
+    const Load* load = nullptr;
+    bool exact = false;
+  };
+
+  void index_packages() {
+    // A statement of the package's own comes before one that merely runs it on the way.
+    for (const bool direct : {true, false}) {
+      for (const Load& load : analysis_->loads) {
+        for (const Edge& edge : load.edges) {
+          const FileId file = load.nodes[edge.to].file;
+          if (edge.kind != EdgeKind::python_import || file == no_file || (edge.from == statement_node) != direct)
+            continue;
+          by_package_.try_emplace(top_folder(inventory_->short_path(file)), &load);
+          by_distribution_.try_emplace(inventory_->files[file].distribution, &load);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] Setting setting_of(FileId file) const {
+    if (const auto found = by_package_.find(top_folder(inventory_->short_path(file))); found != by_package_.end()) {
+      return {found->second, found->second->fatal_failure() == nullptr};
+    }
+    const auto found = by_distribution_.find(inventory_->files[file].distribution);
+    return {found == by_distribution_.end() ? nullptr : found->second, false};
+  }
+
+  const loader::Process& process_after(const Load* load) {
+    const auto [found, is_new] = processes_.try_emplace(load, *catalog_, no_edits_);
+    if (is_new && load != nullptr) found->second.restore(*load);
+    return found->second;
+  }
+
+  loader::Attempt attempt(FileId file, const loader::Process& process) const {
+    if (!catalog_->binaries().find(file)->is_dll) return process.attempt_program(file);
+    return process.attempt_extension(file);
+  }
+
+  void add_failures(Need wanted) {
+    for (const Load& load : analysis_->loads) {
+      for (const ImportFailure& failure : load.failures) {
+        if (!failure.load || failure_need(failure, load) != wanted) continue;
+        recorder_.add_failure(load, failure, wanted);
+        const FileId root = root_of(failure);
+        if (root == no_file || recorder_.is_bound(root)) continue;
+        recorder_.add_attempt(attempt(root, process_after(&load)), {.need = wanted, .load = &load});
+      }
+    }
+  }
+
+  /// A top-level extension may be meant for its package alone, which prepares the way and does map it.
+  [[nodiscard]] Need failure_need(const ImportFailure& failure, const Load& load) const {
+    const auto use = recorder_.usage().uses.find(root_of(failure));
+    const bool maps_elsewhere =
+        use != recorder_.usage().uses.end() && use->second.origin.load != nullptr && use->second.origin.load != &load &&
+        use->second.origin.load->fatal_failure() == nullptr && recorder_.overlooks_provider(failure.load->chain.back());
+    if (maps_elsewhere && failure.from == statement_node && !analysis_->statements_given) return Need::idle;
+    return need_of(failure, load);
+  }
+
+  void add_entry_point(const EntryPoint& point) {
+    recorder_.add_use(point.file, point.need, {.where = point.imported_at});
+    if (recorder_.is_bound(point.file)) return;
+    Setting setting = setting_of(point.file);
+    const bool is_program = !catalog_->binaries().find(point.file)->is_dll;
+    const loader::Attempt tried = attempt(point.file, process_after(is_program ? nullptr : setting.load));
+    const bool is_doubtful = std::ranges::any_of(tried.links, [this](const Link& link) {
+      return link.importer != no_file && !recorder_.is_bound(link.importer) && recorder_.overlooks_provider(link);
+    });
+    if (is_doubtful && point.need != Need::idle) {
+      if (add_trial_import(point)) return;
+      setting.exact = false;
+    }
+    if (lies_in(inventory_->short_path(point.file), Role::plugin_folder)) setting.exact = false;
+    recorder_.add_attempt(tried, {.need = point.need, .exact = setting.exact});
+  }
+
+  /// The module that imports an extension may register a folder first, or load a DLL. False if that stays unknown.
+  bool add_trial_import(const EntryPoint& point) {
+    const FileId importer = point.imported_at.file != no_file ? point.imported_at.file : point.file;
+    const std::string module = module_name(inventory_->short_path(importer));
+    if (!*import_module_ || module.empty() || trial_imports_++ >= most_trial_imports) return false;
+    const Load load = (*import_module_)(module);
+    recorder_.add_load(load, {.need = point.need});
+    if (recorder_.is_bound(point.file)) return true;
+    if (std::ranges::find(load.failures, point.file, root_of) == load.failures.end()) return false;
+    loader::Process process(*catalog_, no_edits_);
+    process.restore(load);
+    recorder_.add_attempt(attempt(point.file, process), {.need = point.need});
+    return true;
+  }
+
+  void add_delay_imports(FileId file) {
+    for (const Import& import : catalog_->binaries().find(file)->imports) {
+      if (!import.delay) continue;
+      const Setting setting = setting_of(file);
+      const loader::Attempt tried = process_after(setting.load).attempt_delayed(file, import);
+      recorder_.add_link(tried.links.front(), file, {.exact = setting.exact});
+    }
+  }
+
+  const Analysis* analysis_;
+  const Inventory* inventory_;
+  const loader::Catalog* catalog_;
+  const ImportModule* import_module_;
+  Edits no_edits_;
+  Recorder recorder_;
+  StringMap<const Load*> by_package_;
+  std::unordered_map<DistributionId, const Load*> by_distribution_;
+  std::map<const Load*, loader::Process> processes_;
+  int trial_imports_ = 0;
+};
+
+}  // namespace
+
+Usage find_usage(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module) {
+  return UsageFinder(analysis, catalog, import_module).find();
+}
+
+}  // namespace dllscope::rules

@@ -1,0 +1,85 @@
+#include "rules/evidence/roles.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/table.hpp"
+#include "analyzer/base/text.hpp"
+#include "embedded/library_roles.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+/// In the order of the enumeration.
+constexpr auto role_names = std::to_array<std::string_view>(
+    {"openmp",         "exclusive-openmp", "mkl-openmp", "studio-only",      "debug-runtime",
+     "cxx-runtime",    "mutex-runtime",    "mkl",        "mkl-sequential",   "mkl-intel-thread",
+     "mkl-tbb-thread", "openblas",         "tbb",        "optional-windows", "computed-name",
+     "plugin-folder",  "side-folder",      "side-file",  "x86-folder",       "x64-folder",
+     "arm64-folder"});
+
+using PatternsByRole = std::array<std::vector<std::string_view>, role_names.size()>;
+
+PatternsByRole read_roles() {
+  PatternsByRole patterns;
+  for (const TableRow& row : read_table(embedded::library_roles(), 3)) {
+    std::vector<std::string_view>& of_role = patterns.at(std::ranges::find(role_names, row[0]) - role_names.begin());
+    for (const std::string_view pattern : words(row[1])) of_role.push_back(pattern);
+  }
+  return patterns;
+}
+
+}  // namespace
+
+bool plain_name_has_role(std::string_view name, Role role) {
+  static const PatternsByRole patterns = read_roles();
+  return std::ranges::any_of(patterns[static_cast<std::size_t>(role)], [name](std::string_view pattern) {
+    // Every import is asked about, and the first letter rules out nearly all.
+    return name.starts_with(pattern.front()) && matches_wildcard(pattern, name);
+  });
+}
+
+bool has_role(std::string_view path, Role role) { return plain_name_has_role(plain_dll_name(path), role); }
+
+bool lies_in(std::string_view path, Role role) {
+  const std::string folders = fold_case(parent_folder(path));
+  return std::ranges::any_of(split(folders, '/'),
+                             [role](std::string_view folder) { return plain_name_has_role(folder, role); });
+}
+
+bool is_versioned_python_dll(std::string_view name) {
+  constexpr std::string_view start = "python";
+  if (!starts_with_ignoring_case(name, start)) return false;
+  const std::size_t end = std::min(name.find_first_not_of("0123456789", start.size()), name.size());
+  const std::string rest = fold_case(name.substr(end));
+  return end >= start.size() + 2 && (rest == ".dll" || rest == "t.dll" || rest == "_d.dll" || rest == "t_d.dll");
+}
+
+bool is_pyd(std::string_view path) { return ends_with_ignoring_case(path, ".pyd"); }
+
+std::string_view extension_tag(std::string_view path) {
+  if (!is_pyd(path)) return {};
+  const std::string_view tag = file_suffix(path.substr(0, path.rfind('.')));
+  const bool is_tag = starts_with_ignoring_case(tag, ".cp") && tag.find('-') != std::string_view::npos;
+  return is_tag ? tag.substr(1) : std::string_view{};
+}
+
+bool exports_module(const Binary& binary) {
+  const ExportTable& exports = binary.exports;
+  const auto name = [&](const ExportTable::Entry& entry) { return exports.text(entry.name); };
+  return std::ranges::any_of(std::array<std::string_view, 2>{"PyInit", "PyModExport"}, [&](std::string_view start) {
+    const auto entries = exports.entries();
+    const auto found = std::ranges::lower_bound(entries, start, {}, name);
+    return found != entries.end() && name(*found).starts_with(start);
+  });
+}
+
+bool only_forwards(const Binary& binary) {
+  return binary.exports.has_forwarders() &&
+         std::ranges::all_of(binary.exports.entries(), [](const auto& entry) { return entry.forwarder.size > 0; });
+}
+
+}  // namespace dllscope::rules

@@ -1,0 +1,69 @@
+#include "rules/table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/text.hpp"
+
+namespace dllscope::rules {
+
+// Each is defined in the file of its name.
+extern const Rule missing_dll, unsearched_dll, missing_symbol, needs_redistributable, debug_runtime, old_cxx_runtime,
+    openmp_split, openmp_conflict, unused_openmp, mkl_sequential, dll_name_clash, wrong_machine, wrong_python,
+    optional_windows_component, newer_windows, incomplete_family, writable_sections, duplicate_binary, build_leftover,
+    unstripped_binary, upload_limit, long_path, file_conflict, record_mismatch, unreferenced_dll;
+
+std::span<const Rule* const> all_rules() {
+  static constexpr std::array table{
+      &missing_dll,       &unsearched_dll,
+      &missing_symbol,    &needs_redistributable,
+      &debug_runtime,     &old_cxx_runtime,
+      &openmp_split,      &openmp_conflict,
+      &unused_openmp,     &mkl_sequential,
+      &dll_name_clash,    &wrong_machine,
+      &wrong_python,      &optional_windows_component,
+      &newer_windows,     &incomplete_family,
+      &writable_sections, &duplicate_binary,
+      &build_leftover,    &unstripped_binary,
+      &upload_limit,      &long_path,
+      &file_conflict,     &record_mismatch,
+      &unreferenced_dll,
+  };
+  return table;
+}
+
+std::vector<RuleInfo> rule_descriptions() {
+  std::vector<RuleInfo> descriptions;
+  for (const Rule* rule : all_rules()) descriptions.push_back(rule->info);
+  return descriptions;
+}
+
+std::size_t rule_position(std::string_view id) {
+  const std::span<const Rule* const> rules = all_rules();
+  const auto found = std::ranges::find(rules, id, [](const Rule* rule) { return rule->info.id; });
+  if (found != rules.end()) return found - rules.begin();
+  std::vector<std::string> ids;
+  for (const Rule* rule : rules) ids.emplace_back(rule->info.id);
+  const std::optional<std::string> nearest = nearest_name(id, ids);
+  throw UsageError(nearest ? fmt::format("unknown rule '{}'; did you mean '{}'?", id, *nearest)
+                           : fmt::format("unknown rule '{}'; `dllscope rules` lists them", id));
+}
+
+Finding filed_under(const Rule& rule, Finding finding) {
+  finding.rule = rule.info.id;
+  if (finding.symptom.empty()) finding.symptom = rule.info.symptom;
+  if (finding.fix.empty()) finding.fix = rule.info.fix;
+  return finding;
+}
+
+void sort_findings(Findings& findings) {
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::tuple(finding.standing, finding.severity, rule_position(finding.rule));
+  });
+}
+
+}  // namespace dllscope::rules
