@@ -22,7 +22,7 @@ bool has_facts(const Analysis& analysis, Needs needs) {
     case Needs::markers:
       return has_markers;
     case Needs::survey:
-      return analysis.survey.has_value();
+      return analysis.survey && (!analysis.ledger.reach.empty() || analysis.loads.empty());
     case Needs::hashes:
       return analysis.altered_files.has_value();
     default:

@@ -8,6 +8,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
+#include "rules/gate/gate_rules.hpp"
 
 namespace dllscope::rules {
 
@@ -31,7 +32,9 @@ std::span<const Rule* const> all_rules() {
       &build_leftover,    &unstripped_binary,
       &upload_limit,      &long_path,
       &file_conflict,     &record_mismatch,
-      &unreferenced_dll,
+      &unreferenced_dll,  &over_budget,
+      &forbidden_load,    &wheels_disagree,
+      &unused_setting,
   };
   return table;
 }
@@ -49,8 +52,8 @@ std::size_t rule_position(std::string_view id) {
   std::vector<std::string> ids;
   for (const Rule* rule : rules) ids.emplace_back(rule->info.id);
   const std::optional<std::string> nearest = nearest_name(id, ids);
-  throw UsageError(nearest ? fmt::format("unknown rule '{}'; did you mean '{}'?", id, *nearest)
-                           : fmt::format("unknown rule '{}'; `dllscope rules` lists them", id));
+  throw UsageError(nearest ? fmt::format("'{}' is no rule. Did you mean '{}'?", id, *nearest)
+                           : fmt::format("'{}' is no rule. `dllscope rules` lists them.", id));
 }
 
 Finding filed_under(const Rule& rule, Finding finding) {

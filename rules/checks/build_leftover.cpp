@@ -30,7 +30,7 @@ Findings check(const Evidence& evidence) {
 
   Findings findings;
   for (const FileId file : leftovers) {
-    std::string message = fmt::format("{} is a {} of {}", evidence.name(file), leftover_kind(evidence, file),
+    std::string message = fmt::format("{} is a {} of {}", evidence.label(file), leftover_kind(evidence, file),
                                       format_size(files[file].size));
     if (files[file].download_size)
       message += fmt::format(", {} of the download", format_size(*files[file].download_size));

@@ -19,13 +19,13 @@ void check_imports(const Evidence& evidence, const Binary& binary, Findings& fin
   const Severity severity = is_absent ? Severity::error : Severity::warning;
   findings.push_back(
       evidence.about(binary.file, limited_by(evidence.usage.need_of(binary.file), severity),
-                     fmt::format("{} is a debug build: it imports {}", evidence.name(binary.file), list_of(dlls))));
+                     fmt::format("{} is a debug build: it imports {}", evidence.label(binary.file), list_of(dlls))));
 }
 
 Finding bundled(const Evidence& evidence, FileId runtime) {
   Finding finding = evidence.about(
       runtime, Severity::warning,
-      fmt::format("{} is a part of Visual Studio that may not be redistributed", evidence.name(runtime)));
+      fmt::format("{} is a part of Visual Studio that may not be redistributed", evidence.label(runtime)));
   finding.symptom = "None, but Microsoft neither licenses nor supports this use.";
   finding.fix = "Build with /openmp instead of /openmp:llvm, or ship LLVM's or Intel's own runtime.";
   return finding;
@@ -42,7 +42,7 @@ Findings check(const Evidence& evidence) {
     if (binding->link.importer != no_file) continue;
     findings.push_back(evidence.about(
         *binding, Severity::error,
-        fmt::format("{} loads the debug runtime {}", evidence.name(binding->file), file_name(binding->link.name))));
+        fmt::format("{} loads the debug runtime {}", evidence.label(binding->file), file_name(binding->link.name))));
   }
   return findings;
 }

@@ -43,14 +43,14 @@ Findings check(const Evidence& evidence) {
     if (copies.size() < 2 || judged == copies.end()) continue;
 
     std::vector<std::string> paths;
-    for (const FileId copy : copies) paths.emplace_back(evidence.inventory.short_path(copy));
+    for (const FileId copy : copies) paths.emplace_back(evidence.label(copy));
     Finding finding = evidence.about(
         *judged, Severity::warning,
         fmt::format("{} differ, and whichever loads first serves every importer of {}", list_of(paths), name), name);
     if (const Binding* binding = broken_binding(evidence, broken, copies)) {
       finding.severity = Severity::error;
-      finding.message += fmt::format("; {} gets {}, which lacks symbols that it needs", evidence.name(binding->file),
-                                     evidence.inventory.short_path(binding->provider));
+      finding.message += fmt::format("; {} gets {}, which lacks symbols that it needs", evidence.label(binding->file),
+                                     evidence.label(binding->provider));
     }
     findings.push_back(std::move(finding));
   }

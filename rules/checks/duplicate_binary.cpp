@@ -31,9 +31,9 @@ Findings check(const Evidence& evidence) {
         continue;
       findings.push_back(
           evidence.about(file, Severity::warning,
-                         fmt::format("{} ({}) is {} {}", evidence.name(file), format_size(size),
+                         fmt::format("{} ({}) is {} {}", evidence.label(file), format_size(size),
                                      duplicate.kind == DuplicateKind::identical ? "identical to" : "a renamed copy of",
-                                     evidence.inventory.short_path(kept))));
+                                     evidence.label(kept))));
     }
   }
   return findings;

@@ -40,7 +40,7 @@ Findings check(const Evidence& evidence) {
       if (absent.empty()) continue;
       findings.push_back(evidence.about(binary.file, Severity::warning,
                                         fmt::format("{} is shipped without {}, which it loads by name",
-                                                    evidence.name(binary.file), list_of(absent))));
+                                                    evidence.label(binary.file), list_of(absent))));
     }
   }
   return findings;

@@ -25,7 +25,7 @@ Findings check(const Evidence& evidence) {
   std::vector<std::pair<std::size_t, FileId>> too_long;
   for (FileId file = 0; file < evidence.inventory.files.size(); ++file) {
     const std::size_t prefix = assumed_site_length - (evidence.is_for_others(file) ? site_folder.size() : 0);
-    const std::size_t length = prefix + 1 + windows_length(evidence.inventory.short_path(file));
+    const std::size_t length = prefix + 1 + windows_length(evidence.label(file));
     if (length > longest) too_long.emplace_back(length, file);
   }
   std::ranges::stable_sort(too_long, std::greater{}, [](const auto& entry) { return entry.first; });
@@ -34,8 +34,8 @@ Findings check(const Evidence& evidence) {
   for (const auto& [length, file] : too_long) {
     findings.push_back(evidence.about(
         file, Severity::warning,
-        fmt::format("The installed path has {} characters, over the limit of {}, if site-packages' own path has {}",
-                    length, longest, assumed_site_length),
+        fmt::format("{} has {} characters once installed, over the limit of {}, assuming {} for site-packages",
+                    evidence.label(file), length, longest, assumed_site_length),
         "length"));
   }
   return findings;

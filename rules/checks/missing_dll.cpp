@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "analyzer/base/paths.hpp"
@@ -12,8 +14,12 @@ Finding absent(const Evidence& evidence, const Binding& binding) {
   const bool from_studio = has_role(dll, Role::studio_only);
   Finding finding = evidence.about(
       binding, Severity::error,
-      fmt::format("{} {} {}, which {}", evidence.name(binding.file), verb_of(binding.link), dll,
+      fmt::format("{} {} {}, which {}", evidence.label(binding.file), verb_of(binding.link), dll,
                   from_studio ? "only Visual Studio installs" : "is not shipped and is no part of Windows or Python"));
+  if (evidence.inventory.kind == InputKind::binary && !from_studio) {
+    finding.severity = std::max(finding.severity, Severity::warning);
+    finding.message += "; only its own folder was scanned";
+  }
   if (from_studio) finding.fix = "Build with /openmp instead of /openmp:llvm, or link an OpenMP runtime that you ship.";
   if (binding.link.kind == EdgeKind::delay_import)
     finding.symptom = "The process crashes at the first call into that DLL.";
@@ -25,7 +31,7 @@ Finding unscanned(const Evidence& evidence, const Binding& binding) {
   Finding finding = evidence.about(
       binding, Severity::warning,
       fmt::format("{} {} {}, which should come from the requirement {}, and that was not scanned",
-                  evidence.name(binding.file), verb_of(binding.link), file_name(binding.link.name), requirement));
+                  evidence.label(binding.file), verb_of(binding.link), file_name(binding.link.name), requirement));
   finding.symptom = fmt::format("Nothing, if {} brings the DLL. Otherwise WinError 126.", requirement);
   finding.fix = fmt::format("To settle it, pass the wheel of {} with --with.", requirement);
   return finding;

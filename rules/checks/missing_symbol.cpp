@@ -22,11 +22,11 @@ Findings check(const Evidence& evidence) {
   Findings findings;
   for (const Binding* binding : evidence.bindings_with(Fault::symbols)) {
     const std::vector<std::string>& symbols = binding->link.missing_symbols;
-    findings.push_back(evidence.about(
-        *binding, Severity::error,
-        fmt::format("{} needs {} that {} does not export: {}", evidence.name(binding->file),
-                    symbols.size() == 1 ? "a symbol" : fmt::format("{} symbols", symbols.size()),
-                    evidence.inventory.short_path(binding->provider), list_of(readable_names(symbols)))));
+    findings.push_back(
+        evidence.about(*binding, Severity::error,
+                       fmt::format("{} needs {} that {} does not export: {}", evidence.label(binding->file),
+                                   symbols.size() == 1 ? "a symbol" : fmt::format("{} symbols", symbols.size()),
+                                   evidence.label(binding->provider), list_of(readable_names(symbols)))));
   }
   return findings;
 }

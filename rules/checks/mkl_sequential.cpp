@@ -25,7 +25,7 @@ Findings check(const Evidence& evidence) {
   for (const Runtime& runtime : evidence.runtimes) {
     if (runtime.kind != RuntimeKind::mkl_threading || runtime.name != "sequential") continue;
     if (has_role(evidence.path(runtime.file), Role::mkl)) continue;
-    std::string message = fmt::format("{} is linked to MKL's sequential layer", evidence.name(runtime.file));
+    std::string message = fmt::format("{} is linked to MKL's sequential layer", evidence.label(runtime.file));
     const auto meant = idle.find(evidence.owner(runtime.file));
     if (meant != idle.end())
       message += fmt::format(", though {} is shipped for the threaded one", evidence.name(meant->second));

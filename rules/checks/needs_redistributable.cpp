@@ -13,11 +13,10 @@ Findings check(const Evidence& evidence) {
     if (binding->link.kind == EdgeKind::delay_import) continue;
     std::string message =
         fmt::format("{} {} {}, which comes with the Visual C++ redistributable and not with Python {}",
-                    evidence.name(binding->file), verb_of(binding->link), fold_case(file_name(binding->link.name)),
+                    evidence.label(binding->file), verb_of(binding->link), fold_case(file_name(binding->link.name)),
                     name_of(evidence.inventory.target.python));
     if (binding->provider != no_file) {
-      message +=
-          fmt::format("; Windows does not find the shipped {}", evidence.inventory.short_path(binding->provider));
+      message += fmt::format("; Windows does not find the shipped {}", evidence.label(binding->provider));
     }
     findings.push_back(evidence.about(*binding, Severity::warning, std::move(message)));
   }

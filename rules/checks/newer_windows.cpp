@@ -49,7 +49,7 @@ Findings check(const Evidence& evidence) {
     findings.push_back(
         evidence.about(binary.file, limited_by(evidence.usage.need_of(binary.file), Severity::warning),
                        fmt::format("{} needs Windows {} for {}, but can be installed on Windows {}",
-                                   evidence.name(binary.file), name_of(needed), list_of(functions), name_of(oldest))));
+                                   evidence.label(binary.file), name_of(needed), list_of(functions), name_of(oldest))));
   }
   return findings;
 }

@@ -40,13 +40,12 @@ bool is_old_runtime(const Evidence& evidence, FileId file) {
 
 Finding mismatch(const Evidence& evidence, FileId importer, FileId runtime, Severity severity, std::string_view verb) {
   const Binary& binary = *evidence.binaries.find(importer);
-  Finding finding =
-      evidence.about(importer, severity,
-                     fmt::format("{} locks mutexes of toolset {}.{}, but {} {}, which is version {}",
-                                 evidence.name(importer), binary.linker_major, binary.linker_minor, verb,
-                                 evidence.inventory.short_path(runtime), evidence.binaries.find(runtime)->file_version),
-                     plain_dll_name(evidence.path(runtime)));
-  if (!finding.chain.empty()) finding.chain.emplace_back(evidence.inventory.short_path(runtime));
+  Finding finding = evidence.about(importer, severity,
+                                   fmt::format("{} locks mutexes of toolset {}.{}, but {} {}, which is version {}",
+                                               evidence.label(importer), binary.linker_major, binary.linker_minor, verb,
+                                               evidence.label(runtime), evidence.binaries.find(runtime)->file_version),
+                                   plain_dll_name(evidence.path(runtime)));
+  if (!finding.chain.empty()) finding.chain.emplace_back(evidence.label(runtime));
   return finding;
 }
 

@@ -34,7 +34,7 @@ Findings check(const Evidence& evidence) {
     const std::vector<FileId> runtimes = runtimes_in(evidence, load);
     if (runtimes.size() < 2) continue;
     std::vector<std::string> paths;
-    for (const FileId runtime : runtimes) paths.emplace_back(evidence.inventory.short_path(runtime));
+    for (const FileId runtime : runtimes) paths.emplace_back(evidence.label(runtime));
     const auto judged =
         std::find_if(runtimes.rbegin(), runtimes.rend(), [&](FileId file) { return evidence.is_judged(file); });
     if (judged == runtimes.rend()) continue;

@@ -27,7 +27,7 @@ Findings check(const Evidence& evidence) {
     if (runtimes.size() < 2) continue;
     findings.push_back(evidence.about(
         binary.file, Severity::error,
-        fmt::format("{} divides its OpenMP calls between {}", evidence.name(binary.file), list_of(runtimes))));
+        fmt::format("{} divides its OpenMP calls between {}", evidence.label(binary.file), list_of(runtimes))));
   }
   return findings;
 }

@@ -17,7 +17,7 @@ Findings check(const Evidence& evidence) {
     const bool is_required = evidence.usage.need_of(binary.file) == Need::required;
     findings.push_back(evidence.about(binary.file, is_required ? Severity::warning : Severity::note,
                                       fmt::format("{} imports {}, which not every edition of Windows has",
-                                                  evidence.name(binary.file), list_of(dlls))));
+                                                  evidence.label(binary.file), list_of(dlls))));
   }
   return findings;
 }

@@ -11,7 +11,7 @@ Finding altered(const Evidence& evidence, FileId file) {
   const bool is_signed = binary != nullptr && binary->certificate.size > 0;
   // Each binary is worth naming, while a run of altered sources is one mistake.
   return evidence.about(file, Severity::warning,
-                        fmt::format("{} does not have the hash that RECORD gives{}", evidence.name(file),
+                        fmt::format("{} does not have the hash that RECORD gives{}", evidence.label(file),
                                     is_signed ? "; it was probably signed after packing" : ""),
                         binary == nullptr ? "altered" : "");
 }

@@ -8,7 +8,7 @@ namespace dllscope::rules {
 namespace {
 
 bool is_exempt(const Evidence& evidence, FileId file) {
-  const std::string_view path = evidence.inventory.short_path(file);
+  const std::string_view path = evidence.label(file);
   return evidence.is_for_others(file) || lies_in(path, Role::plugin_folder) || has_role(path, Role::computed_name) ||
          has_role(path, Role::openmp);
 }
@@ -27,7 +27,7 @@ Findings check(const Evidence& evidence) {
         is_referenced(evidence, file))
       continue;
     findings.push_back(evidence.about(file, Severity::note,
-                                      fmt::format("No reference to {} ({}) was found", evidence.name(file),
+                                      fmt::format("No reference to {} ({}) was found", evidence.label(file),
                                                   format_size(evidence.inventory.files[file].size))));
   }
   return findings;

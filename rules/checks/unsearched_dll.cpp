@@ -10,11 +10,11 @@ namespace {
 Findings check(const Evidence& evidence) {
   Findings findings;
   for (const Binding* binding : evidence.bindings_with(Fault::unsearched)) {
-    const std::string_view folder = parent_folder(evidence.inventory.short_path(binding->provider));
+    const std::string_view folder = parent_folder(evidence.label(binding->provider));
     Finding& finding = findings.emplace_back(
         evidence.about(*binding, Severity::error,
                        fmt::format("{} {} {}, which lies in {}, where Windows does not look",
-                                   evidence.name(binding->file), verb_of(binding->link), file_name(binding->link.name),
+                                   evidence.label(binding->file), verb_of(binding->link), file_name(binding->link.name),
                                    folder.empty() ? "the top folder" : folder)));
     if (binding->link.kind == EdgeKind::delay_import) {
       finding.symptom =

@@ -22,7 +22,7 @@ Findings check(const Evidence& evidence) {
     if (size < limit) continue;
     findings.push_back(evidence.about(
         binary.file, Severity::note,
-        fmt::format("{} holds {} of symbols and debug data", evidence.name(binary.file), format_size(size))));
+        fmt::format("{} holds {} of symbols and debug data", evidence.label(binary.file), format_size(size))));
   }
   return findings;
 }

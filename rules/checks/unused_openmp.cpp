@@ -14,7 +14,7 @@ Findings check(const Evidence& evidence) {
     const bool may_have_users = evidence.is_for_others(file) || evidence.links_unscanned(file);
     const bool is_telling = has_role(evidence.path(file), Role::exclusive_openmp) && !may_have_users;
     findings.push_back(evidence.about(file, is_telling ? Severity::warning : Severity::note,
-                                      fmt::format("{} is shipped, but no {}binary imports it", evidence.name(file),
+                                      fmt::format("{} is shipped, but no {}binary imports it", evidence.label(file),
                                                   may_have_users ? "scanned " : "")));
   }
   return findings;

@@ -14,10 +14,11 @@ Findings check(const Evidence& evidence) {
   Findings findings;
   for (const Distribution& distribution : evidence.inventory.distributions) {
     if (!distribution.wheel || distribution.wheel->size <= limit) continue;
-    findings.push_back({.path = std::string(file_name(distribution.wheel->path)),
-                        .message = fmt::format("The wheel is {}, over PyPI's default limit of {}",
-                                               format_size(distribution.wheel->size), format_size(limit)),
-                        .distribution = distribution.name});
+    findings.push_back(
+        {.path = std::string(file_name(distribution.wheel->path)),
+         .message = fmt::format("{} is {}, over PyPI's default limit of {}", file_name(distribution.wheel->path),
+                                format_size(distribution.wheel->size), format_size(limit)),
+         .distribution = distribution.name});
   }
   return findings;
 }

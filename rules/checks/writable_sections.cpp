@@ -22,7 +22,7 @@ Findings check(const Evidence& evidence) {
     if (largest == nullptr || total < limit) continue;
     findings.push_back(
         evidence.about(binary.file, Severity::warning,
-                       fmt::format("{} has {} of writable sections, of which {} is {}", evidence.name(binary.file),
+                       fmt::format("{} has {} of writable sections, of which {} is {}", evidence.label(binary.file),
                                    format_size(total), largest->name, format_size(largest->virtual_size))));
   }
   return findings;

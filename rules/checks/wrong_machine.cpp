@@ -35,7 +35,7 @@ bool is_labelled(std::string_view short_path, Machine machine) {
 bool is_spare(const Evidence& evidence, const Binary& binary, const std::vector<bool>& serves_target) {
   const DistributionId owner = evidence.owner(binary.file);
   if (owner != no_distribution && !serves_target[owner]) return false;
-  return is_labelled(evidence.inventory.short_path(binary.file), binary.machine) ||
+  return is_labelled(evidence.label(binary.file), binary.machine) ||
          std::ranges::any_of(evidence.catalog.named(evidence.name(binary.file)), [&](FileId twin) {
            return evidence.owner(twin) == owner &&
                   fits_machine(*evidence.binaries.find(twin), evidence.inventory.target.machine);
@@ -65,7 +65,7 @@ Findings check(const Evidence& evidence) {
         severity = Severity::warning;
     }
     findings.push_back(evidence.about(binary.file, severity,
-                                      fmt::format("{} is built for {}, but {} needs {}", evidence.name(binary.file),
+                                      fmt::format("{} is built for {}, but {} needs {}", evidence.label(binary.file),
                                                   name_of(binary.machine), platform_tag(target), name_of(target))));
   }
   return findings;

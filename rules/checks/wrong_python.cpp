@@ -92,13 +92,13 @@ Findings check(const Evidence& evidence) {
       if (!severity) continue;
       findings.push_back(evidence.about(
           file, *severity,
-          fmt::format("{} {}, but is installed for Python {} on {}", evidence.name(file), problem,
+          fmt::format("{} {}, but is installed for Python {} on {}", evidence.label(file), problem,
                       name_of(evidence.inventory.target.python), platform_tag(evidence.inventory.target.machine))));
     } else if (promises_many_pythons(evidence, file, true) && !linked_python(binary).empty() &&
                !builds.others.contains(module_of(evidence, file))) {
       findings.push_back(evidence.about(file, limited_by(evidence.usage.need_of(file), Severity::error),
                                         fmt::format("{} imports {}, but the tag abi3 promises later Pythons too",
-                                                    evidence.name(file), linked_python(binary))));
+                                                    evidence.label(file), linked_python(binary))));
     }
   }
   return findings;

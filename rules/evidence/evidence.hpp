@@ -26,7 +26,8 @@ class Evidence {
   const std::vector<Runtime> runtimes;
 
   [[nodiscard]] const std::string& path(FileId file) const { return inventory.files[file].path; }
-  /// The file name, as messages show it.
+  /// The short path, as messages show it.
+  [[nodiscard]] std::string_view label(FileId file) const { return inventory.short_path(file); }
   [[nodiscard]] std::string_view name(FileId file) const;
   [[nodiscard]] DistributionId owner(FileId file) const { return inventory.files[file].distribution; }
   /// False for files that are only there to resolve imports.

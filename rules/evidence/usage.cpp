@@ -14,7 +14,8 @@ std::string label(Place place, const Inventory& inventory) {
   return fmt::format("{}:{}", inventory.short_path(place.file), place.line);
 }
 
-/// The line that takes each step from Python, and each binary on the way.
+}  // namespace
+
 std::vector<std::string> steps_to(const Load& load, NodeId node, const Inventory& inventory) {
   std::vector<std::string> steps{load.statement};
   for (const Edge* edge : load.chain_to(node)) {
@@ -24,8 +25,6 @@ std::vector<std::string> steps_to(const Load& load, NodeId node, const Inventory
   }
   return steps;
 }
-
-}  // namespace
 
 Need Usage::need_of(FileId file) const {
   const auto found = uses.find(file);

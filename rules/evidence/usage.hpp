@@ -78,6 +78,9 @@ struct Usage {
 
 Usage find_usage(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module);
 
+/// The statement, the line that takes each step from Python, and each binary on the way to a node.
+std::vector<std::string> steps_to(const Load& load, NodeId node, const Inventory& inventory);
+
 /// Whether a process of that machine can map it.
 bool fits_machine(const Binary& binary, Machine machine);
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analyzer/model/diagnostic.hpp"
+#include "analyzer/model/finding.hpp"
+#include "analyzer/model/runtime.hpp"
+
+namespace dllscope {
+
+/// Bytes by path, or by the name of a section.
+using Sizes = std::map<std::string, std::uint64_t>;
+
+/// What a JSON report keeps of one environment, as far as comparisons need it. Distributions that only resolve
+/// imports are left out.
+struct Snapshot {
+  struct BinaryFacts {
+    Sizes sections;
+    /// Case-folded.
+    std::set<std::string> imports;
+    std::map<RuntimeKind, std::vector<std::string>> runtimes;
+  };
+  struct LoadFacts {
+    std::string statement;
+    std::uint64_t size = 0;
+    bool fails = false;
+    Sizes images;
+  };
+
+  std::string name;
+  std::string python;
+  std::string machine;
+  /// Versions by normalised name.
+  std::map<std::string, std::string> distributions;
+  std::uint64_t size = 0;
+  /// Set if it was made of wheels.
+  std::optional<std::uint64_t> download_size;
+  /// Every binary, and the other files that the report lists.
+  Sizes files;
+  std::map<std::string, BinaryFacts> binaries;
+  std::vector<LoadFacts> loads;
+  std::vector<Finding> findings;
+  std::vector<std::string> skipped_rules;
+  /// Only those that make it incomplete.
+  std::vector<Diagnostic> diagnostics;
+};
+
+}  // namespace dllscope

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/model/finding.hpp"
+
+namespace dllscope::rules {
+
+/// Where the user wrote a setting: a file and line, or a flag.
+struct Source {
+  std::string name;
+  /// 0 for a flag.
+  std::uint32_t line = 0;
+
+  [[nodiscard]] std::string describe() const;
+};
+
+struct Waiver {
+  std::string rule;
+  /// A wildcard pattern.
+  std::string path = "*";
+  std::string reason;
+  Source source;
+};
+
+struct Limit {
+  std::uint64_t most = 0;
+  Source source;
+};
+
+struct ImportBudget {
+  /// As `--import` takes it. Empty for every statement.
+  std::string modules;
+  std::optional<Limit> size;
+  std::optional<Limit> files;
+  /// Wildcard patterns of DLLs.
+  std::vector<std::string> must_not_load;
+  Source source;
+};
+
+/// How much each size may grow since an earlier report.
+struct GrowthLimit {
+  double amount = 0;
+  bool is_percentage = false;
+  Source source;
+};
+
+/// What a project asks of the gate.
+struct Policy {
+  /// Empty for all rules.
+  std::vector<std::string> select;
+  std::vector<std::string> ignore;
+  std::map<std::string, Severity> severities;
+  /// Unset if nothing fails the gate.
+  std::optional<Severity> fail_on = Severity::error;
+  std::vector<Waiver> waivers;
+
+  std::optional<Limit> download_size;
+  std::optional<Limit> installed_size;
+  ImportBudget every_import;
+  std::vector<ImportBudget> import_budgets;
+  std::optional<GrowthLimit> growth;
+};
+
+/// Whether a pattern that the user wrote fits the path, or the path from one of its folders on. Either slash will do.
+bool matches_path(std::string_view pattern, std::string_view path);
+
+// These read what people type, and throw UsageError.
+/// "4096", "100MB", "1.5 GiB". KB, MB and GB are powers of 1,000.
+std::uint64_t parse_size(std::string_view text);
+/// A size, or "10%".
+GrowthLimit parse_growth(std::string_view text, Source source);
+Severity parse_severity(std::string_view text);
+/// A severity, or "never".
+std::optional<Severity> parse_fail_on(std::string_view text);
+
+}  // namespace dllscope::rules
