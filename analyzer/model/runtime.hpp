@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,7 @@ struct Runtime {
 
 /// "mkl-threading"
 std::string_view name_of(RuntimeKind kind);
+std::optional<RuntimeKind> runtime_kind_named(std::string_view name);
 /// "MKL threading layer"
 std::string_view title_of(RuntimeKind kind);
 

@@ -92,13 +92,13 @@ Findings check_agreement(const Snapshot& snapshot, std::span<const Snapshot> all
 }
 
 const Rule wheels_disagree{
-    .info = {
-        .id = "wheels-disagree",
-        .severity = Severity::warning,
-        .summary = "Wheels of one release were built differently.",
-        .details = "Wheels of one version for one machine should ship the same binaries, use the same runtimes and "
-                   "need the same DLLs from outside. The finding is on the wheel that departs from most others.",
-        .symptom = "The package behaves differently from one version of Python to the next.",
-        .fix = "Build all wheels on the same image, with the same tools and libraries."}};
+    .info = {.id = "wheels-disagree",
+             .severity = Severity::warning,
+             .summary = "Wheels of one release were built differently.",
+             .details =
+                 "Wheels of one version for one machine should ship the same binaries, use the same runtimes and "
+                 "need the same DLLs from outside. The finding is on the wheel that departs from most others.",
+             .symptom = "The package behaves differently from one version of Python to the next.",
+             .fix = "Build all wheels on the same image, with the same tools and libraries."}};
 
 }  // namespace dllscope::rules
