@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <toml++/toml.hpp>
+#include <toml++/toml.h>
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"

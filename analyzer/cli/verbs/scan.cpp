@@ -5,6 +5,7 @@
 #include "reports/dot/graph.hpp"
 #include "reports/html/render.hpp"
 #include "reports/json/document.hpp"
+#include "reports/markdown/render.hpp"
 #include "reports/text/summary.hpp"
 
 namespace dllscope::cli {
@@ -16,6 +17,7 @@ ExitStatus run_scan(const Options& options) {
     if (format == Format::json) return reports::render_json(report);
     if (format == Format::html) return reports::render_html(report);
     if (format == Format::dot) return reports::render_dot(report, make_trees(report, options));
+    if (format == Format::markdown) return reports::render_scan_markdown(report);
     return reports::render_summary(report, style);
   });
   return exit_status(report);
