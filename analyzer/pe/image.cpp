@@ -44,9 +44,18 @@ std::uint32_t Image::pointer(std::uint64_t address) const {
   return value != 0 && target < binary_->mapped_size ? static_cast<std::uint32_t>(target) : 0;
 }
 
+const Section* Image::section_at(std::uint64_t address) const {
+  return address < binary_->mapped_size ? binary_->section_at(address) : nullptr;
+}
+
 bool Image::is_code(std::uint64_t address) const {
-  const Section* section = address < binary_->mapped_size ? binary_->section_at(address) : nullptr;
+  const Section* section = section_at(address);
   return section != nullptr && section->executable;
+}
+
+bool Image::is_variable(std::uint64_t address) const {
+  const Section* section = section_at(address);
+  return section != nullptr && section->writable;
 }
 
 bool Image::append_string(std::uint64_t address, std::size_t longest, std::string& out) const {

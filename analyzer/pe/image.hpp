@@ -43,12 +43,15 @@ class Image {
   /// Where the 64-bit pointer at `address` points. 0 unless that is inside the image.
   [[nodiscard]] std::uint32_t pointer(std::uint64_t address) const;
   [[nodiscard]] bool is_code(std::uint64_t address) const;
+  [[nodiscard]] bool is_variable(std::uint64_t address) const;
 
   /// Appends the NUL-terminated string at `address`. False if it does not end within its section and `longest` bytes.
   bool append_string(std::uint64_t address, std::size_t longest, std::string& out) const;
   [[nodiscard]] std::optional<std::string> string(std::uint64_t address, std::size_t longest) const;
 
  private:
+  [[nodiscard]] const Section* section_at(std::uint64_t address) const;
+
   PagedFile* file_;
   const Binary* binary_;
 };

@@ -24,6 +24,7 @@ class Walker {
 
  private:
   CallGraph::Call reach(Code& code, std::uint32_t target) {
+    if (target == 0) return {.through_variable = true};
     const ImportedFunction* imported = code.imported_at(target);
     if (imported == nullptr) return {.callee = position_of({&code, target})};
     if (linked_ == nullptr) return {.imported = imported};

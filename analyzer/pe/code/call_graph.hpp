@@ -21,6 +21,8 @@ struct CallGraph {
     /// A position in `functions`, if the walk went there.
     std::uint32_t callee = no_function;
     const ImportedFunction* imported = nullptr;
+    /// It calls a function pointer in a global variable.
+    bool through_variable = false;
 
     /// Empty unless it calls an import by name.
     [[nodiscard]] std::string_view symbol() const {

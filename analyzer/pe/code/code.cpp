@@ -114,7 +114,11 @@ void Code::read_instruction(std::string_view bytes, std::uint32_t address, Outli
   const std::uint32_t target = relative_target(bytes.substr(1), address, 6);
   const bool is_wide = (prefix & 0xF8U) == 0x48;
   if (opcode == indirect ? operands == call_through || operands == jump_through : opcode == load && is_wide) {
-    if (slots_.contains(target)) outline.calls.push_back({address + 6, target});
+    if (slots_.contains(target)) {
+      outline.calls.push_back({address + 6, target});
+    } else if (opcode == indirect && image_.is_variable(target)) {
+      outline.calls.push_back({address + 6, 0});
+    }
   } else if ((opcode == load_address && is_wide) || (opcode == load_vector && prefix == 0x0F)) {
     if (target < image_.binary().mapped_size) outline.references.push_back({address + 6, target});
   }

@@ -26,7 +26,7 @@ struct Outline {
   struct Call {
     /// The address after the instruction.
     std::uint32_t end = 0;
-    /// The start of a function, or the slot of an imported one.
+    /// The start of a function, or the slot of an imported one. 0 for a function pointer in a global variable.
     std::uint32_t target = 0;
   };
   /// An address that the code takes, or from which it copies a vector.

@@ -64,7 +64,8 @@ Operation operation_of(const cs_insn& instruction) {
     case X86_INS_VMOVQ: return move;
     case X86_INS_MOVUPS: case X86_INS_MOVAPS: case X86_INS_MOVDQU: case X86_INS_MOVDQA: case X86_INS_VMOVUPS:
     case X86_INS_VMOVAPS: case X86_INS_VMOVDQU: case X86_INS_VMOVDQA: return move_vector;
-    case X86_INS_PUNPCKLQDQ: case X86_INS_MOVLHPS: case X86_INS_MOVHPS: return join_vectors;
+    case X86_INS_PUNPCKLQDQ: case X86_INS_MOVLHPS: case X86_INS_MOVHPS: case X86_INS_PUNPCKHQDQ:
+    case X86_INS_SHUFPD: return join_vectors;
     case X86_INS_LEA: return load_address;
     case X86_INS_ADD: case X86_INS_INC: return add;
     case X86_INS_SUB: case X86_INS_DEC: return subtract;
@@ -133,6 +134,8 @@ std::optional<Instruction> Decoder::decode(std::string_view bytes, std::uint32_t
   if (buffer_->id == X86_INS_INC || buffer_->id == X86_INS_DEC) {
     instruction.operands[1] = {.kind = Operand::Kind::immediate, .number = 1};
   }
+  if (buffer_->id == X86_INS_PUNPCKHQDQ) instruction.halves = 3;
+  if (buffer_->id == X86_INS_SHUFPD) instruction.halves = static_cast<std::uint8_t>(details.operands[2].imm & 3);
   if (instruction.operation == Operation::other) instruction.written = written_registers(handle_, *buffer_);
   return instruction;
 }

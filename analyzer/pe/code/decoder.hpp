@@ -72,6 +72,8 @@ struct Instruction {
   std::array<Operand, 2> operands{};
   /// For `other`: a bit for each register that it writes.
   std::uint32_t written = 0;
+  /// For `join_vectors`: which half of the destination comes first (bit 0), and which of the source second (bit 1).
+  std::uint8_t halves = 0;
 };
 
 /// Decodes x64 instructions with Capstone. For one thread at a time.

@@ -11,6 +11,7 @@
 #include "analyzer/pe/code/trace.hpp"
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -22,6 +23,7 @@ using enum Value::Kind;
 constexpr std::array argument_registers{rcx, rdx, r8, r9};
 /// Above the space that a caller reserves for the four arguments in registers.
 constexpr std::int64_t fifth_argument = 0x20;
+constexpr std::int64_t sixth_argument = 0x28;
 /// Where the frame pointer is taken to point if the trace has not seen it being set.
 constexpr std::int64_t distant_frame = std::int64_t{1} << 40U;
 constexpr std::size_t most_pending_jumps = 4096;
@@ -50,8 +52,10 @@ Value calculate(Operation operation, Value left, Value right) {
   if (operation == Operation::add) return sum(left, right);
   if (!right.is(number)) return {};
   if (operation == Operation::subtract) return offset_by(left, 0 - static_cast<std::uint64_t>(right.number));
-  if (operation == Operation::bit_and && right.number == 0) return right;
+
   if (operation == Operation::bit_and && left.is(stack)) return left;  // Aligns the frame.
+  // Clears a bit field in memory that was never set. Only the field matters.
+  if (operation == Operation::bit_and && !left.is(number) && right.number % 2 == 0) return {number, 0};
   if (operation == Operation::bit_or && (right.number == -1 || right.number == 0xFFFFFFFF)) return right;
   if (!left.is(number)) return {};
   if (operation == Operation::bit_and) return {number, left.number & right.number};
@@ -68,6 +72,7 @@ class Tracer {
     registers_[rsp] = {stack, 0};
     registers_[rbp] = {stack, distant_frame};
     trace_.stack[8 + fifth_argument] = {arguments[4], 8};
+    trace_.stack[8 + sixth_argument] = {arguments[5], 8};
     at_last_jump_ = registers_;
   }
 
@@ -113,7 +118,7 @@ class Tracer {
       case Operation::move_vector:
         return write_vector(target, read_vector(source));
       case Operation::join_vectors:
-        return join_vectors(target, source);
+        return join_vectors(target, source, instruction.halves);
       case Operation::load_address:
         return write(target, place_of(source));
       case Operation::push:
@@ -149,7 +154,10 @@ class Tracer {
     made.target = operand.kind == Operand::Kind::immediate ? Value{address, operand.number} : read(operand);
     for (std::size_t position = 0; position < 4; ++position)
       made.arguments[position] = registers_[argument_registers[position]];
-    made.arguments[4] = contents(sum(registers_[rsp], {number, pushed + fifth_argument}), 4);
+    made.arguments[4] = contents(sum(registers_[rsp], {number, pushed + fifth_argument}), 8);
+    made.arguments[5] = contents(sum(registers_[rsp], {number, pushed + sixth_argument}), 8);
+    for (const Value value : std::span(made.arguments).first(4)) pass(value);
+    made.passed_before = trace_.passed.size();
     for (const Register lost : {rcx, rdx, r8, r9, r10, r11}) registers_[lost] = {};
     registers_[rax] = {result, static_cast<std::int64_t>(trace_.calls.size())};
     trace_.calls.push_back(made);
@@ -205,7 +213,12 @@ class Tracer {
     return contents(place, size);
   }
 
+  void pass(Value value) {
+    if (value.is(variable)) trace_.passed.push_back(value.number);
+  }
+
   void store(Value place, Value value, std::uint8_t size) {
+    pass(value);
     if (place.is(address) && value.is(result)) {
       trace_.stores.push_back({static_cast<std::uint32_t>(place.number), static_cast<std::size_t>(value.number)});
     }
@@ -240,13 +253,14 @@ class Tracer {
 
   void write_vector(const Operand& operand, const Vector& lanes) {
     if (is_vector(operand)) vectors_[operand.base - xmm0] = lanes;
+    if (operand.kind != Operand::Kind::memory) return;
     for (std::size_t lane = 0; lane < lanes.size() && 8 * lane < operand.size; ++lane) {
       store(offset_by(place_of(operand), 8 * lane), lanes[lane], 8);
     }
   }
 
-  void join_vectors(const Operand& target, const Operand& source) {
-    if (is_vector(target)) vectors_[target.base - xmm0][1] = read_vector(source)[0];
+  void join_vectors(const Operand& target, const Operand& source, std::uint8_t halves) {
+    if (is_vector(target)) write_vector(target, {read_vector(target)[halves % 2], read_vector(source)[halves / 2]});
   }
 
   const Image* image_;
@@ -266,7 +280,9 @@ class Tracer {
 
 }  // namespace
 
-Arguments own_arguments() { return {{{argument, 0}, {argument, 1}, {argument, 2}, {argument, 3}, {argument, 4}}}; }
+Arguments own_arguments() {
+  return {{{argument, 0}, {argument, 1}, {argument, 2}, {argument, 3}, {argument, 4}, {argument, 5}}};
+}
 
 Trace trace_code(const Image& image, Decoder& decoder, const TraceRequest& request) {
   return Tracer(image, request).run(decoder);

@@ -34,8 +34,8 @@ struct Value {
   friend bool operator==(const Value&, const Value&) = default;
 };
 
-/// Four in registers, and the first on the stack.
-using Arguments = std::array<Value, 5>;
+/// Four in registers, and two on the stack.
+using Arguments = std::array<Value, 6>;
 
 /// Each stands for itself.
 Arguments own_arguments();
@@ -46,8 +46,9 @@ struct Trace {
     std::uint32_t end = 0;
     Value target;
     Arguments arguments;
-    /// How many reads came before it.
+    /// The sizes of `reads` and `passed` at the time.
     std::size_t reads_before = 0;
+    std::size_t passed_before = 0;
   };
   /// A call's result, stored in a global variable.
   struct Store {
@@ -62,6 +63,8 @@ struct Trace {
   std::vector<Call> calls;
   /// The places that were read, in the image and on the stack.
   std::vector<Value> reads;
+  /// The global variables whose values were stored somewhere or were arguments.
+  std::vector<std::uint32_t> passed;
   std::vector<Store> stores;
   /// What the stack held at the end, by address.
   std::map<std::int64_t, Cell> stack;

@@ -10,6 +10,7 @@
 #include "analyzer/pe/startup/cython_strings.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <ranges>
@@ -30,13 +31,18 @@ constexpr std::size_t most_strings = 200'000;
 constexpr std::size_t largest_blob = 8 * mib;
 constexpr std::size_t most_loops = 4;
 constexpr std::size_t most_stores = 16;
-constexpr std::size_t most_candidates = 32;
+// How many guesses are tried for the blob and its list of lengths.
+constexpr std::size_t most_constants = 64;
+constexpr std::size_t most_lists = 8;
+constexpr std::size_t most_helpers = 2;
+constexpr std::uint64_t longest_helper = 2048;
+constexpr std::uint32_t no_end = std::numeric_limits<std::uint32_t>::max();
 /// How far the loop goes on after it has made a string.
 constexpr std::uint32_t loop_reach = 256;
 
 /// Every module has it, so it tells the table from other data.
 constexpr std::string_view universal_string = "__name__";
-constexpr std::size_t fewest_strings = 3;
+constexpr std::size_t fewest_strings = 8;
 
 bool is_table(const StringVariables& strings) {
   return std::ranges::any_of(strings, [](const auto& entry) { return entry.second == universal_string; });
@@ -61,7 +67,7 @@ void keep_record(const Image& image, StringVariables& strings, std::uint64_t var
   if (found && found->size() + 1 == size) keep(strings, variable, *found);
 }
 
-StringVariables read_static_records(const Image& image) {
+StringVariables read_static_records(const Image& image, bool writable) {
   StringVariables strings;
   const std::uint64_t base = image.binary().image_base;
   const auto search = [&](const Chunk& chunk) {
@@ -71,7 +77,7 @@ StringVariables read_static_records(const Image& image) {
     }
   };
   for (const Section& section : image.binary().sections) {
-    if (section.writable && is_data_section(section)) for_each_chunk(image, section, search);
+    if (section.writable == writable && is_data_section(section)) for_each_chunk(image, section, search);
   }
   return strings;
 }
@@ -88,7 +94,7 @@ std::optional<std::uint32_t> length_at(const Image& image, const Trace& trace, V
     return image.stored_from(place).size >= 4 ? std::optional(image.number<std::uint32_t>(place)) : std::nullopt;
   for (const std::uint64_t skipped : {0, 4}) {
     const auto found = trace.stack.find(static_cast<std::int64_t>(place - skipped));
-    if (found == trace.stack.end() || found->second.size < skipped + 4) continue;
+    if (found == trace.stack.end() || found->second.size <= skipped) continue;
     const Value value = found->second.value;
     if (value.is(number)) return static_cast<std::uint32_t>(static_cast<std::uint64_t>(value.number) >> (8 * skipped));
     if (value.is(variable)) return image.number<std::uint32_t>(value.number + skipped);
@@ -132,8 +138,8 @@ std::vector<std::uint32_t> read_lengths(const Image& image, const Trace& trace, 
   for (std::uint64_t place = first.number; lengths.size() < most_strings; place += 4) {
     const std::optional<std::uint32_t> length = length_at(image, trace, first.kind, place);
     total += length.value_or(0);
-    // Texts are unique and sorted, so only the first can be empty.
-    if (!length || total > largest_blob || (*length == 0 && !lengths.empty())) break;
+    // Texts are unique, so two empty ones are past the end.
+    if (!length || total > largest_blob || (*length == 0 && !lengths.empty() && lengths.back() == 0)) break;
     lengths.push_back(*length);
   }
   return lengths;
@@ -205,13 +211,19 @@ class StringLoop {
 
   [[nodiscard]] StringVariables read_blob(Trace::Store store) const {
     const Trace::Call& decode = trace_.calls[store.call];
-    const std::vector<std::uint32_t> blobs = find_blob_candidates(store.call);
-    // One of the last reads before the call fetched the first length.
-    for (const Value first_length :
-         last_of(std::span(trace_.reads).first(decode.reads_before), 4) | std::views::reverse) {
-      const std::vector<std::uint32_t> lengths = read_lengths(*image_, trace_, first_length);
-      if (lengths.size() < fewest_strings) continue;
-      for (const std::uint32_t blob : blobs) {
+    const std::vector<std::uint32_t> constants = constants_before(decode.end);
+    // One of the last reads before the call fetched the first length. If that lies on the stack, the list may be a
+    // copy that the trace could not follow, and its original is among the constants.
+    std::vector<Value> lists;
+    std::ranges::reverse_copy(last_of(std::span(trace_.reads).first(decode.reads_before), 3),
+                              std::back_inserter(lists));
+    for (const std::uint32_t constant : constants) lists.push_back({address, constant});
+
+    std::size_t attempts = 0;
+    for (const Value list : lists) {
+      const std::vector<std::uint32_t> lengths = read_lengths(*image_, trace_, list);
+      if (lengths.size() < fewest_strings || ++attempts > most_lists) continue;
+      for (const std::uint32_t blob : constants) {
         StringVariables strings = unpack_blob(*image_, blob, lengths, store.variable);
         if (!strings.empty()) return strings;
       }
@@ -219,40 +231,44 @@ class StringLoop {
     return {};
   }
 
-  /// The data that the code used before that call, the latest first. A helper that unpacks the blob may hold its
-  /// address itself.
-  [[nodiscard]] std::vector<std::uint32_t> find_blob_candidates(std::size_t call) const {
+  /// The constant data that the code uses before `end`, the latest first. A helper that unpacks the blob, or a helper
+  /// of that helper, may hold the blob's address itself.
+  [[nodiscard]] std::vector<std::uint32_t> constants_before(std::uint32_t end) const {
     std::vector<std::uint32_t> used;
-    for (const Trace::Call& earlier : last_of(std::span(trace_.calls).first(call), 4)) {
-      const CallGraph::Call* known = function_->find_call(earlier);
-      if (known == nullptr || known->callee == CallGraph::no_function) continue;
-      const Function& helper = graph_->functions[known->callee];
-      if (helper.code == function_->code)
-        add_used_data(helper, helper.code->trace({helper.bounds, helper.bounds}),
-                      helper.bounds.start + helper.bounds.size, used);
+    add_constants(*function_, trace_, end, used);
+    used.resize(std::min(used.size(), most_constants));
+    for (const Function* helper : helpers_before(*function_, end)) {
+      std::vector<const Function*> nested = helpers_before(*helper, no_end);
+      nested.push_back(helper);
+      for (const Function* function : nested) add_constants(*function, trace_to(*function, no_end, {}), no_end, used);
     }
-    add_used_data(*function_, trace_, trace_.calls[call].end, used);
-    std::vector<std::uint32_t> candidates;
-    for (const std::uint32_t place : used | std::views::reverse) {
-      if (candidates.size() < most_candidates && std::ranges::count(candidates, place) == 0)
-        candidates.push_back(place);
-    }
-    return candidates;
+    return used;
   }
 
-  void add_used_data(const Function& function, const Trace& trace, std::uint64_t before,
+  /// The last few functions of the binary itself that `function` calls before `end`.
+  [[nodiscard]] std::vector<const Function*> helpers_before(const Function& function, std::uint32_t end) const {
+    std::vector<const Function*> helpers;
+    for (const CallGraph::Call& call : function.calls | std::views::reverse) {
+      if (call.end >= end || call.callee == CallGraph::no_function || call.imported != nullptr) continue;
+      const Function& helper = graph_->functions[call.callee];
+      if (helpers.size() < most_helpers && helper.bounds.size <= longest_helper) helpers.push_back(&helper);
+    }
+    return helpers;
+  }
+
+  void add_constants(const Function& function, const Trace& trace, std::uint32_t end,
                      std::vector<std::uint32_t>& used) const {
     const auto add = [&](std::uint32_t place) {
-      const Section* section = image_->binary().section_at(place);
-      if (section != nullptr && !section->writable && !section->executable &&
-          function.code->imported_at(place) == nullptr)
-        used.push_back(place);
+      const bool is_data = !image_->is_code(place) && image_->stored_from(place).size > 0;
+      if (!is_data || function.code->imported_at(place) != nullptr || used.size() == 2 * most_constants) return;
+      if (std::ranges::count(used, place) == 0) used.push_back(place);
     };
-    for (const Value place : trace.reads) {
-      if (place.is(address)) add(place.number);
+    for (const Outline::Reference reference : function.references | std::views::reverse) {
+      if (reference.end < end) add(reference.target);
     }
-    for (const auto [end, target] : function.references) {
-      if (end < before) add(target);
+    // An array can also be reached from the image's base, without its address ever being taken.
+    for (const Value place : trace.reads) {
+      if (place.is(address) && !image_->is_variable(place.number)) add(place.number);
     }
   }
 
@@ -271,13 +287,15 @@ bool creates_cython_strings(const CallGraph::Function& function) {
 }
 
 StringVariables read_cython_strings(const CallGraph& graph, const Code& code) {
-  if (StringVariables strings = read_static_records(code.image()); is_table(strings)) return strings;
+  if (StringVariables strings = read_static_records(code.image(), true); is_table(strings)) return strings;
   std::size_t loops = 0;
   for (const Function& function : graph.functions) {
     if (function.code != &code || !creates_cython_strings(function) || ++loops > most_loops) continue;
     if (StringVariables strings = StringLoop(graph, function).read(); !strings.empty()) return strings;
   }
-  return {};
+  // clang moves the records of 0.29 among the constants, which can be large.
+  StringVariables strings = loops > 0 ? read_static_records(code.image(), false) : StringVariables{};
+  return is_table(strings) ? strings : StringVariables{};
 }
 
 }  // namespace dllscope::pe

@@ -15,6 +15,8 @@
 #include <string_view>
 #include <utility>
 
+#include "analyzer/pe/startup/cython_strings.hpp"
+
 namespace dllscope::pe {
 namespace {
 
@@ -51,12 +53,13 @@ std::optional<bool> python_string_maker(std::string_view symbol) {
 
 class ImportFinder {
  public:
-  explicit ImportFinder(const CallGraph& graph) : graph_(&graph) {}
+  explicit ImportFinder(const CallGraph& graph)
+      : graph_(&graph), is_cython_(std::ranges::any_of(graph.functions, creates_cython_strings)) {}
 
   std::vector<ImportCall> find() {
     std::set<std::uint32_t> importers;
     for (std::uint32_t position = 0; position < graph_->functions.size(); ++position) {
-      const auto imports = [](const Call& call) { return python_import(call.symbol()).has_value(); };
+      const auto imports = [this](const Call& call) { return import_function(call).has_value(); };
       if (std::ranges::any_of(graph_->functions[position].calls, imports)) importers.insert(position);
     }
     std::set<std::uint32_t> added = importers;
@@ -98,6 +101,8 @@ class ImportFinder {
   }
 
   [[nodiscard]] std::optional<ImportCall> import_function(const Call& call) const {
+    // Cython's modules can share one copy of their helpers, and then call `__Pyx__Import` through a pointer.
+    if (call.through_variable && is_cython_) return ImportCall{.name = {argument, 0}, .level = {argument, 5}};
     const auto helper = helpers_.find(call.callee);
     return helper != helpers_.end() ? helper->second : python_import(call.symbol());
   }
@@ -113,7 +118,7 @@ class ImportFinder {
       const auto entry = traced.find(&call);
       if (entry != traced.end() && !entry->second.name.is(unknown)) {
         found.insert(traced.extract(entry));
-      } else {
+      } else if (!call.through_variable) {
         last_end = call.end;
       }
     }
@@ -146,7 +151,9 @@ class ImportFinder {
   [[nodiscard]] bool builds_list(const Call& call) const {
     if (call.symbol() == "PyList_New" || call.symbol() == "PyList_SetItem") return true;
     const Function* callee = small_callee(call);
-    return callee != nullptr && !helpers_.contains(call.callee) && callee->find_call("PyList_New") != nullptr;
+    if (callee == nullptr || helpers_.contains(call.callee)) return false;
+    // One that calls nothing is a macro that the compiler left out of line, such as PyList_SET_ITEM.
+    return callee->calls.empty() || callee->find_call("PyList_New") != nullptr;
   }
 
   [[nodiscard]] std::optional<bool> string_maker(const Call& call) const {
@@ -165,12 +172,13 @@ class ImportFinder {
     for (std::size_t position = 0; position < trace.calls.size(); ++position) {
       const Call* call = function.find_call(trace.calls[position]);
       std::optional<ImportCall> import = call != nullptr ? import_function(*call) : std::nullopt;
-      if (!import) continue;
+      // The fifth argument of `__Pyx__Import` is the module's dictionary.
+      if (!import || (call->through_variable && !trace.calls[position].arguments[4].is(variable))) continue;
       for (Value* value : {&import->name, &import->length, &import->level}) {
         if (value->is(argument)) *value = trace.calls[position].arguments[value->number];
       }
       import->code = function.code;
-      import->variables = variables_read(function, trace, position);
+      import->variables = variables_passed(function, trace, position);
       if (import->name.is(result)) {
         take_text(function, trace.calls[import->name.number], *import);
       } else if ((import->name.is(stack) || import->name.is(unknown)) && position > 0) {
@@ -192,23 +200,20 @@ class ImportFinder {
     import.length = *takes_length ? made.arguments[text + 1] : Value{};
   }
 
-  /// The variables read since the last call that did not build a list.
-  [[nodiscard]] std::vector<std::uint32_t> variables_read(const Function& function, const Trace& trace,
-                                                          std::size_t position) const {
+  /// The variables handed on since the last call that did not build a list.
+  [[nodiscard]] std::vector<std::uint32_t> variables_passed(const Function& function, const Trace& trace,
+                                                            std::size_t position) const {
     std::size_t first = position;
     for (; first > 0; --first) {
       const Call* call = function.find_call(trace.calls[first - 1]);
       if (call == nullptr || !builds_list(*call)) break;
     }
-    std::vector<std::uint32_t> variables;
-    for (std::size_t read = first == 0 ? 0 : trace.calls[first - 1].reads_before;
-         read < trace.calls[position].reads_before; ++read) {
-      if (trace.reads[read].is(address)) variables.push_back(trace.reads[read].number);
-    }
-    return variables;
+    const std::size_t start = first == 0 ? 0 : trace.calls[first - 1].passed_before;
+    return {trace.passed.begin() + start, trace.passed.begin() + trace.calls[position].passed_before};
   }
 
   const CallGraph* graph_;
+  bool is_cython_;
   /// How each helper imports, in terms of its arguments.
   std::map<std::uint32_t, ImportCall> helpers_;
 };

@@ -18,7 +18,7 @@ struct ImportCall {
   Value level{Value::Kind::number, 0};
   /// The name goes on to an attribute of the module.
   bool capsule = false;
-  /// Global variables that were read on the way to the call: perhaps the names of a `from ... import`.
+  /// Global variables that were handed on just before the call: perhaps the names of a `from ... import`.
   std::vector<std::uint32_t> variables;
 };
 

@@ -15,7 +15,11 @@ namespace {
 
 /// Loads stand near the start. What lies deeper is mostly error handling and work that waits for a first use.
 constexpr std::size_t most_loading_functions = 3000;
+/// A library with more initialisers than this uses them to register its operators.
+constexpr std::size_t most_loading_initialisers = 200;
+constexpr int most_loader_levels = 2;
 constexpr std::size_t most_init_functions = 8;
+constexpr std::size_t most_loads = 256;
 constexpr std::size_t longest_dll_name = 128;
 /// From the instruction that takes a string's address to the end of the call that it is an argument of.
 constexpr std::uint32_t argument_reach = 32;
@@ -28,7 +32,7 @@ bool imports_load_library(const Binary& binary) {
   });
 }
 
-CallGraph walk_startup(Code& code, std::size_t most_functions) {
+std::vector<std::uint32_t> find_all_module_roots(Code& code) {
   std::vector<std::uint32_t> roots;
   const ExportTable& exports = code.image().binary().exports;
   std::size_t modules = 0;
@@ -36,8 +40,22 @@ CallGraph walk_startup(Code& code, std::size_t most_functions) {
     if (!exports.text(entry.name).starts_with("PyInit_") || ++modules > most_init_functions) continue;
     std::ranges::copy(find_module_roots(code, entry.address), std::back_inserter(roots));
   }
-  std::ranges::copy(find_loader_roots(code), std::back_inserter(roots));
-  return walk_calls(code, roots, most_functions);
+  return roots;
+}
+
+/// The functions that call LoadLibrary, and those a few calls above them. Others use a DLL's name for something else.
+std::set<std::uint32_t> find_loaders(const CallGraph& graph) {
+  std::set<std::uint32_t> loaders;
+  for (std::uint32_t position = 0; position < graph.functions.size(); ++position) {
+    if (std::ranges::any_of(graph.functions[position].calls, is_load_library, &CallGraph::Call::symbol))
+      loaders.insert(position);
+  }
+  for (int level = 0; level < most_loader_levels; ++level) {
+    for (const std::uint32_t position : std::set(loaders)) {
+      loaders.insert(graph.functions[position].callers.begin(), graph.functions[position].callers.end());
+    }
+  }
+  return loaders;
 }
 
 /// The string at `address`, narrow or wide, if it is the name or the relative path of a DLL.
@@ -63,38 +81,50 @@ const CallGraph::Call* call_after(const CallGraph::Function& function, Outline::
   return call != function.calls.end() && call->end - reference.end <= argument_reach ? &*call : nullptr;
 }
 
+void add_dll_names(const CallGraph::Function& function, std::vector<StartupLoad>& loads) {
+  const Image& image = function.code->image();
+  for (const Outline::Reference reference : function.references) {
+    std::optional<std::string> name =
+        image.is_code(reference.target) ? std::nullopt : dll_name_at(image, reference.target);
+    if (!name || loads.size() == most_loads) continue;
+    const CallGraph::Call* call = call_after(function, reference);
+    const std::string_view symbol = call != nullptr ? call->symbol() : std::string_view{};
+    // That only asks whether the DLL is loaded.
+    if (symbol.starts_with("GetModuleHandle")) continue;
+    if (std::ranges::any_of(loads, [&name](const StartupLoad& load) { return equal_ignoring_case(load.name, *name); }))
+      continue;
+    loads.push_back({.name = std::move(*name), .passed_directly = is_load_library(symbol)});
+  }
+}
+
 }  // namespace
 
 std::vector<StartupLoad> find_startup_loads(LinkedCode& linked, const Binary& binary) {
   if (binary.machine != Machine::x64 || binary.hybrid || !imports_load_library(binary)) return {};
   Code& code = linked.open(binary);
-  const CallGraph graph = walk_startup(code, most_loading_functions);
-  const auto loads_library = [](const CallGraph::Function& function) {
-    return std::ranges::any_of(function.calls, is_load_library, &CallGraph::Call::symbol);
-  };
-  if (std::ranges::none_of(graph.functions, loads_library)) return {};
-
   std::vector<StartupLoad> loads;
-  StringSet seen;
-  for (const CallGraph::Function& function : graph.functions) {
-    for (const Outline::Reference reference : function.references) {
-      std::optional<std::string> name =
-          code.image().is_code(reference.target) ? std::nullopt : dll_name_at(code.image(), reference.target);
-      if (!name) continue;
-      const CallGraph::Call* call = call_after(function, reference);
-      const std::string_view symbol = call != nullptr ? call->symbol() : std::string_view{};
-      // That only asks whether the DLL is loaded.
-      if (symbol.starts_with("GetModuleHandle") || !seen.insert(fold_case(*name)).second) continue;
-      loads.push_back({.name = std::move(*name), .passed_directly = is_load_library(symbol)});
-    }
-  }
+
+  std::vector<std::uint32_t> roots = find_initialisers(code);
+  if (roots.size() > most_loading_initialisers) roots.clear();
+  roots.insert(roots.begin(), binary.entry_point);
+  const CallGraph from_entry = walk_calls(code, roots, most_loading_functions);
+  for (const std::uint32_t position : find_loaders(from_entry)) add_dll_names(from_entry.functions[position], loads);
+
+  // A module's path to LoadLibrary can lead through a virtual function, so here any function's names count.
+  const CallGraph from_modules = walk_calls(code, find_all_module_roots(code), most_loading_functions);
+  for (const CallGraph::Function& function : from_modules.functions) add_dll_names(function, loads);
   return loads;
 }
 
 std::vector<std::string> find_called_dlls(LinkedCode& linked, const Binary& binary) {
   if (binary.machine != Machine::x64 || binary.hybrid) return {};
+  Code& code = linked.open(binary);
+  std::vector<std::uint32_t> roots = find_all_module_roots(code);
+  roots.push_back(binary.entry_point);
+  std::ranges::copy(find_initialisers(code), std::back_inserter(roots));
+  const CallGraph graph = walk_calls(code, roots, most_walked_functions);
   std::set<const Import*> called;
-  for (const CallGraph::Function& function : walk_startup(linked.open(binary), most_walked_functions).functions) {
+  for (const CallGraph::Function& function : graph.functions) {
     for (const CallGraph::Call& call : function.calls) {
       if (call.imported != nullptr) called.insert(call.imported->dll);
     }

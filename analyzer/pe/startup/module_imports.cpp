@@ -46,6 +46,7 @@ std::optional<CompiledImport> import_by_variable(const ImportCall& call, const S
   const auto name = strings.find(call.name.number);
   if (name == strings.end()) return std::nullopt;
   CompiledImport import{.module = name->second, .level = level_of(call.level)};
+  if (import.module.empty() && import.level < 1) import.level = 1;
   std::set<std::uint32_t> seen{name->first};
   for (const std::uint32_t variable : call.variables) {
     const auto text = strings.find(variable);

@@ -25,8 +25,7 @@ constexpr std::uint64_t definition_end = 64;
 /// The address of the name field of the PyModuleDef at or shortly after `address`, or 0. The object header before it
 /// varies with the build of Python, but always ends in four empty fields.
 std::uint64_t find_definition(const Image& image, std::uint64_t address) {
-  const Section* section = image.binary().section_at(address);
-  if (section == nullptr || !section->writable) return 0;
+  if (!image.is_variable(address)) return 0;
   const std::string bytes = image.read_available({address, 112});
   for (std::size_t name = 40; name + 8 <= bytes.size(); name += 8) {
     const bool follows_header = bytes.find_first_not_of('\0', name - 32) >= name;
@@ -68,10 +67,10 @@ void add_initialisers(const Image& image, Extent table, std::vector<std::uint32_
 std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_function) {
   const Image& image = code.image();
   std::vector<std::uint32_t> roots{init_function};
-  const CallGraph near = walk_calls(code, roots, functions_near_init);
-  for (const CallGraph::Function& function : near.functions) {
+  const CallGraph nearby = walk_calls(code, roots, functions_near_init);
+  for (const CallGraph::Function& function : nearby.functions) {
     // pybind11 and nanobind fill in the slots at run time, and Boost.Python passes the module's body as an argument.
-    const bool is_stub = &function == near.functions.data() && function.bounds.size <= longest_stub;
+    const bool is_stub = &function == nearby.functions.data() && function.bounds.size <= longest_stub;
     const bool passes_code = is_stub || function.find_call("PyModuleDef_Init") != nullptr;
     for (const auto [end, target] :
          std::span(function.references).first(std::min(function.references.size(), most_references))) {
@@ -83,11 +82,11 @@ std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_func
   return roots;
 }
 
-std::vector<std::uint32_t> find_loader_roots(Code& code) {
+std::vector<std::uint32_t> find_initialisers(Code& code) {
   constexpr std::uint32_t instruction_size = 7;
-  std::vector<std::uint32_t> roots{code.image().binary().entry_point};
-  const CallGraph near = walk_calls(code, roots, functions_near_entry);
-  for (const CallGraph::Function& function : near.functions) {
+  const CallGraph nearby = walk_calls(code, {&code.image().binary().entry_point, 1}, functions_near_entry);
+  std::vector<std::uint32_t> roots;
+  for (const CallGraph::Function& function : nearby.functions) {
     const std::size_t count = std::min(function.references.size(), functions_near_entry);
     for (std::size_t second = 1; second < count && roots.size() < most_initialisers; ++second) {
       const Outline::Reference one = function.references[second - 1];

@@ -11,7 +11,7 @@ namespace dllscope::pe {
 /// An extension's `PyInit` function, and those that it hands to Python or to a binding library to be run at once.
 std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_function);
 
-/// The entry point, and the initialisers of global objects that the C runtime calls from it.
-std::vector<std::uint32_t> find_loader_roots(Code& code);
+/// The initialisers of global objects, which the C runtime calls from the entry point.
+std::vector<std::uint32_t> find_initialisers(Code& code);
 
 }  // namespace dllscope::pe
