@@ -7,7 +7,8 @@ dependencies:
   - biome 2.4.*
   - clang-tools 22.*
   - mypy 1.20.*
-  - pip
+  - playwright 1.58.*
+  - playwright-python 1.58.*
   - ruff 0.16.*
   - shellcheck
   - typescript 5.9.*

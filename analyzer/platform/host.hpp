@@ -12,6 +12,8 @@ namespace dllscope::platform {
 std::vector<std::string> arguments(int count, char** values);
 std::optional<std::string> environment_variable(const std::string& name);
 
+/// The running executable, as `real_path` spells it.
+std::string program_path();
 /// Absolute, with links resolved and forward slashes.
 std::string real_path(const std::string& path);
 bool is_file(const std::string& path);

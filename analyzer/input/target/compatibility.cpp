@@ -5,7 +5,10 @@
 namespace dllscope::input {
 namespace {
 
+constexpr PythonVersion first_free_threaded = {3, 13};
+
 bool fits(const WheelTag& tag, Interpreter interpreter) {
+  if (interpreter.free_threaded && interpreter.version < first_free_threaded) return false;
   const std::string_view python = tag.python;
   if (python == "py2" || python == "py3") return python.back() - '0' == interpreter.version.major;
   if (!python.starts_with("py") && !python.starts_with("cp")) return false;

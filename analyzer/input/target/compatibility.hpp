@@ -31,7 +31,8 @@ class Compatibility {
 
   [[nodiscard]] bool is_empty() const { return machines_.none() || interpreters_.none(); }
   [[nodiscard]] bool allows_any_machine() const { return machines_.all(); }
-  [[nodiscard]] bool allows_any_interpreter() const { return interpreters_.all(); }
+  /// False until something has named a Python, be it only as "py2.py3".
+  [[nodiscard]] bool names_a_python() const { return !interpreters_.all(); }
   /// The number of pairs of machine and interpreter.
   [[nodiscard]] std::size_t breadth() const { return machines_.count() * interpreters_.count(); }
 

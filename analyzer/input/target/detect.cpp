@@ -165,7 +165,7 @@ void prefer_without(std::vector<Interpreter>& candidates, const std::function<bo
 /// What the tags and `Requires-Python` allow, from old to new.
 std::vector<Interpreter> allowed_interpreters(const Compatibility& allowed, std::span<const Part* const> parts) {
   std::vector<Interpreter> candidates = allowed.interpreters();
-  if (allowed.allows_any_interpreter() || candidates.empty()) return {Interpreter{}};
+  if (!allowed.names_a_python() || candidates.empty()) return {Interpreter{}};
   StringSet seen;
   for (const Part* part : parts) {
     for (const Distribution& distribution : part->inventory.distributions) {
@@ -208,11 +208,12 @@ Target choose_target(std::span<const Part* const> parts, std::span<const Part> s
   std::vector<Interpreter> candidates = allowed_interpreters(allowed, parts);
   target.oldest_windows =
       candidates.front().version <= last_python_for_windows_7 ? WindowsVersion::win7 : WindowsVersion::win8_1;
-  prefer_without(candidates, [](Interpreter each) { return each.version < oldest_chosen_python; });
+  const PythonVersion floor = std::min(oldest_chosen_python, candidates.back().version);
+  prefer_without(candidates, [&](Interpreter each) { return each.version < floor; });
   target.machine = allowed.preferred_machine();
   target.python = candidates.front().version;
   target.free_threaded = candidates.front().free_threaded;
-  target.python_known = !allowed.allows_any_interpreter();
+  target.python_known = allowed.names_a_python();
   if (!target.python_known) {
     target.evidence += target.evidence.empty() ? "defaults" : ", default Python";
   } else if (target.evidence.empty()) {

@@ -15,6 +15,10 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#include <sys/param.h>
+#endif
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/platform/files.hpp"
@@ -79,6 +83,16 @@ std::vector<std::string> arguments(int count, char** values) { return {values + 
 std::optional<std::string> environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+std::string program_path() {
+#ifdef __APPLE__
+  std::array<char, MAXPATHLEN> path{};
+  std::uint32_t size = path.size();
+  return _NSGetExecutablePath(path.data(), &size) == 0 ? real_path(path.data()) : "";
+#else
+  return real_path("/proc/self/exe");
+#endif
 }
 
 void replace_file(const std::string& path, std::string_view contents) {

@@ -53,6 +53,13 @@ std::optional<std::string> environment_variable(const std::string& name) {
       filled_by([&](wchar_t* buffer, DWORD size) { return GetEnvironmentVariableW(wide_name.c_str(), buffer, size); }));
 }
 
+std::string program_path() {
+  constexpr DWORD longest_path = 32768;
+  std::wstring path(longest_path, L'\0');
+  path.resize(GetModuleFileNameW(nullptr, path.data(), longest_path));
+  return real_path(to_utf8(path));
+}
+
 void replace_file(const std::string& path, std::string_view contents) {
   // A device or a pipe, such as NUL, must stay what it is.
   const DWORD error = path_kind(path) == PathKind::special ? write_file(native_path(path), OPEN_EXISTING, contents)
