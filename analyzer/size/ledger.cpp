@@ -31,7 +31,7 @@ std::vector<ContentKind> file_kinds(const input::Environment& environment, std::
   std::vector<std::string> errors(files.size());
   tbb::parallel_for(FileId{0}, static_cast<FileId>(files.size()), [&](FileId file) {
     try {
-      kinds[file] = file_kind(environment, file);
+      if (!files[file].supporting) kinds[file] = file_kind(environment, file);
     } catch (const ReadError& error) {
       errors[file] = error.what();
     }
@@ -50,6 +50,7 @@ Ledger make_ledger(const input::Environment& environment, const Binaries& binari
   const std::vector<ContentKind> kinds = file_kinds(environment, diagnostics);
   Ledger ledger;
   for (FileId file = 0; file < files.size(); ++file) {
+    if (files[file].supporting) continue;
     const std::size_t first = ledger.portions.size();
     const Binary* binary = binaries.find(file);
     if (binary != nullptr && binary->damage.empty()) {

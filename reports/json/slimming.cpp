@@ -35,8 +35,7 @@ Json other_files_json(const Analysis& analysis) {
   constexpr std::uint64_t large = 256 * kib;
   std::map<std::tuple<DistributionId, ContentKind, FileId>, SizeGroup> groups;
   for (const Portion& portion : analysis.ledger.portions) {
-    if (analysis.binaries->find(portion.file) != nullptr || analysis.inventory->files[portion.file].supporting)
-      continue;
+    if (analysis.binaries->find(portion.file) != nullptr) continue;
     const FileId alone = portion.disk_size >= large ? portion.file : no_file;
     SizeGroup& group = groups[{analysis.inventory->files[portion.file].distribution, portion.kind, alone}];
     ++group.files;
