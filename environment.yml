@@ -11,7 +11,7 @@ dependencies:
   - liblief 0.17.*
   - fmt
   - cli11
-  - tbb-devel 2022.1.*  # Later builds need a libstdc++ that would limit the wheel to glibc 2.39.
+  - tbb-devel
   - nlohmann_json
   - catch2 3.*
   - xxhash
