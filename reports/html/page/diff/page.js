@@ -1,0 +1,139 @@
+// The page of a diff. Changes of behaviour come before those of size.
+
+/** @import { State } from "../base/state.js" */
+/** @import { Comparison, Diff, Finding } from "../document.js" */
+import { el, fill } from "../base/dom.js";
+import { fileName, formatCount, formatSize } from "../base/format.js";
+import { sumOf } from "../base/lists.js";
+import { changeState } from "../base/state.js";
+import { masthead, searchBox } from "../masthead.js";
+import { runtimeTitle } from "../palette.js";
+import { chooser, incompleteNotice, shareBar } from "../summary.js";
+import { findingsTable } from "../tables/findings.js";
+import { emptyNote, listSection } from "../widgets.js";
+import { changedFilesSection, changedLoadsSection, DIRECTIONS, fromAndTo, growthOf } from "./sizes.js";
+
+/** @param {Comparison} comparison */
+function comparisonName({ old_name, new_name }) {
+  return `${old_name} → ${new_name}`;
+}
+
+/**
+ * @param {Diff} diff
+ * @param {Comparison} shown
+ */
+function comparisonChooser({ comparisons }, shown) {
+  if (comparisons.length < 2) return el("span.clipped", { title: comparisonName(shown) }, comparisonName(shown));
+  const options = comparisons.map((each, position) => ({
+    value: String(position),
+    label: comparisonName(each),
+    selected: each === shown,
+  }));
+  return chooser("Environment", options, (environment) => changeState({ environment }));
+}
+
+/** @param {Comparison} comparison */
+function diffSentence({ installed }) {
+  const growth = growthOf(installed);
+  const size = formatSize(installed.new_size ?? 0);
+  if (growth === 0) return el("h1", "The installed size stays at ", el("strong", size), ".");
+  const change = el("strong", `${growth > 0 ? "grew" : "shrank"} by ${formatSize(Math.abs(growth))}`);
+  return el("h1", "The installed size ", change, `, from ${formatSize(installed.old_size ?? 0)} to ${size}.`);
+}
+
+/** @param {Comparison} comparison */
+function diffSummary(comparison) {
+  const { download, files, new_findings, fixed_findings, diagnostics } = comparison;
+  const hasDownload = download.old_size !== null && download.new_size !== null;
+  const leads = el(
+    "ul.leads",
+    el("li", `${formatCount(new_findings.length, "new finding")}, ${fixed_findings.length} fixed`),
+    hasDownload && el("li", `Download ${fromAndTo(download)}`),
+  );
+  const totals = DIRECTIONS.map((direction) => {
+    const members = files.filter((file) => Math.sign(growthOf(file)) === direction.sign);
+    return { ...direction, size: Math.abs(sumOf(members, growthOf)), files: members.length };
+  });
+  return el(
+    "section.summary",
+    el("div.answer", el("div", diffSentence(comparison), leads)),
+    incompleteNotice(diagnostics),
+    totals.some(({ size }) => size > 0) && shareBar(totals),
+  );
+}
+
+/** @param {Comparison} comparison */
+function behaviourSections({ runtimes, outside_dlls, loads }) {
+  /** @param {string[]} names */
+  const listed = (names) => names.join(", ") || "none";
+  /** @param {Comparison["runtimes"][number]} runtime */
+  const runtimeRow = (runtime) =>
+    el(
+      "li",
+      el("p", `${runtimeTitle(runtime.kind)}: ${listed(runtime.old)} → `, el("strong", listed(runtime.new))),
+      el("p.muted.small", { title: runtime.path }, fileName(runtime.path)),
+    );
+  /** @param {Comparison["outside_dlls"][number]} dll */
+  const outsideRow = ({ name, supplier, gained, importers }) =>
+    el(
+      "li",
+      el("p", name, " ", gained ? el("span.badge.warning", "now needed") : el("span.badge", "no longer needed")),
+      el("p.muted.small", `${supplier} · imported by ${importers.map(fileName).join(", ")}`),
+    );
+  return [
+    listSection("Changed runtimes", runtimes, runtimeRow, 5),
+    listSection("DLLs from outside", outside_dlls, outsideRow, 5),
+    changedLoadsSection(loads),
+  ].filter((section) => section !== undefined);
+}
+
+/**
+ * @param {string} title
+ * @param {Finding[]} findings
+ * @param {State} state
+ */
+function findingsSection(title, findings, state) {
+  if (findings.length === 0) return undefined;
+  const table = findingsTable(findings, state, (_, label) => el("b", label));
+  return el("section", { "aria-label": title }, el("h3", title), table);
+}
+
+/**
+ * @param {Comparison} comparison
+ * @param {State} state
+ */
+function comparisonSections(comparison, state) {
+  const behaviour = behaviourSections(comparison);
+  const sections = [
+    behaviour.length > 0 && el("div.columns", behaviour),
+    findingsSection("New findings", comparison.new_findings, state),
+    findingsSection("Fixed findings", comparison.fixed_findings, state),
+    changedFilesSection(comparison.files, state),
+  ];
+  return sections.some(Boolean) ? sections : [emptyNote("No size, runtime or finding changed")];
+}
+
+/**
+ * Adds the parts of the page that stay, and returns what fills them.
+ * @param {Diff} diff
+ * @returns {(state: State) => void}
+ */
+export function startDiff(diff) {
+  const search = searchBox(() => document.querySelector("[aria-label=Files]")?.scrollIntoView());
+  const subject = el("div.subject");
+  const panel = el("div.panel.diff", { "data-region": true, tabindex: -1 });
+  const notes = el(
+    "div.remarks",
+    listSection("Notes", diff.notes, (note) => el("li", note), 3),
+  );
+  document.body.append(masthead(subject, search), el("main.frame", panel, notes));
+
+  return (state) => {
+    const comparison = diff.comparisons.at(Number(state.environment)) ?? diff.comparisons.at(0);
+    if (!comparison) return fill(panel, emptyNote("There was nothing to compare"));
+    document.title = `${comparisonName(comparison)} · dllscope`;
+    search.value = state.search;
+    fill(subject, comparisonChooser(diff, comparison));
+    fill(panel, [diffSummary(comparison), ...comparisonSections(comparison, state)]);
+  };
+}

@@ -1,0 +1,189 @@
+// The parts of the JSON documents that the page reads.
+
+export interface Report {
+  kind?: undefined;
+  dllscope: string;
+  notes: string[];
+  environments: Environment[];
+}
+
+export interface Environment {
+  name: string;
+  complete: boolean;
+  target: { machine: string; python: string; layout: string };
+  files: number;
+  size: number;
+  notes: string[];
+  diagnostics: Diagnostic[];
+  distributions: { name: string; version: string }[];
+  binaries: Binary[];
+  other_files: OtherFiles[];
+  loads: Load[];
+  duplicates: Duplicate[];
+  wasted: number;
+  lazy: Action[];
+  findings: Finding[];
+  what_if?: { statement: string; size_before: number }[];
+}
+
+export interface Diagnostic {
+  path: string;
+  message: string;
+  incomplete: boolean;
+}
+
+export interface Sizes {
+  size: number;
+  mapped_size?: number;
+  download_size?: number;
+}
+
+export interface Binary extends Sizes {
+  path: string;
+  distribution: string | null;
+  machine: string;
+  mapped_size: number;
+  commit_charge: number;
+  version?: string;
+  damage?: string;
+  supporting?: boolean;
+  runtimes: { kind: string; name: string }[];
+  imports: { name: string; delay: boolean; symbols: number }[];
+  portions: Portion[];
+}
+
+export interface Portion extends Sizes {
+  section: string;
+  kind: string;
+  architecture?: string;
+}
+
+export interface OtherFiles extends Sizes {
+  distribution: string | null;
+  kind: string;
+  path?: string | null;
+  files: number;
+}
+
+export interface Load {
+  statement: string;
+  size: number;
+  fails: boolean;
+  images: Image[];
+  edges: Edge[];
+  may_load?: Lead[];
+  failures: { message: string; caught: boolean; certainty: string; at?: string }[];
+  memory: { import_path: { files: number; mapped_size: number; commit_charge: number } };
+  plan?: { saves: number; remaining: { path: string; reason: string }[] };
+  unscanned_modules: string[];
+}
+
+export interface Image {
+  path: string;
+  certainty: string;
+  retained: number;
+  retained_links_only: number;
+  chain: number[];
+}
+
+export interface Edge {
+  from: string;
+  to: string;
+  kind: string;
+  at?: string;
+  preload?: boolean;
+  certainty?: string;
+  reason?: string;
+  supplier?: string;
+  tried?: string[];
+}
+
+export interface Lead {
+  from: string | null;
+  at?: string;
+  to: string;
+  kind: string;
+}
+
+export interface Duplicate {
+  kind: string;
+  paths: string[];
+  wasted: number;
+  copies: { path: string; size: number; distribution: string | null; version: string | null }[];
+}
+
+export interface Obstacle {
+  kind: string;
+  message: string;
+}
+
+export interface Action {
+  statement: string;
+  action: string;
+  subject: string;
+  edits: string[];
+  advice: string;
+  saves: number;
+  unloads: string[];
+  blockers: Obstacle[];
+  hazards: Obstacle[];
+  step?: Step;
+}
+
+export interface Step {
+  number: number;
+  saves: number;
+  running_total: number;
+  unloads: string[];
+}
+
+export interface Finding {
+  rule: string;
+  severity: string;
+  path: string;
+  message: string;
+  symptom?: string;
+  fix?: string;
+  chain?: string[];
+  other_paths?: string[];
+  standing?: string;
+}
+
+export interface Diff {
+  kind: "diff";
+  dllscope: string;
+  notes: string[];
+  comparisons: Comparison[];
+}
+
+export interface Change {
+  old_name?: string;
+  old_size: number | null;
+  new_size: number | null;
+}
+
+export interface FileChange extends Change {
+  path: string;
+  sections?: (Change & { name: string })[];
+}
+
+export interface LoadChange extends Change {
+  statement: string;
+  old_fails: boolean;
+  new_fails: boolean;
+  images: FileChange[];
+}
+
+export interface Comparison {
+  old_name: string;
+  new_name: string;
+  runtimes: { path: string; kind: string; old: string[]; new: string[] }[];
+  outside_dlls: { name: string; supplier: string; gained: boolean; importers: string[] }[];
+  new_findings: Finding[];
+  fixed_findings: Finding[];
+  installed: Change;
+  download: Change;
+  loads: LoadChange[];
+  files: FileChange[];
+  diagnostics: { path: string; message: string }[];
+}

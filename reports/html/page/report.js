@@ -1,0 +1,123 @@
+// The page of a report: a summary, one of several views, and a side panel.
+
+/** @import { State } from "./base/state.js" */
+/** @import { Report } from "./document.js" */
+/** @import { Scene } from "./scene.js" */
+import { el, fill } from "./base/dom.js";
+import { moveByArrows } from "./base/focus.js";
+import { formatNumber } from "./base/format.js";
+import { changeState, currentState } from "./base/state.js";
+import { fileDetails } from "./details/file.js";
+import { drawOverview, searchFiles, searchResults } from "./details/overview.js";
+import { drawGraphView } from "./graph/view.js";
+import { masthead, searchBox } from "./masthead.js";
+import { drawPlanView } from "./plan/view.js";
+import { chooseScene } from "./scene.js";
+import { drawSummary, environmentLine, remarkRow } from "./summary.js";
+import { drawBinariesView } from "./tables/binaries.js";
+import { drawDuplicatesView } from "./tables/duplicates.js";
+import { drawFindingsView } from "./tables/findings.js";
+import { drawMapView } from "./treemap/view.js";
+import { listSection } from "./widgets.js";
+
+/**
+ * @typedef {object} View
+ * @property {string} name
+ * @property {string} title
+ * @property {(panel: HTMLElement, scene: Scene, state: State) => void} draw
+ * @property {(scene: Scene) => unknown[]} [listed] What its tab counts.
+ */
+
+/** @returns {View[]} */
+function reportViews() {
+  return [
+    { name: "", title: "Treemap", draw: drawMapView },
+    { name: "graph", title: "Graph", draw: drawGraphView },
+    { name: "plan", title: "Lazy plan", draw: drawPlanView },
+    { name: "binaries", title: "Binaries", draw: drawBinariesView, listed: (scene) => scene.environment.binaries },
+    {
+      name: "duplicates",
+      title: "Duplicates",
+      draw: drawDuplicatesView,
+      listed: (scene) => scene.environment.duplicates,
+    },
+    { name: "findings", title: "Findings", draw: drawFindingsView, listed: (scene) => scene.environment.findings },
+  ];
+}
+
+/**
+ * @param {View[]} views
+ * @param {View} shown
+ * @param {Scene} scene
+ */
+function drawTabs(views, shown, scene) {
+  const tabs = views.map(({ name, title, listed }) =>
+    el("button", title, listed && el("span.count", formatNumber(listed(scene).length)), {
+      role: "tab",
+      "aria-selected": name === shown.name,
+      "data-key": `tab ${name}`,
+      onclick: () => changeState({ view: name, sort: "" }),
+    }),
+  );
+  const list = el("div.tabs.scrolls", { role: "tablist", "data-key": "tabs" }, tabs);
+  moveByArrows(list, tabs);
+  return list;
+}
+
+/**
+ * @param {View} view
+ * @param {Scene} scene
+ * @param {State} state
+ */
+function sidePanelContent(view, scene, state) {
+  if (state.file) return fileDetails(state.file, scene);
+  if (state.search && !view.listed) return searchResults(scene, state.search);
+  return view.draw === drawMapView && scene.binaries.size > 0 ? drawOverview(scene) : undefined;
+}
+
+/**
+ * @param {Report} report
+ * @param {Scene} scene
+ */
+function remarks(report, { environment }) {
+  const notes = [...report.notes, ...environment.notes].map((message) => ({ path: "", message }));
+  const diagnostics = environment.diagnostics.filter(({ incomplete }) => !incomplete);
+  return listSection("Notes", [...notes, ...diagnostics], remarkRow, 3);
+}
+
+/**
+ * Adds the parts of the page that stay, and returns what fills them.
+ * @param {Report} report
+ * @returns {(state: State) => void}
+ */
+export function startReport(report) {
+  const search = searchBox(() => {
+    const state = currentState();
+    const best = searchFiles(chooseScene(report, state), state.search).at(0);
+    if (best && state.search) changeState({ file: best.path });
+  });
+  const region = { "data-region": true, tabindex: -1 };
+  const subject = el("div.subject");
+  const summary = el("section.summary", region, { "aria-label": "Summary" });
+  const tabs = el("div");
+  const panel = el("div.panel", region, { role: "tabpanel" });
+  const side = el("aside.side", region, { "aria-label": "Details" });
+  const notes = el("div.remarks");
+  document.body.append(masthead(subject, search), el("main.frame", summary, tabs, el("div.stage", panel, side), notes));
+
+  return (state) => {
+    const scene = chooseScene(report, state);
+    const views = reportViews();
+    const view = views.find(({ name }) => name === state.view) ?? views[0];
+    document.title = [scene.load?.statement, scene.environment.name, "dllscope"].filter(Boolean).join(" · ");
+    search.value = state.search;
+    fill(subject, environmentLine(report, scene.environment));
+    fill(summary, drawSummary(scene));
+    fill(tabs, drawTabs(views, view, scene));
+    fill(notes, remarks(report, scene));
+    fill(side, sidePanelContent(view, scene, state));
+    side.classList.toggle("sheet", Boolean(state.file));
+    panel.ariaLabel = view.title;
+    view.draw(panel, scene, state);
+  };
+}
