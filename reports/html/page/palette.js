@@ -66,7 +66,7 @@ const RUNTIME_TITLES = {
   mkl: "MKL",
   openblas: "OpenBLAS",
   tbb: "TBB",
-  cxx: "C++ runtime",
+  "c++": "C++ runtime",
 };
 
 /** @param {string} kind */
