@@ -69,6 +69,7 @@ Operation operation_of(const cs_insn& instruction) {
     case X86_INS_LEA: return load_address;
     case X86_INS_ADD: case X86_INS_INC: return add;
     case X86_INS_SUB: case X86_INS_DEC: return subtract;
+    case X86_INS_IMUL: return instruction.detail->x86.op_count == 3 ? multiply : other;
     case X86_INS_AND: return bit_and;
     case X86_INS_OR: return bit_or;
     case X86_INS_XOR: return bit_xor;
@@ -134,8 +135,7 @@ std::optional<Instruction> Decoder::decode(std::string_view bytes, std::uint32_t
   if (buffer_->id == X86_INS_INC || buffer_->id == X86_INS_DEC) {
     instruction.operands[1] = {.kind = Operand::Kind::immediate, .number = 1};
   }
-  if (buffer_->id == X86_INS_PUNPCKHQDQ) instruction.halves = 3;
-  if (buffer_->id == X86_INS_SHUFPD) instruction.halves = static_cast<std::uint8_t>(details.operands[2].imm & 3);
+  if (buffer_->id == X86_INS_PUNPCKHQDQ) instruction.operands[2] = {.kind = Operand::Kind::immediate, .number = 3};
   if (instruction.operation == Operation::other) instruction.written = written_registers(handle_, *buffer_);
   return instruction;
 }

@@ -48,10 +48,12 @@ enum class Operation : std::uint8_t {
   move,
   conditional_move,
   move_vector,
+  /// The third operand picks a half of the destination (bit 0) and one of the source (bit 1).
   join_vectors,
   load_address,
   add,
   subtract,
+  multiply,
   bit_and,
   bit_or,
   bit_xor,
@@ -69,11 +71,9 @@ struct Instruction {
   /// The address of the next instruction.
   std::uint32_t end = 0;
   /// The destination comes first.
-  std::array<Operand, 2> operands{};
+  std::array<Operand, 3> operands{};
   /// For `other`: a bit for each register that it writes.
   std::uint32_t written = 0;
-  /// For `join_vectors`: which half of the destination comes first (bit 0), and which of the source second (bit 1).
-  std::uint8_t halves = 0;
 };
 
 /// Decodes x64 instructions with Capstone. For one thread at a time.

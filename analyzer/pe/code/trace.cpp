@@ -41,6 +41,10 @@ Value sum(Value left, Value right) {
   return left.is(number) ? offset_by(right, left.number) : Value{};
 }
 
+Value product(Value value, std::uint64_t factor) {
+  return value.is(number) ? offset_by({number, 0}, static_cast<std::uint64_t>(value.number) * factor) : Value{};
+}
+
 /// What is left of a value in `size` bytes.
 Value narrowed(Value value, std::size_t size) {
   if (size >= 8) return value;
@@ -109,7 +113,7 @@ class Tracer {
   }
 
   void execute(const Instruction& instruction) {
-    const auto& [target, source] = instruction.operands;
+    const auto& [target, source, third] = instruction.operands;
     switch (instruction.operation) {
       case Operation::move:
         return write(target, read(source));
@@ -118,7 +122,9 @@ class Tracer {
       case Operation::move_vector:
         return write_vector(target, read_vector(source));
       case Operation::join_vectors:
-        return join_vectors(target, source, instruction.halves);
+        return join_vectors(target, source, third.number & 3);
+      case Operation::multiply:
+        return write(target, product(read(source), third.number));
       case Operation::load_address:
         return write(target, place_of(source));
       case Operation::push:
@@ -194,8 +200,7 @@ class Tracer {
         offset_by(operand.base == no_register ? Value{number, 0} : value_of(operand.base), operand.number);
     if (operand.index == no_register) return place;
     const Value index = value_of(operand.index);
-    if (index.is(number)) return offset_by(place, static_cast<std::uint64_t>(index.number) * operand.scale);
-    return operand.scale == 1 ? sum(place, index) : Value{};
+    return sum(place, operand.scale == 1 ? index : product(index, operand.scale));
   }
 
   [[nodiscard]] Value contents(Value place, std::size_t size) const {

@@ -38,7 +38,9 @@ constexpr std::size_t most_helpers = 2;
 constexpr std::uint64_t longest_helper = 2048;
 constexpr std::uint32_t no_end = std::numeric_limits<std::uint32_t>::max();
 /// How far the loop goes on after it has made a string.
-constexpr std::uint32_t loop_reach = 256;
+constexpr std::uint32_t record_loop_reach = 256;
+constexpr std::uint32_t blob_loop_reach = 96;
+constexpr int most_caller_levels = 3;
 
 /// Every module has it, so it tells the table from other data.
 constexpr std::string_view universal_string = "__name__";
@@ -175,9 +177,9 @@ class StringLoop {
       : graph_(&graph), function_(&function), image_(&function.code->image()) {}
 
   StringVariables read() {
-    const Arguments arguments = trace_caller();
+    const Arguments arguments = trace_callers(*function_, most_caller_levels);
     if (StringVariables strings = read_stack_records(*image_, trace_); is_table(strings)) return strings;
-    trace_ = trace_to(*function_, function_->find_call("PyObject_Hash")->end + loop_reach, arguments);
+    trace_ = trace_to(*function_, loop_end(), arguments);
     if (StringVariables strings = read_stack_records(*image_, trace_); is_table(strings)) return strings;
     for (const Trace::Store store : last_of(std::span(trace_.stores), most_stores)) {
       const CallGraph::Call* call = function_->find_call(trace_.calls[store.call]);
@@ -196,13 +198,24 @@ class StringLoop {
                                  arguments});
   }
 
-  /// Leaves the caller's trace in `trace_`.
-  Arguments trace_caller() {
-    if (function_->callers.empty()) return {};
-    const Function& caller = graph_->functions[function_->callers.front()];
-    const auto position = static_cast<std::uint32_t>(function_ - graph_->functions.data());
+  /// A trace must not go much further, since later code reuses the stack.
+  [[nodiscard]] std::uint64_t loop_end() const {
+    const CallGraph::Call* decode = function_->find_call("PyUnicode_DecodeUTF8");
+    const CallGraph::Call* intern = function_->find_call("PyUnicode_InternInPlace");
+    if (decode != nullptr && intern != nullptr)
+      return std::uint64_t{std::max(decode->end, intern->end)} + blob_loop_reach;
+    return std::uint64_t{function_->find_call("PyObject_Hash")->end} + record_loop_reach;
+  }
+
+  /// The addresses that the function is given, which may come down from its caller's caller. Leaves the caller's
+  /// trace in `trace_`.
+  Arguments trace_callers(const Function& function, int levels) {
+    if (levels == 0 || function.callers.empty()) return {};
+    const Function& caller = graph_->functions[function.callers.front()];
+    const auto position = static_cast<std::uint32_t>(&function - graph_->functions.data());
     const std::uint32_t end = std::ranges::find(caller.calls, position, &CallGraph::Call::callee)->end;
-    trace_ = trace_to(caller, end, {});
+
+    trace_ = trace_to(caller, end, trace_callers(caller, levels - 1));
     if (trace_.calls.empty() || trace_.calls.back().end != end) return {};
     Arguments arguments = trace_.calls.back().arguments;
     std::ranges::replace_if(arguments, [](Value value) { return !value.is(address); }, Value{});
@@ -211,7 +224,9 @@ class StringLoop {
 
   [[nodiscard]] StringVariables read_blob(Trace::Store store) const {
     const Trace::Call& decode = trace_.calls[store.call];
-    const std::vector<std::uint32_t> constants = constants_before(decode.end);
+    std::vector<std::uint32_t> constants = constants_before(decode.end);
+    // A blob that is not compressed is the call's own argument.
+    if (decode.arguments[0].is(address)) constants.insert(constants.begin(), decode.arguments[0].number);
     // One of the last reads before the call fetched the first length. If that lies on the stack, the list may be a
     // copy that the trace could not follow, and its original is among the constants.
     std::vector<Value> lists;
