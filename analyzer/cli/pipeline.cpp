@@ -20,6 +20,7 @@
 #include "analyzer/pe/startup_reader.hpp"
 #include "analyzer/python/survey.hpp"
 #include "analyzer/size/duplicates.hpp"
+#include "analyzer/size/import_orders.hpp"
 #include "analyzer/size/ledger.hpp"
 #include "analyzer/size/reach.hpp"
 #include "rules/run_rules.hpp"
@@ -100,6 +101,16 @@ std::vector<FileId> find_altered_files(const input::Environment& environment, st
   return altered;
 }
 
+std::vector<Duplicate> with_import_orders(const Analysis& analysis, const Program& program,
+                                          std::span<const Statement> statements) {
+  const auto evaluate_both = [&](std::size_t first, std::size_t second) {
+    const Statement both{.label = statements[first].label + "; " + statements[second].label,
+                         .source = statements[first].source + '\n' + statements[second].source};
+    return python::evaluate(program, both, analysis.edits);
+  };
+  return size::with_import_orders(analysis.duplicates, analysis.loads, *analysis.inventory, evaluate_both);
+}
+
 void judge(Analysis& analysis, const Program& program) {
   // Importing each doubtful extension for itself is worth its cost only where all sources were read anyway.
   rules::ImportModule import_module;
@@ -116,6 +127,7 @@ void gather_diagnostics(Analysis& analysis, const StartupFacts& startup) {
   std::vector<Diagnostic>& all = analysis.diagnostics;
   std::ranges::move(startup.failures(), std::back_inserter(all));
   all.insert(all.end(), analysis.inventory->diagnostics.begin(), analysis.inventory->diagnostics.end());
+  if (analysis.survey) std::ranges::copy(analysis.survey->diagnostics, std::back_inserter(all));
   std::unordered_set<FileId> mapped;
   for (const Load& load : analysis.loads) {
     all.insert(all.end(), load.diagnostics.begin(), load.diagnostics.end());
@@ -149,6 +161,7 @@ Analysis analyze_environment(const input::Environment& environment, const Option
   if (needs.survey || needs.reach) analysis.survey = python::survey(program);
   if (needs.reach) analysis.ledger = size::with_reach(analysis, *startup);
   if (needs.duplicates) analysis.duplicates = size::find_duplicates(environment, binaries, analysis.diagnostics);
+  if (needs.import_orders) analysis.duplicates = with_import_orders(analysis, program, statements);
   if (needs.plans) {
     progress.show("Planning what could load later");
     analysis.plans = parallel_map(statements.size(), [&](std::size_t at) {

@@ -11,6 +11,8 @@ namespace dllscope::cli {
 /// What a verb wants beyond the tables, the loads and the ledger. It asks up front, so that each file is read once.
 struct Needs {
   bool duplicates = false;
+  /// Which copy of a duplicate each import maps, and each order of two imports.
+  bool import_orders = false;
   bool gpu_code = false;
   /// What all sources and all binaries' strings refer to.
   bool survey = false;
@@ -22,7 +24,7 @@ struct Needs {
   bool rules = false;
   std::optional<lazy::Depth> plans;
 
-  static Needs everything() { return {true, true, true, true, true, true, lazy::Depth::measure}; }
+  static Needs everything() { return {true, true, true, true, true, true, true, lazy::Depth::measure}; }
 };
 
 /// Opens the paths, and analyses each environment that they form. Throws UsageError.

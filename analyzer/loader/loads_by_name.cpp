@@ -88,7 +88,10 @@ std::vector<Link> calls_at_first_use(const Catalog& catalog, FileId library) {
 std::vector<Link> calls_in_startup_code(const Catalog& catalog, FileId library) {
   std::vector<Link> calls;
   const std::string_view folder = parent_folder(catalog.path(library));
+  const std::vector<const Row*> rows = rows_of(catalog, library);
   for (const StartupLoad& load : catalog.startup().loads(library)) {
+    // Code that can be reached need not run, so the table decides on the names that it knows.
+    if (std::ranges::any_of(rows, [&](const Row* row) { return matches_any(row->loads, load.name); })) continue;
     const std::string name = load.passed_directly ? load.name : to_windows_path(join_path(folder, load.name));
     calls.push_back(call_by_name(library, name, "named in its start-up code"));
   }

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/model/load_change.hpp"
 #include "reports/json/parts.hpp"
 
 namespace dllscope::reports {
@@ -9,10 +10,6 @@ namespace {
 /// A file goes by its path. The statement, and a DLL from outside, go by their names.
 const std::string& label_of(const Node& node, const Inventory& inventory) {
   return node.file == no_file || node.kind == NodeKind::statement ? node.name : inventory.files[node.file].path;
-}
-
-std::string place_text(Place place, const Inventory& inventory) {
-  return inventory.files[place.file].path + ':' + std::to_string(place.line);
 }
 
 /// Most steps are certain and end in the environment, so only what is unusual is written.
@@ -44,7 +41,7 @@ Json images_json(const Load& load, const Inventory& inventory) {
 
 Json failure_json(const ImportFailure& failure, const Inventory& inventory) {
   Json entry = {{"message", failure.message}, {"caught", failure.caught}, {"certainty", name_of(failure.certainty)}};
-  if (failure.where.file != no_file) entry["at"] = place_text(failure.where, inventory);
+  if (failure.where.file != no_file) entry["at"] = full_place(failure.where, inventory);
   if (failure.load) {
     entry["winerror"] = static_cast<int>(failure.load->error);
     for (const Link& link : failure.load->chain) entry["links"].push_back(link_json(link, inventory));
@@ -83,8 +80,8 @@ Json edge_json(const Edge& edge, const Load& load, const Inventory& inventory) {
   entry["from"] = label_of(load.nodes[edge.from], inventory);
   entry["to"] = label_of(load.nodes[edge.to], inventory);
   entry["kind"] = name_of(edge.kind);
-  if (edge.where.file != no_file) entry["at"] = place_text(edge.where, inventory);
-  if (edge.called_from.file != no_file) entry["called_from"] = place_text(edge.called_from, inventory);
+  if (edge.where.file != no_file) entry["at"] = full_place(edge.where, inventory);
+  if (edge.called_from.file != no_file) entry["called_from"] = full_place(edge.called_from, inventory);
   if (edge.guarded) entry["guarded"] = true;
   if (edge.preload) entry["preload"] = true;
   add_evidence(entry, edge);

@@ -9,6 +9,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/model/gate.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"
 
@@ -103,15 +104,6 @@ void write_duplicates(Page& page, const Analysis& analysis) {
   page.table({{"", true}, {}, {"", false, Column::Fit::wrap}}, rows);
 }
 
-std::string count_by_severity(std::span<const Finding> findings) {
-  std::vector<std::string> counts;
-  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-    const auto count = std::ranges::count(findings, severity, &Finding::severity);
-    if (count > 0) counts.push_back(format_count(count, name_of(severity)));
-  }
-  return join(counts, ", ");
-}
-
 void write_findings(Page& page, const Analysis& analysis) {
   const std::span<const Finding> all = analysis.findings;
   std::vector<Row> rows;
@@ -119,7 +111,9 @@ void write_findings(Page& page, const Analysis& analysis) {
     rows.push_back(
         {{std::string(name_of(finding.severity)), tone_of(finding.severity)}, {finding.rule}, {finding.message}});
   }
-  page.heading(all.empty() ? "No findings" : fmt::format("Findings ({})", count_by_severity(all)));
+  Tally tally;
+  tally.add(all);
+  page.heading(all.empty() ? "No findings" : fmt::format("Findings ({})", tally.describe_open()));
   page.table({{}, {}, {"", false, Column::Fit::wrap}}, rows);
   if (analysis.skipped_rules.empty()) return;
   page.paragraph("Left to `check`: " + join(analysis.skipped_rules, ", "), 2, Tone::faint);

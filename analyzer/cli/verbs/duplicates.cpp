@@ -8,7 +8,7 @@
 namespace dllscope::cli {
 
 ExitStatus run_duplicates(const Options& options) {
-  const Report report = analyze(options, {.duplicates = true});
+  const Report report = analyze(options, {.duplicates = true, .import_orders = true});
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_duplicates_json(report);
     return reports::render_duplicates(report, style);
