@@ -1,1 +1,9 @@
-dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE TBB::tbb)
+dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE PkgConfig::pcre2 TBB::tbb)
+dllscope_embed(python library_facts imports/library_facts.txt)
+dllscope_embed(python standard_modules imports/standard_modules.txt)
+
+# The models of the standard library are compiled in as one text.
+file(GLOB_RECURSE models CONFIGURE_DEPENDS models/library/*.py)
+set(all_models ${CMAKE_CURRENT_BINARY_DIR}/library_models.txt)
+add_custom_command(OUTPUT ${all_models} COMMAND ${CMAKE_COMMAND} -E cat ${models} > ${all_models} DEPENDS ${models} VERBATIM)
+dllscope_embed(python library_models ${all_models})

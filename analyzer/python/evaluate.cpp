@@ -1,0 +1,138 @@
+#include "analyzer/python/evaluate.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/python/imports/failures.hpp"
+#include "analyzer/python/imports/importer.hpp"
+#include "analyzer/python/imports/module_search.hpp"
+#include "analyzer/python/imports/world.hpp"
+#include "analyzer/python/interpreter/attributes.hpp"
+#include "analyzer/python/interpreter/calls.hpp"
+#include "analyzer/python/interpreter/statements.hpp"
+#include "analyzer/python/models/library.hpp"
+#include "analyzer/python/source_cache.hpp"
+
+namespace dllscope::python {
+namespace {
+
+/// Runs a part of the evaluation. Returns false once the evaluation has reached a limit.
+bool run_bounded(State& state, Callback<void()> action) {
+  try {
+    try {
+      action();
+    } catch (const Raised& raised) {
+      report_uncaught(state, *raised.exception.instance());
+    }
+    return true;
+  } catch (const OutOfBudget& overrun) {
+    state.world.recorder.diagnose(overrun.place,
+                                  "the evaluation reached its limit of steps or memory here, and stopped", true);
+    return false;
+  }
+}
+
+/// What the interpreter does before it runs anything of the user's.
+void start_interpreter(State& state) {
+  World& world = state.world;
+  loader::Attempt interpreter = world.process.interpreter();
+  if (!interpreter.links.empty()) interpreter.links.front().kind = EdgeKind::import_table;
+  world.recorder.add_links({}, interpreter.mapped, interpreter.links);
+  install_models(state);
+  call_method(state, model_module(state, "site"), "main");
+}
+
+void run_statement(State& state, const Statement& statement) {
+  World& world = state.world;
+  Instance* main = make_module(state, Value::of_text("__main__"));
+  world.modules->set("__main__", main);
+  main->attributes->set("__spec__", Value::none());
+  if (statement.script != no_file) {
+    const std::string path = to_windows_path(world.inventory.files[statement.script].path);
+    main->attributes->set("__file__", state.text(path));
+    call_method(state, world.sys->get("path"), "insert", {Value::of_integer(0), state.text(parent_folder(path))});
+    return run_source(state, {}, *main->attributes, "__main__", statement.script);
+  }
+  const syntax::Body& body = world.texts.emplace_back(syntax::Module::from_file(statement.source))->body();
+  for (const syntax::SyntaxError& error : body.errors)
+    world.recorder.diagnose({no_file, error.line}, error.message, true);
+  if (!body.statements.empty()) main->attributes->set("__file__", Value::of_text(R"(C:\application\main.py)"));
+  run_body(state, body.statements, state.heap.make(Unit{}), main->attributes, main->attributes);
+}
+
+/// Runs the imports that had to wait and are no worse than `worst`, and those that they make wait in turn.
+void run_waiting_imports(State& state, Certainty worst) {
+  std::deque<Pending> later;
+  for (std::deque<Pending>& queue = state.world.pending; !queue.empty();) {
+    Pending next = std::move(queue.front());
+    queue.pop_front();
+    if (next.origin.certainty > worst) {
+      later.push_back(std::move(next));
+    } else {
+      run_pending(state, next);
+    }
+  }
+  state.world.pending = std::move(later);
+}
+
+}  // namespace
+
+Statement import_statement(std::string_view argument) {
+  const std::string_view text = trim(argument);
+  const bool is_whole = text.starts_with("import ") || text.starts_with("from ");
+  std::string source = is_whole ? std::string(text) : fmt::format("import {}", text);
+  const auto module = syntax::Module::from_text(source);
+  const auto is_absolute_import = [](const syntax::Statement* statement) {
+    return statement->kind == syntax::StatementKind::import ||
+           (statement->kind == syntax::StatementKind::import_from && statement->as<syntax::Import>().level == 0);
+  };
+  if (!module->body().errors.empty() || !std::ranges::all_of(module->body().statements, is_absolute_import)) {
+    throw UsageError(fmt::format(R"(--import takes "a, b", "import a.b" or "from a import b", not "{}")", argument));
+  }
+  return {source, source};
+}
+
+Program::Program(const input::Environment& environment, const loader::Catalog& catalog)
+    : environment_(&environment), catalog_(&catalog), sources_(std::make_unique<SourceCache>(environment)) {}
+
+Program::~Program() = default;
+
+Load evaluate(const Program& program, const Statement& statement, const Edits& edits) {
+  World world(program, statement, edits);
+  State state(world);
+  const bool is_within_limits = run_bounded(state, [&] { start_interpreter(state); }) &&
+                                run_bounded(state, [&] { run_statement(state, statement); }) &&
+                                run_bounded(state, [&] { run_waiting_imports(state, Certainty::likely); });
+  world.recorder.end_statement(world.process.search_state(), world.process.first_use());
+  if (is_within_limits) run_bounded(state, [&] { run_waiting_imports(state, Certainty::possible); });
+  return std::move(world.recorder).finish();
+}
+
+std::vector<TopLevelModule> top_level_modules(const Program& program) {
+  const Edits no_edits;
+  World world(program, {}, no_edits);
+  State state(world);
+  std::vector<std::string> folders = world.inventory.site_folders;
+  run_bounded(state, [&] {
+    start_interpreter(state);
+    folders = read_search_path(state, world.sys->get("path")).folders;
+  });
+  if (!world.library_folders.empty()) {
+    std::erase_if(folders, [&](const std::string& folder) {
+      return folder.empty() || std::ranges::count(world.library_folders, folder) != 0;
+    });
+  }
+  std::vector<TopLevelModule> modules;
+  for (ListedModule& listed : world.finder.list(folders)) {
+    const FoundModule& found = listed.module;
+    modules.push_back({std::move(listed.name),
+                       found.folders.empty() ? world.inventory.files[found.file].path : found.folders.front()});
+  }
+  return modules;
+}
+
+}  // namespace dllscope::python

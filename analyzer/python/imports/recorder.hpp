@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "analyzer/base/text.hpp"
+#include "analyzer/model/load.hpp"
+#include "analyzer/python/syntax/ast.hpp"
+
+namespace dllscope::python {
+
+/// Where an import or a load comes from.
+struct Origin {
+  NodeId from = statement_node;
+  Place where;
+  Place called_from;
+  Certainty certainty = Certainty::certain;
+  std::string reason;
+  bool guarded = false;
+  /// Identifies the loop that it stands in. 0 outside loops.
+  std::uint32_t loop = 0;
+};
+
+/// Builds the Load as the evaluation goes.
+class Recorder {
+ public:
+  Recorder(const Inventory& inventory, std::string statement);
+
+  /// The node of a Python source or an extension, made if it is new.
+  NodeId module_node(NodeKind kind, FileId file, std::string_view name);
+  void add_import(const Origin& origin, NodeId module);
+  /// Adds the images that the loader maps, and its links. Those without an importer come from the origin.
+  void add_links(const Origin& origin, std::span<const FileId> mapped, std::span<const Link> links);
+
+  /// Returns its position among the failures.
+  std::uint32_t add_failure(ImportFailure failure);
+  ImportFailure& failure(std::uint32_t position) { return load_.failures[position]; }
+  [[nodiscard]] std::size_t failure_count() const { return load_.failures.size(); }
+
+  void add_unscanned(std::string_view module);
+  void add_native_call(FileId image, std::string_view function, Place where);
+  void add_deferred_use(Place deferred, std::string_view name, Place where);
+  /// Python code has seen the file in the listing of a folder.
+  void note_listed(FileId file) { listed_.insert(file); }
+
+  void diagnose(Place place, std::string_view message, bool incomplete);
+  void report_syntax_errors(FileId file, const syntax::Body& body);
+
+  /// The statement has ended. What follows is merely possible, and adds only nodes, edges and failures.
+  void end_statement(SearchState search, std::vector<Link> first_use);
+  Load finish() &&;
+
+ private:
+  NodeId image_node(FileId file);
+  NodeId target_node(const Link& link);
+  /// Keeps one edge for each step, at its best certainty. Returns its position.
+  std::size_t add_edge(Edge edge);
+  void mark_preloads();
+  void grade_nodes();
+
+  const Inventory* inventory_;
+  Load load_;
+  bool has_ended_ = false;
+  std::unordered_map<FileId, NodeId> file_nodes_;
+  StringMap<NodeId> outside_nodes_;
+  std::map<std::tuple<NodeId, NodeId, EdgeKind, Place, Place>, std::size_t> edge_positions_;
+  /// The ctypes edges of each loop.
+  std::map<std::uint32_t, std::set<std::size_t>> loads_by_loop_;
+  std::unordered_set<FileId> listed_;
+  std::set<std::pair<FileId, std::string_view>> calls_seen_;
+  std::set<std::tuple<Place, std::string, Place>> uses_seen_;
+  std::set<Diagnostic> diagnostics_;
+};
+
+}  // namespace dllscope::python

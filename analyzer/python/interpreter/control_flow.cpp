@@ -1,0 +1,206 @@
+#include "analyzer/python/interpreter/control_flow.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "analyzer/python/interpreter/attributes.hpp"
+#include "analyzer/python/interpreter/branches.hpp"
+#include "analyzer/python/interpreter/classes.hpp"
+#include "analyzer/python/interpreter/comparisons.hpp"
+#include "analyzer/python/interpreter/exceptions.hpp"
+#include "analyzer/python/interpreter/expressions.hpp"
+#include "analyzer/python/interpreter/names.hpp"
+#include "analyzer/python/interpreter/statements.hpp"
+
+namespace dllscope::python {
+namespace {
+
+using syntax::Expression;
+using syntax::ExpressionKind;
+using syntax::StatementKind;
+
+bool has_import(syntax::Block block) {
+  return std::ranges::any_of(block, [](const syntax::Statement* statement) {
+    return statement->kind == StatementKind::import || statement->kind == StatementKind::import_from;
+  });
+}
+
+Flow run_branches(State& state, std::span<const syntax::Branch> branches, syntax::Block otherwise) {
+  for (; !branches.empty() && !state.is_stack_low(); branches = branches.subspan(1)) {
+    const syntax::Block body = branches.front().body;
+    const Truth condition = evaluate_condition(state, branches.front().condition);
+    if (condition == Truth::no) continue;
+    // A package that works does not reach its `raise`, whatever we guess.
+    const bool is_firm = condition == Truth::unknown || !would_throw(state, "ImportError");
+    if (condition != Truth::yes && ends_in_raise(body) && is_firm) continue;
+    if (condition == Truth::yes || (branches.size() == 1 && ends_in_raise(otherwise) && is_firm)) {
+      return run_block(state, body);
+    }
+    return branch(state, condition, {[&] { return run_block(state, body); }, has_import(body)},
+                  {[&] { return run_branches(state, branches.subspan(1), otherwise); }});
+  }
+  return run_block(state, otherwise);
+}
+
+/// Keeps track of the jumps of one loop, also those that paths not followed may have made.
+class Loop {
+ public:
+  explicit Loop(State& state)
+      : state_(state),
+        frame_(*state.frame),
+        context_(state.context),
+        earlier_jump_(std::exchange(frame_.possible_jump, Flow::next)),
+        identity_(state.run.loop, state.run.loop != 0 || frame_.surroundings.unit->is_model
+                                      ? state.run.loop
+                                      : state.heap.next_serial()) {}
+
+  /// Runs one turn, and says whether there is another.
+  bool turn(Callback<Flow()> body) {
+    const Override context(state_.context, state_.context);
+    account_for_jumps(state_);
+    flow_ = body();
+    if (frame_.possible_jump == Flow::continue_loop) frame_.possible_jump = Flow::next;
+    return flow_ <= Flow::continue_loop;
+  }
+
+  [[nodiscard]] bool may_have_ended() const { return frame_.possible_jump != Flow::next; }
+
+  Flow finish(syntax::Block otherwise) {
+    const bool may_have_broken = frame_.possible_jump == Flow::break_loop;
+    frame_.possible_jump = std::max(earlier_jump_, may_have_broken ? Flow::next : frame_.possible_jump);
+    state_.context = context_;
+    account_for_jumps(state_);
+    if (flow_ > Flow::continue_loop) return flow_ == Flow::leave_function ? flow_ : Flow::next;
+    if (!may_have_broken || otherwise.empty()) return run_block(state_, otherwise);
+    return perhaps(state_, [&] { return run_block(state_, otherwise); });
+  }
+
+ private:
+  State& state_;
+  Frame& frame_;
+  Context context_;
+  Flow earlier_jump_;
+  Flow flow_ = Flow::next;
+  Override<Serial> identity_;
+};
+
+Truth match_pattern(State& state, const Expression& pattern, Value subject);
+
+Truth match_sequence(State& state, syntax::Expressions patterns, Value subject) {
+  const Sequence* sequence = plain(subject).sequence();
+  if (sequence == nullptr && subject.known()) return Truth::no;
+  const bool is_exact = sequence != nullptr && !sequence->open &&
+                        std::ranges::count(patterns, ExpressionKind::starred, &Expression::kind) == 0;
+  if (is_exact && sequence->items.size() != patterns.size()) return Truth::no;
+  const Items items = is_exact ? items_of(state, subject) : Items{std::vector<Value>(patterns.size())};
+  Truth all = is_exact ? Truth::yes : Truth::unknown;
+  for (std::size_t position = 0; position < patterns.size() && position < items.values.size(); ++position) {
+    all = std::min(all, match_pattern(state, patterns[position], items.values[position]));
+  }
+  return all;
+}
+
+Truth match_class(State& state, const Expression& pattern, Value subject) {
+  Truth all = is_instance(state, subject, evaluate_expression(state, pattern[0]));
+  for (const Expression& part : pattern.operands().subspan(1)) {
+    if (all == Truth::no) break;
+    const bool is_named = part.is(ExpressionKind::keyword);
+    const Value member = is_named                     ? get_attribute(state, subject, part.name())
+                         : subject.is(Kind::instance) ? Value{}
+                                                      : subject;
+    all = std::min(all, match_pattern(state, is_named ? part[0] : part, member));
+  }
+  return all;
+}
+
+Truth match_pattern(State& state, const Expression& pattern, Value subject) {
+  switch (pattern.kind()) {
+    case ExpressionKind::name:
+    case ExpressionKind::starred:
+      assign(state, pattern, subject);
+      return Truth::yes;
+    case ExpressionKind::named:
+      bind_name(state, *state.frame, pattern.name(), subject);
+      return match_pattern(state, pattern[0], subject);
+    case ExpressionKind::binary: {
+      Truth any = Truth::no;
+      for (const Expression& choice : pattern.operands()) any = std::max(any, match_pattern(state, choice, subject));
+      return any;
+    }
+    case ExpressionKind::tuple:
+    case ExpressionKind::list:
+      return match_sequence(state, pattern.operands(), subject);
+    case ExpressionKind::call:
+      return match_class(state, pattern, subject);
+    case ExpressionKind::dict:
+      return Truth::unknown;
+    default:
+      return compare(state, syntax::Operator::equal, subject, evaluate_expression(state, pattern));
+  }
+}
+
+Flow run_cases(State& state, std::span<const syntax::Case> cases, Value subject) {
+  for (; !cases.empty() && !state.is_stack_low(); cases = cases.subspan(1)) {
+    const syntax::Case& first = cases.front();
+    Truth matches = match_pattern(state, first.pattern, subject);
+    if (matches != Truth::no && first.guard) matches = std::min(matches, evaluate_condition(state, first.guard));
+    if (matches == Truth::no) continue;
+    return branch(state, matches, {[&] { return run_block(state, first.body); }, has_import(first.body)},
+                  {[&] { return run_cases(state, cases.subspan(1), subject); }});
+  }
+  return Flow::next;
+}
+
+}  // namespace
+
+Flow run_if(State& state, const syntax::If& statement) {
+  return run_branches(state, statement.branches, statement.otherwise);
+}
+
+Flow run_while(State& state, const syntax::While& statement) {
+  const Place place = state.run.place;
+  const std::uint64_t first_step = state.steps;
+  const auto body = [&] { return run_block(state, statement.body); };
+  Loop loop(state);
+  for (bool goes_on = true; goes_on && !loop.may_have_ended();) {
+    state.spend();
+    const Truth condition = evaluate_condition(state, statement.condition);
+    if (condition < Truth::unknown) break;
+    if (condition == Truth::unknown || state.is_idle()) {
+      const bool is_to_blame = state.steps - first_step > limits::idle_steps / 2;
+      state.run.place = place;
+      if (condition == Truth::yes && is_to_blame) state.give_up("loops for too long to follow");
+      loop.turn([&] { return perhaps(state, body); });
+      break;
+    }
+    goes_on = loop.turn(body);
+  }
+  return loop.finish(statement.otherwise);
+}
+
+Flow run_for(State& state, const syntax::For& statement) {
+  const Value iterable = evaluate_expression(state, statement.iterable);
+  const auto body = [&](Value item) {
+    assign(state, statement.target, item);
+    return run_block(state, statement.body);
+  };
+  Loop loop(state);
+  bool is_cut = false;
+  bool has_run = false;
+  const Ending ending = iterate(state, iterable, [&](Value item) {
+    has_run = true;
+    is_cut = state.is_idle();
+    return !is_cut && loop.turn([&] { return body(item); });
+  });
+  // One more turn stands for all the items that were not seen.
+  if (is_cut || (ending == Ending::open && !has_run)) {
+    loop.turn([&] { return perhaps(state, [&] { return body({}); }); });
+  }
+  return loop.finish(statement.otherwise);
+}
+
+Flow run_match(State& state, const syntax::Match& statement) {
+  return run_cases(state, statement.cases, evaluate_expression(state, statement.subject));
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "analyzer/base/units.hpp"
+
+// The bounds of one evaluation. A step is a statement, a call, a turn of a loop, or work on a few items.
+namespace dllscope::python::limits {
+
+/// Past either of these the evaluation ends, and its result is incomplete.
+inline constexpr std::uint64_t total_steps = 40'000'000;
+inline constexpr std::size_t total_memory = 384 * mib;
+
+/// A statement that has taken this many steps without importing or loading anything is hurried to its end.
+inline constexpr std::uint64_t idle_steps = 20'000;
+/// Statements get an allowance of their own down to this depth of calls.
+inline constexpr int depth_with_allowance = 2;
+/// A function is passed over once it has had this many calls and steps, and never imported or loaded anything.
+inline constexpr std::uint32_t idle_calls = 16;
+inline constexpr std::uint64_t idle_function_steps = 4'000;
+
+inline constexpr int call_depth = 48;
+/// A deeper import runs once the statement has ended.
+inline constexpr int import_depth = 120;
+/// Of the C++ stack, which is 1 MiB on the smallest thread that we may run on.
+inline constexpr std::size_t stack_bytes = 640 * kib;
+
+inline constexpr std::size_t text_size = 8 * mib;
+inline constexpr std::size_t sequence_size = 500'000;
+/// Of a longer range, only this many items are seen.
+inline constexpr std::size_t range_size = 2'048;
+inline constexpr std::size_t ancestors = 128;
+
+}  // namespace dllscope::python::limits

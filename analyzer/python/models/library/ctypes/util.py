@@ -1,0 +1,23 @@
+"""Model of `ctypes.util`."""
+
+from typing import Any
+
+from .. import host
+from ..os import environ
+
+
+def find_msvcrt() -> None:
+    return None
+
+
+def find_library(name: str) -> Any:
+    if not host.is_known(name):
+        return name
+    for folder in () if name in ("c", "m") else environ["PATH"].split(";"):
+        for path in (
+            host.join_paths(folder, name),
+            host.join_paths(folder, name + ".dll"),
+        ):
+            if host.is_file(path):
+                return path
+    return None

@@ -1,0 +1,33 @@
+"""Model of `inspect`."""
+
+from typing import Any
+
+from . import host, sys
+from .types import FunctionType, MethodType
+
+currentframe = sys._getframe
+
+
+def ismodule(value: Any) -> bool:
+    return isinstance(value, host.Module)
+
+
+def isclass(value: Any) -> bool:
+    return isinstance(value, type)
+
+
+def isfunction(value: Any) -> bool:
+    return isinstance(value, FunctionType)
+
+
+def ismethod(value: Any) -> bool:
+    return isinstance(value, MethodType)
+
+
+def getfile(value: Any) -> Any:
+    if isinstance(value, sys._Frame):
+        return value.f_globals["__file__"]
+    return (value if ismodule(value) else host.modules[value.__module__]).__file__
+
+
+getsourcefile = getabsfile = getfile

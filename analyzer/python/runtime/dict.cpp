@@ -1,0 +1,81 @@
+#include "analyzer/python/runtime/dict.hpp"
+
+#include <bit>
+#include <utility>
+
+namespace dllscope::python {
+namespace {
+
+constexpr std::size_t most_unindexed = 12;
+/// Keys that were chosen to collide are lost after this many probes, rather than slow every lookup.
+constexpr std::size_t most_probes = 256;
+
+}  // namespace
+
+template <typename Predicate>
+std::size_t Dict::position_of(std::uint32_t hash, Predicate is_key) const {
+  const auto matches = [&](std::size_t position) {
+    return entries_[position].hash == hash && is_key(entries_[position].key);
+  };
+  if (slots_.empty()) {
+    std::size_t position = 0;
+    while (position < entries_.size() && !matches(position)) ++position;
+    return position;
+  }
+  for (std::size_t probe = 0; probe < most_probes; ++probe) {
+    const std::uint32_t slot = slots_[(hash + probe) & (slots_.size() - 1)];
+    if (slot == 0) break;
+    if (matches(slot - 1)) return slot - 1;
+  }
+  return entries_.size();
+}
+
+Value Dict::get(Name name) const {
+  const std::size_t position =
+      position_of(name.hash(), [&](Value key) { return key.is(Kind::text) && key.text() == name.text(); });
+  return position < entries_.size() ? entries_[position].value : Value::unbound();
+}
+
+Value Dict::get_item(Value key) const {
+  const std::size_t position = position_of(hash_of(key), [&](Value other) { return same_value(key, other); });
+  return position < entries_.size() ? entries_[position].value : Value::unbound();
+}
+
+Value Dict::set_hashed(Value key, std::uint32_t hash, Value value) {
+  const std::size_t position = position_of(hash, [&](Value other) { return same_value(key, other); });
+  if (position == entries_.size()) {
+    if (!value.bound()) return value;
+    if (entries_.capacity() == 0) entries_.reserve(4);
+    entries_.push_back({key, Value::unbound(), hash});
+    if (entries_.size() > most_unindexed) index(position);
+  }
+  const Value old = std::exchange(entries_[position].value, value);
+  if (old.bound()) --size_;
+  if (value.bound()) ++size_;
+  return old;
+}
+
+void Dict::index(std::size_t position) {
+  if (entries_.size() * 2 > slots_.size()) {
+    slots_.assign(std::bit_ceil(entries_.size() * 3), 0);
+    position = 0;
+  }
+  for (; position < entries_.size(); ++position) {
+    for (std::size_t probe = 0; probe < most_probes; ++probe) {
+      std::uint32_t& slot = slots_[(entries_[position].hash + probe) & (slots_.size() - 1)];
+      if (slot != 0) continue;
+      slot = static_cast<std::uint32_t>(position + 1);
+      break;
+    }
+  }
+}
+
+void Dict::reset(Serial made) {
+  entries_.clear();
+  slots_.clear();
+  size_ = 0;
+  serial = made;
+  open = false;
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,78 @@
+#include "analyzer/python/runtime/value.hpp"
+
+#include <span>
+
+#include "analyzer/python/runtime/objects.hpp"
+
+namespace dllscope::python {
+namespace {
+
+/// Tuples can nest and share without end, so comparing looks at no more than this many of their items.
+constexpr int most_items_compared = 256;
+
+bool same_within(Value left, Value right, int& allowance) {
+  left = plain(left);
+  right = plain(right);
+  if (left.is_integral() && right.is_integral()) return left.integer() == right.integer();
+  if (left.is_number() && right.is_number()) return left.real() == right.real();
+  if (left.kind() != right.kind() || left.is(Kind::unknown)) return false;
+  if (left.is_string()) return left.text() == right.text();
+  if (left.address() == right.address()) return true;
+  if (!left.is(Kind::tuple)) return false;
+  return std::ranges::equal(left.sequence()->items, right.sequence()->items, [&](Value first, Value second) {
+    return --allowance > 0 && same_within(first, second, allowance);
+  });
+}
+
+std::uint32_t hash_of_item(Value key) {
+  key = plain(key);
+  if (key.is_string()) return syntax::Name(key.text()).hash();
+  if (key.is(Kind::tuple)) return static_cast<std::uint32_t>(key.sequence()->items.size());
+  constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15;
+  const std::uint64_t bits =
+      key.is_number() ? std::hash<double>{}(key.real()) : reinterpret_cast<std::uintptr_t>(key.address());
+  return static_cast<std::uint32_t>((bits * mixer) >> 32U);
+}
+
+std::span<const Value> leading_items(Value tuple) {
+  const std::span<const Value> items = tuple.sequence()->items;
+  return items.first(std::min<std::size_t>(items.size(), most_items_compared));
+}
+
+}  // namespace
+
+Value plain(Value value) {
+  const Instance* instance = value.instance();
+  return instance != nullptr && instance->payload.bound() ? instance->payload.doubted(value.doubtful()) : value;
+}
+
+bool same_value(Value left, Value right) {
+  int allowance = most_items_compared;
+  return same_within(left, right, allowance);
+}
+
+std::uint32_t hash_of(Value key) {
+  key = plain(key);
+  if (!key.is(Kind::tuple)) return hash_of_item(key);
+  std::uint32_t hash = 0;
+  for (const Value item : leading_items(key)) hash = (hash * 31) + hash_of_item(item);
+  return hash;
+}
+
+bool is_definite(Value key) {
+  key = plain(key);
+  if (!key.is(Kind::tuple)) return key.known();
+  return !key.sequence()->open && std::ranges::all_of(leading_items(key), &Value::known);
+}
+
+Value either(Value first, Value second) {
+  if (!second.bound()) return first;
+  if (!first.bound()) return second;
+  if (first.kind() != second.kind()) return {};
+  if (same_value(first, second)) return first.doubted(second.doubtful());
+  // Two versions of one function, class or container mostly serve the same end, so the first stands for both.
+  const bool is_object = first.kind() >= Kind::list;
+  return is_object ? first.doubted() : Value{};
+}
+
+}  // namespace dllscope::python
