@@ -22,4 +22,7 @@ foreach(component base model platform input pe loader python graph size lazy rul
   endif()
 endforeach()
 
+# Rules judge what the whole pipeline finds.
+target_link_libraries(rules_tests PRIVATE dllscope::cli)
+
 add_subdirectory(syntax_check)

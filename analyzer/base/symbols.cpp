@@ -47,7 +47,9 @@ class Cursor {
   }
   std::size_t number() {
     std::size_t value = 0;
-    take(std::from_chars(rest_.data(), rest_.data() + rest_.size(), value).ptr - rest_.data());
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (error != std::errc{}) throw NotUnderstood{};
+    take(end - rest_.data());
     return value;
   }
 

@@ -192,6 +192,11 @@ Report analyze(const Options& options, const Needs& needs) {
   return report;
 }
 
+Analysis analyze(const input::Environment& environment, const Options& options, const Needs& needs) {
+  Progress progress;
+  return analyze_environment(environment, options, needs, progress);
+}
+
 ExitStatus exit_status(const Report& report) { return report.complete() ? ExitStatus::done : ExitStatus::incomplete; }
 
 }  // namespace dllscope::cli

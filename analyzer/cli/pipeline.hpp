@@ -30,6 +30,9 @@ struct Needs {
 /// Opens the paths, and analyses each environment that they form. Throws UsageError.
 Report analyze(const Options& options, const Needs& needs);
 
+/// The same for an environment that is open already.
+Analysis analyze(const input::Environment& environment, const Options& options, const Needs& needs);
+
 /// `incomplete` or `done`.
 ExitStatus exit_status(const Report& report);
 

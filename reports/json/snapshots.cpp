@@ -106,7 +106,10 @@ Snapshot read_environment(const Saved& environment) {
     binaries.emplace(text_at(entry, "path"), size_at(entry, "size"));
     if (add_file(entry)) snapshot.binaries.emplace(text_at(entry, "path"), read_binary(entry));
   }
-  for (const Saved& entry : list_at(environment, "large_files")) add_file(entry);
+  for (const Saved& entry : list_at(environment, "other_files")) {
+    // Small files are listed in groups, which have no path.
+    if (!text_at(entry, "path").empty()) add_file(entry);
+  }
   for (const Saved& entry : list_at(environment, "loads")) snapshot.loads.push_back(read_load(entry, binaries));
   for (const Saved& entry : list_at(environment, "findings")) snapshot.findings.push_back(read_finding(entry));
   for (const Saved& entry : list_at(environment, "diagnostics")) {

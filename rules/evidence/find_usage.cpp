@@ -3,9 +3,7 @@
 // that it loads.
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/loader/process.hpp"
@@ -35,7 +33,11 @@ class UsageFinder {
         recorder_(catalog) {}
 
   Usage find() {
-    for (const Load& load : analysis_->loads) recorder_.add_load(load, {.need = Need::required, .load = &load});
+    for (const Load& load : analysis_->loads) {
+      if (is_private_to_a_package(load)) continue;
+      loads_.push_back(&load);
+      recorder_.add_load(load, {.need = Need::required, .load = &load});
+    }
     index_packages();
     const std::vector<EntryPoint> points = entry_points(*analysis_);
     for (const Need need : {Need::required, Need::optional, Need::idle}) {
@@ -55,16 +57,26 @@ class UsageFinder {
     bool exact = false;
   };
 
+  /// Nobody imports a top-level `_core.pyd` but its package, which may first register a folder.
+  [[nodiscard]] bool is_private_to_a_package(const Load& load) const {
+    const ImportFailure* failure = load.fatal_failure();
+    if (analysis_->statements_given || failure == nullptr || !load.statement.starts_with("import _")) return false;
+    const FileId root = root_of(*failure);
+    return root != no_file && std::ranges::any_of(analysis_->loads, [root](const Load& other) {
+             return other.fatal_failure() == nullptr && std::ranges::count(other.images, root, &Image::file) > 0;
+           });
+  }
+
   void index_packages() {
     // A statement of the package's own comes before one that merely runs it on the way.
     for (const bool direct : {true, false}) {
-      for (const Load& load : analysis_->loads) {
-        for (const Edge& edge : load.edges) {
-          const FileId file = load.nodes[edge.to].file;
+      for (const Load* load : loads_) {
+        for (const Edge& edge : load->edges) {
+          const FileId file = load->nodes[edge.to].file;
           if (edge.kind != EdgeKind::python_import || file == no_file || (edge.from == statement_node) != direct)
             continue;
-          by_package_.try_emplace(top_folder(inventory_->short_path(file)), &load);
-          by_distribution_.try_emplace(inventory_->files[file].distribution, &load);
+          by_package_.try_emplace(top_folder(inventory_->short_path(file)), load);
+          by_distribution_.try_emplace(inventory_->files[file].distribution, load);
         }
       }
     }
@@ -72,7 +84,9 @@ class UsageFinder {
 
   [[nodiscard]] Setting setting_of(FileId file) const {
     if (const auto found = by_package_.find(top_folder(inventory_->short_path(file))); found != by_package_.end()) {
-      return {found->second, found->second->fatal_failure() == nullptr};
+      // The evaluation goes on past a DLL that fails, but not past any other error.
+      const ImportFailure* failure = found->second->fatal_failure();
+      return {found->second, failure == nullptr || failure->load};
     }
     const auto found = by_distribution_.find(inventory_->files[file].distribution);
     return {found == by_distribution_.end() ? nullptr : found->second, false};
@@ -90,25 +104,15 @@ class UsageFinder {
   }
 
   void add_failures(Need wanted) {
-    for (const Load& load : analysis_->loads) {
-      for (const ImportFailure& failure : load.failures) {
-        if (!failure.load || failure_need(failure, load) != wanted) continue;
-        recorder_.add_failure(load, failure, wanted);
+    for (const Load* load : loads_) {
+      for (const ImportFailure& failure : load->failures) {
+        if (!failure.load || need_of(failure, *load) != wanted) continue;
+        recorder_.add_failure(*load, failure, wanted);
         const FileId root = root_of(failure);
         if (root == no_file || recorder_.is_bound(root)) continue;
-        recorder_.add_attempt(attempt(root, process_after(&load)), {.need = wanted, .load = &load});
+        recorder_.add_attempt(attempt(root, process_after(load)), {.need = wanted, .load = load});
       }
     }
-  }
-
-  /// A top-level extension may be meant for its package alone, which prepares the way and does map it.
-  [[nodiscard]] Need failure_need(const ImportFailure& failure, const Load& load) const {
-    const auto use = recorder_.usage().uses.find(root_of(failure));
-    const bool maps_elsewhere =
-        use != recorder_.usage().uses.end() && use->second.origin.load != nullptr && use->second.origin.load != &load &&
-        use->second.origin.load->fatal_failure() == nullptr && recorder_.overlooks_provider(failure.load->chain.back());
-    if (maps_elsewhere && failure.from == statement_node && !analysis_->statements_given) return Need::idle;
-    return need_of(failure, load);
   }
 
   void add_entry_point(const EntryPoint& point) {
@@ -133,14 +137,8 @@ class UsageFinder {
     const FileId importer = point.imported_at.file != no_file ? point.imported_at.file : point.file;
     const std::string module = module_name(inventory_->short_path(importer));
     if (!*import_module_ || module.empty() || trial_imports_++ >= most_trial_imports) return false;
-    const Load load = (*import_module_)(module);
-    recorder_.add_load(load, {.need = point.need});
-    if (recorder_.is_bound(point.file)) return true;
-    if (std::ranges::find(load.failures, point.file, root_of) == load.failures.end()) return false;
-    loader::Process process(*catalog_, no_edits_);
-    process.restore(load);
-    recorder_.add_attempt(attempt(point.file, process), {.need = point.need});
-    return true;
+    recorder_.add_load((*import_module_)(module), {.need = point.need});
+    return recorder_.is_bound(point.file);
   }
 
   void add_delay_imports(FileId file) {
@@ -158,6 +156,7 @@ class UsageFinder {
   const ImportModule* import_module_;
   Edits no_edits_;
   Recorder recorder_;
+  std::vector<const Load*> loads_;
   StringMap<const Load*> by_package_;
   std::unordered_map<DistributionId, const Load*> by_distribution_;
   std::map<const Load*, loader::Process> processes_;

@@ -36,7 +36,6 @@ class Recorder {
   [[nodiscard]] bool is_bound(FileId binary) const { return bound_.contains(binary); }
   /// Whether the link fails though the environment has the DLL.
   [[nodiscard]] bool overlooks_provider(const Link& link) const;
-  [[nodiscard]] const Usage& usage() const { return usage_; }
   Usage finish();
 
  private:

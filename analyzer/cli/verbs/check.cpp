@@ -6,7 +6,6 @@
 #include "analyzer/cli/verbs.hpp"
 #include "reports/gate/annotations.hpp"
 #include "reports/gate/sarif.hpp"
-#include "reports/html/render.hpp"
 #include "reports/json/findings.hpp"
 #include "reports/json/snapshots.hpp"
 #include "reports/markdown/render.hpp"
@@ -27,7 +26,7 @@ std::string render(const Report& report, const Gate& gate, Format format, const 
     case Format::github:
       return reports::render_annotations(report, gate);
     case Format::html:
-      return reports::render_html(report);
+      return reports::render_check_html(report, gate);
     default:
       return reports::render_check(report, gate, style);
   }
