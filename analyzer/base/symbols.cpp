@@ -92,6 +92,7 @@ class MicrosoftName {
     const std::string code(in_.take(1));
     if (code == "0" || code == "1") return std::string(code == "0" ? constructor : destructor);
     if (code == "_" && in_.eat("7")) return "vftable";
+    if (code == "_" && in_.eat("F")) return std::string(constructor);
     if (code == "B") return "operator (conversion)";
     return operator_name(
         "4 = 5 >> 6 << 7 ! 8 == 9 != A [] C -> D * E ++ F -- G - H + K / M < N <= O > P >= R () X *= Y += Z -=", code);
@@ -174,7 +175,7 @@ class ItaniumName {
   explicit ItaniumName(std::string_view symbol) : in_(symbol.substr(2)) {}
 
   std::string read() {
-    const std::string_view table = in_.eat("TV") ? "vtable" : in_.eat("TI") ? "typeinfo" : "";
+    const std::string_view table = in_.eat("TV") ? "vtable" : in_.eat("TI") || in_.eat("TS") ? "typeinfo" : "";
     const bool is_nested = in_.eat("N");
     while (is_nested && in_.eat_one_of("KVRO")) continue;
     std::vector<std::string> parts;
