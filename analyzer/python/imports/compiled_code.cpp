@@ -38,7 +38,13 @@ void follow_compiled_import(State& state, const CompiledImport& import, std::str
   });
 }
 
-/// A module that mypyc or Cython compiled from the .py file beside it imports what that file does.
+/// mypyc leaves the work to a shared module, where no import can be traced to its importer.
+bool hides_imports(const std::vector<CompiledImport>& imports) {
+  return std::ranges::none_of(imports, &CompiledImport::traced) ||
+         std::ranges::any_of(imports, [](const CompiledImport& import) { return import.module.ends_with("__mypyc"); });
+}
+
+/// A module that was compiled from the .py file beside it imports what that file does.
 FileId source_beside(const World& world, FileId extension) {
   const std::string_view path = world.inventory.files[extension].path;
   const std::string stem(path.substr(0, path.find('.', path.size() - file_name(path).size())));
@@ -54,8 +60,11 @@ void run_twin(State& state, Instance& module, FileId source) {
   // setuptools once wrote a stub of this kind beside every extension.
   if (tree == nullptr || tree->text().starts_with("def __bootstrap__")) return;
   const Override context(state.context, {.certainty = Certainty::likely});
-  run_body(state, tree->body().statements, state.heap.make(Unit{.evaluates_annotations = false}), module.attributes,
-           module.attributes);
+  catching(state, state.builtin_class("Exception"), [&] {
+    Unit* unit = state.heap.make(Unit{.evaluates_annotations = false});
+    run_body(state, tree->body().statements, unit, module.attributes, module.attributes);
+    return Value{};
+  });
 }
 
 bool names_library(Value value) { return value.is(Kind::text) && ends_with_ignoring_case(value.text(), ".dll"); }
@@ -101,10 +110,10 @@ void load_extension(State& state, const Origin& origin, Instance& module, std::s
   const std::size_t dot = name.rfind('.');
   const bool is_package = module.attributes->get("__path__").bound();
   const std::string_view package = is_package ? name : name.substr(0, dot == std::string_view::npos ? 0 : dot);
-  for (const CompiledImport& import : world.program.catalog().startup().imports(file, name.substr(dot + 1))) {
-    follow_compiled_import(state, import, package);
-  }
-  if (const FileId source = source_beside(world, file); source != no_file) run_twin(state, module, source);
+  const std::vector<CompiledImport>& imports = world.program.catalog().startup().imports(file, name.substr(dot + 1));
+  for (const CompiledImport& import : imports) follow_compiled_import(state, import, package);
+  const FileId source = hides_imports(imports) ? source_beside(world, file) : no_file;
+  if (source != no_file) run_twin(state, module, source);
 }
 
 std::optional<FileId> load_library(State& state, std::string_view name, std::uint32_t flags) {

@@ -74,8 +74,11 @@ void Recorder::add_links(const Origin& origin, std::span<const FileId> mapped, s
 }
 
 std::uint32_t Recorder::add_failure(ImportFailure failure) {
-  load_.failures.push_back(std::move(failure));
-  return static_cast<std::uint32_t>(load_.failures.size() - 1);
+  const auto [entry, is_new] =
+      failure_positions_.try_emplace({failure.from, failure.where, failure.certainty, failure.message},
+                                     static_cast<std::uint32_t>(load_.failures.size()));
+  if (is_new) load_.failures.push_back(std::move(failure));
+  return entry->second;
 }
 
 void Recorder::add_unscanned(std::string_view module) {

@@ -40,7 +40,7 @@ class Recorder {
   /// Adds the images that the loader maps, and its links. Those without an importer come from the origin.
   void add_links(const Origin& origin, std::span<const FileId> mapped, std::span<const Link> links);
 
-  /// Returns its position among the failures.
+  /// Returns its position among the failures. One that repeats is kept once.
   std::uint32_t add_failure(ImportFailure failure);
   ImportFailure& failure(std::uint32_t position) { return load_.failures[position]; }
   [[nodiscard]] std::size_t failure_count() const { return load_.failures.size(); }
@@ -72,6 +72,7 @@ class Recorder {
   std::unordered_map<FileId, NodeId> file_nodes_;
   StringMap<NodeId> outside_nodes_;
   std::map<std::tuple<NodeId, NodeId, EdgeKind, Place, Place>, std::size_t> edge_positions_;
+  std::map<std::tuple<NodeId, Place, Certainty, std::string>, std::uint32_t> failure_positions_;
   /// The ctypes edges of each loop.
   std::map<std::uint32_t, std::set<std::size_t>> loads_by_loop_;
   std::unordered_set<FileId> listed_;

@@ -31,7 +31,8 @@ Value remaining_keywords(State& state, const Arguments& arguments) {
   return rest;
 }
 
-void bind_parameters(State& state, const Function& function, Arguments& arguments, Dict& names) {
+/// Returns false if an argument is lacking.
+bool bind_parameters(State& state, const Function& function, Arguments& arguments, Dict& names) {
   std::span<const Value> positional = arguments.positional;
   const syntax::Expressions parameters = function.parameters();
   state.spend_on_items(parameters.size() * (1 + arguments.keywords.size()));
@@ -49,8 +50,10 @@ void bind_parameters(State& state, const Function& function, Arguments& argument
       value = take_keyword(arguments, parameter.name());
     }
     if (!value.bound() && !function.defaults.empty()) value = function.defaults[position].doubted(arguments.open);
+    if (!value.bound() && !arguments.open) return false;
     names.set(parameter.name(), value.otherwise({}));
   }
+  return true;
 }
 
 /// Most functions that run during an import only register or decorate things. Those stop being followed.
@@ -92,7 +95,7 @@ Value call_function(State& state, Function& function, Arguments& arguments) {
   Usage& usage = usage_of(state, function);
   if (!is_worth_calling(state, function, usage)) return pass_over(function, arguments);
   Scope* scope = state.heap.scope(function.surroundings.scope);
-  bind_parameters(state, function, arguments, scope->names);
+  if (!bind_parameters(state, function, arguments, scope->names)) return {};
   const Value first = arguments.positional.empty() ? Value{} : arguments.positional.front();
   if (function.definition != nullptr && function.definition->body().is_generator) {
     capture(scope);
@@ -102,9 +105,10 @@ Value call_function(State& state, Function& function, Arguments& arguments) {
   const std::uint64_t steps = state.steps;
   const std::uint64_t effects = state.effects;
   ++usage.calls;
-  const Override active(usage.active, static_cast<std::uint16_t>(usage.active + 1));
   const Value result = run_function(state, function, scope, first);
-  usage.steps += state.steps - steps;
+  // A function that answers a question is worth more than one that registers something.
+  const bool is_answer = result.is(Kind::boolean) || result.is(Kind::text);
+  usage.steps += (state.steps - steps) / (is_answer ? 8 : 1);
   usage.has_effects = usage.has_effects || state.effects != effects;
   state.heap.recycle(scope);
   return result;
@@ -160,7 +164,12 @@ Value call_method(State& state, Value receiver, Name name, Arguments arguments) 
 
 Value run_function(State& state, const Function& function, Scope* scope, Value first_argument,
                    const Consumer* consumer) {
-  if (state.run.call_depth >= limits::call_depth) return state.give_up("recurses too deeply to follow");
+  Usage& usage = usage_of(state, function);
+  if (state.run.call_depth >= limits::call_depth) {
+    const bool is_runaway = usage.active >= limits::call_depth / 4 && state.context.certainty == Certainty::certain;
+    return is_runaway ? state.give_up("recurses too deeply to follow") : Value{};
+  }
+  const Override active(usage.active, static_cast<std::uint16_t>(usage.active + 1));
   Frame frame{.surroundings = {function.surroundings.unit, function.surroundings.globals, scope},
               .locals = &scope->names,
               .caller = state.frame,

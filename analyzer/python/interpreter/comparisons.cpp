@@ -28,6 +28,8 @@ Truth truth_of_instance(State& state, Value value) {
 }
 
 Truth plain_truth(State& state, Value value) {
+  // A name of the standard library is a function, a class, or a feature that Windows mostly has.
+  if (value.is(Kind::opaque) && value.opaque()->image == no_file) return Truth::probably;
   if (!value.known() || !value.bound()) return Truth::unknown;
   if (value.is(Kind::none)) return Truth::no;
   if (value.is_number()) return truth_if(value.real() != 0);

@@ -167,7 +167,9 @@ Flow run_while(State& state, const syntax::While& statement) {
     const Truth condition = evaluate_condition(state, statement.condition);
     if (condition < Truth::unknown) break;
     if (condition == Truth::unknown || state.is_idle()) {
-      const bool is_to_blame = state.steps - first_step > limits::idle_steps / 2;
+      // A loop that an exception would end does not end once its calls are passed over.
+      const bool is_to_blame = state.steps - first_step > limits::idle_steps / 2 &&
+                               (state.run.call_depth <= 1 || state.guard == state.run.outer_guard);
       state.run.place = place;
       if (condition == Truth::yes && is_to_blame) state.give_up("loops for too long to follow");
       loop.turn([&] { return perhaps(state, body); });
@@ -193,7 +195,7 @@ Flow run_for(State& state, const syntax::For& statement) {
     return !is_cut && loop.turn([&] { return body(item); });
   });
   // One more turn stands for all the items that were not seen.
-  if (is_cut || (ending == Ending::open && !has_run)) {
+  if (is_cut || (ending == Ending::open && (!has_run || iterable.dict_or_set() != nullptr))) {
     loop.turn([&] { return perhaps(state, [&] { return body({}); }); });
   }
   return loop.finish(statement.otherwise);

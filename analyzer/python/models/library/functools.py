@@ -68,3 +68,23 @@ def total_ordering(kind: Any) -> Any:
         kind.__gt__ = lambda self, other: not self.__le__(other)
         kind.__ge__ = lambda self, other: not self.__lt__(other)
     return kind
+
+
+class singledispatch:
+    def __init__(self, function: Any) -> None:
+        self._default = function
+        self._by_class: list[tuple[Any, Any]] = []
+
+    def register(self, kind: Any, function: Any = None) -> Any:
+        if function is None:
+            return partial(self.register, kind) if isinstance(kind, type) else kind
+        self._by_class.append((kind, function))
+        return function
+
+    def __call__(self, first: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        if not host.is_known(first):
+            return host.UNKNOWN
+        chosen = [
+            function for kind, function in self._by_class if isinstance(first, kind)
+        ]
+        return (chosen[-1] if chosen else self._default)(first, *arguments, **keywords)

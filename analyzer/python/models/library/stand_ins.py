@@ -23,8 +23,8 @@ def cpu_info() -> Any:
     }
 
 
-def ignore(*arguments: Any, **keywords: Any) -> None:
-    pass
+def ignore(*arguments: Any, **keywords: Any) -> Any:
+    return host.UNKNOWN
 
 
 def loaded_module_path(name: str) -> Any:
