@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "analyzer/python/interpreter/attributes.hpp"
 #include "analyzer/python/interpreter/branches.hpp"
@@ -86,16 +87,45 @@ class Loop {
 
 Truth match_pattern(State& state, const Expression& pattern, Value subject);
 
+/// One item for each pattern: the one that is starred gets a list. Empty if the number does not fit.
+std::optional<std::vector<Value>> deal_items(State& state, syntax::Expressions patterns, std::vector<Value> items) {
+  const auto star = std::ranges::find(patterns, ExpressionKind::starred, &Expression::kind);
+  if (star != patterns.end() && items.size() + 1 >= patterns.size()) {
+    const auto first = items.begin() + (star - patterns.begin());
+    const auto last = items.end() - (patterns.end() - star - 1);
+    const Value rest = state.heap.sequence(Kind::list, std::span(first, last));
+    items.insert(items.erase(first, last), rest);
+  }
+  return items.size() == patterns.size() ? std::optional(std::move(items)) : std::nullopt;
+}
+
 Truth match_sequence(State& state, syntax::Expressions patterns, Value subject) {
   const Sequence* sequence = plain(subject).sequence();
   if (sequence == nullptr && subject.known()) return Truth::no;
-  const bool is_exact = sequence != nullptr && !sequence->open &&
-                        std::ranges::count(patterns, ExpressionKind::starred, &Expression::kind) == 0;
-  if (is_exact && sequence->items.size() != patterns.size()) return Truth::no;
-  const Items items = is_exact ? items_of(state, subject) : Items{std::vector<Value>(patterns.size())};
+  const bool is_exact = sequence != nullptr && !sequence->open;
+  const std::optional<std::vector<Value>> items =
+      is_exact ? deal_items(state, patterns, items_of(state, plain(subject)).values)
+               : std::vector<Value>(patterns.size());
+  if (!items) return Truth::no;
   Truth all = is_exact ? Truth::yes : Truth::unknown;
-  for (std::size_t position = 0; position < patterns.size() && position < items.values.size(); ++position) {
-    all = std::min(all, match_pattern(state, patterns[position], items.values[position]));
+  for (std::size_t position = 0; position < patterns.size(); ++position) {
+    const Expression& pattern = patterns[position];
+    all = std::min(
+        all, match_pattern(state, pattern.is(ExpressionKind::starred) ? pattern[0] : pattern, (*items)[position]));
+  }
+  return all;
+}
+
+Truth match_mapping(State& state, syntax::Expressions entries, Value subject) {
+  const Dict* dict = plain(subject).dict();
+  if (dict == nullptr && subject.known() && !subject.is(Kind::instance)) return Truth::no;
+  Truth all = dict != nullptr && !dict->open ? Truth::yes : Truth::unknown;
+  for (const Expression& entry : entries) {
+    const bool has_key = entry.is(ExpressionKind::pair);
+    const Value key = has_key ? evaluate_expression(state, entry[0]) : Value{};
+    const Value item = dict != nullptr && is_definite(key) ? dict->get_item(key) : Value{};
+    if (dict != nullptr && !dict->open && !item.bound()) return Truth::no;
+    all = std::min(all, match_pattern(state, entry[has_key ? 1 : 0], item.otherwise({})));
   }
   return all;
 }
@@ -116,7 +146,6 @@ Truth match_class(State& state, const Expression& pattern, Value subject) {
 Truth match_pattern(State& state, const Expression& pattern, Value subject) {
   switch (pattern.kind()) {
     case ExpressionKind::name:
-    case ExpressionKind::starred:
       assign(state, pattern, subject);
       return Truth::yes;
     case ExpressionKind::named:
@@ -133,7 +162,7 @@ Truth match_pattern(State& state, const Expression& pattern, Value subject) {
     case ExpressionKind::call:
       return match_class(state, pattern, subject);
     case ExpressionKind::dict:
-      return Truth::unknown;
+      return match_mapping(state, pattern.operands(), subject);
     default:
       return compare(state, syntax::Operator::equal, subject, evaluate_expression(state, pattern));
   }

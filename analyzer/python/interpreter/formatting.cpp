@@ -62,16 +62,29 @@ Text percent_field(State& state, Value value, std::string_view specification) {
   return apply_format(plain(value), format + (conversion == 'i' ? 'd' : conversion));
 }
 
-/// The argument that a field such as `0`, `name` or `name.attribute` stands for.
+/// Follows `.attribute` and `[key]`, any number of times.
+Value follow_path(State& state, Value value, std::string_view path) {
+  while (!path.empty()) {
+    state.spend();
+    const bool is_item = path.front() == '[';
+    const std::string_view key = path.substr(1, path.find_first_of(is_item ? "]" : ".[", 1) - 1);
+    path.remove_prefix(std::min(path.size(), key.size() + (is_item ? 2 : 1)));
+    std::int64_t index = 0;
+    const bool is_index = std::from_chars(key.data(), key.data() + key.size(), index).ec == std::errc{};
+    value = is_item ? get_item(state, value, is_index ? Value::of_integer(index) : Value::of_text(key))
+                    : get_attribute(state, value, key);
+  }
+  return value;
+}
+
+/// The argument that a field such as `0`, `name.attribute` or `0[1]` stands for.
 Value brace_argument(State& state, std::string_view field, const Arguments& arguments, std::size_t& next) {
-  const std::vector<std::string_view> parts = split(field, '.');
-  const std::string_view key = parts.front();
+  const std::string_view key = field.substr(0, field.find_first_of(".["));
   std::size_t position = key.empty() ? next++ : npos;
   std::from_chars(key.data(), key.data() + key.size(), position);
   Value value = position < arguments.positional.size() - 1 ? arguments.positional[position + 1] : Value{};
   for (const auto& [name, given] : arguments.keywords) value = name.text() == key ? given : value;
-  for (const std::string_view attribute : std::span(parts).subspan(1)) value = get_attribute(state, value, attribute);
-  return value;
+  return follow_path(state, value, field.substr(key.size()));
 }
 
 Text brace_field(State& state, std::string_view field, const Arguments& arguments, std::size_t& next) {

@@ -111,6 +111,7 @@ Value reversed(Call& call) {
 }
 
 Value make_iterator(Call& call) {
+  if (call.size() > 1) return {};
   if (call[0].is(Kind::instance)) return call_special(call.state, call[0], "__iter__");
   if (call[0].is(Kind::none) || call[0].is_number()) return raise_error(call.state, "TypeError");
   return call[0].is(Kind::generator) || !call[0].known() ? call[0] : call.state.heap.iterator(call[0]);

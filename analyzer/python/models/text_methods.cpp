@@ -173,6 +173,18 @@ Value recase(Call& call) {
   return call.state.text(text, kind_of(call));
 }
 
+Value title(Call& call) {
+  std::string text(call.text(0));
+  translate(text, capitals, small_letters);
+  bool in_word = false;
+  for (char& letter : text) {
+    const bool is_letter = small_letters.find(letter) != npos;
+    if (!in_word) translate({&letter, 1}, small_letters, capitals);
+    in_word = is_letter;
+  }
+  return call.state.text(text, kind_of(call));
+}
+
 Value consists_of(Call& call, std::string_view alphabet) {
   const std::string_view text = call.text(0);
   return Value::of_bool(!text.empty() && text.find_first_not_of(alphabet) == npos);
@@ -218,6 +230,7 @@ std::span<const Native> text_methods() {
       {"lower", recase<0>},
       {"casefold", recase<0>},
       {"capitalize", recase<1>},
+      {"title", title},
       {"upper", recase<npos>},
       {"isdigit", [](Call& call) { return consists_of(call, digits); }},
       {"isdecimal", [](Call& call) { return consists_of(call, digits); }},

@@ -10,10 +10,9 @@ namespace dllscope::python {
 namespace {
 
 TEST_CASE("Code without end is cut short at a named place, and the next statement runs") {
-  const std::string source = GENERATE(
-      as<std::string>{}, "while True: pass", "for a in iter(int, 1): pass", "(lambda f: f(f))(lambda f: f(f))",
-      "(lambda f: f(f))(lambda f: [f(f), f(f)])", "x = 'a' * 10**12", "x = [0] * 10**12",
-      "x = [[[0] * 9999 for a in range(9999)] for b in range(9999)]", "x = 'x = x + x; exec(y)'; y = x; exec(y)");
+  const std::string source = GENERATE(as<std::string>{}, "while True: pass", "(lambda f: f(f))(lambda f: f(f))",
+                                      "(lambda f: f(f))(lambda f: [f(f), f(f)])", "x = 'a' * 10**12",
+                                      "x = [0] * 10**12", "x = 'x = x + x; exec(y)'; y = x; exec(y)");
   CAPTURE(source);
   const Outcome outcome({{{"m.py", "\n" + source + "\nimport a"}, {"a.pyd", ""}}}, "import m");
   CHECK(outcome.images() == Strings{"a.pyd"});
@@ -27,8 +26,9 @@ TEST_CASE("Values that are huge, deep or circular do no harm") {
       "x = 10**10**10, 1 << 10**12, -9223372036854775807 - 2, (-9223372036854775807 - 1) // -1, 1 % 0, 1 << -1",
       "x = f'{1:999999999999}', '%999999999999d' % 1, 'a'.zfill(10**12), 'a'.ljust(10**12), bytes(10**12)",
       "x = list(range(10**12)), 'abc'[::0], 'abc'[-10**18:10**18:10**18], 'abc'[::-9223372036854775807 - 1]",
-      "x = 'a'\nfor n in range(99): x = x.replace('a', 'aaaa') + x.join(x)", "x = [0]\nfor n in x: x.append(n)",
-      "x = {0: 0}\nfor n in x: x[n + 1] = 0",
+      "x = 'a'\nfor n in range(99): x = x.replace('a', 'aaaa') + x.join(x)",
+      "x = [[[0] * 9999 for a in range(9999)] for b in range(9999)]", "for a in iter(int, 1): pass",
+      "x = [0]\nfor n in x: x.append(n)", "x = {0: 0}\nfor n in x: x[n + 1] = 0",
       "x = []; y = []; x.append(x); y.append(y); x == y, x < y, repr(x), x in y, sorted([x, y])",
       "x = {}; y = {}; x[0] = x; y[0] = y; x == y, str(x)",
       "x = y = ()\nfor n in range(200): x = (x, x); y = (y, y)\nx == y, {x: 1}, repr(x), isinstance(1, x)",

@@ -5,9 +5,7 @@ from typing import Any
 from . import host as _host
 
 globals().update({"__debug__": True, "__name__": "builtins"})
-abs = bin = hex = oct = hash = id = pow = print = round = divmod = ascii = input = (
-    _host.UNKNOWN
-)
+bin = hex = oct = hash = id = pow = print = round = ascii = input = _host.UNKNOWN
 bytearray = complex = memoryview = _host.UNKNOWN
 if _host.minor_version >= 11:
     BaseExceptionGroup = ExceptionGroup = _host.UNKNOWN
@@ -58,6 +56,14 @@ def min(*values: Any, key: Any = None, default: Any = _host.UNKNOWN) -> Any:
 
 def max(*values: Any, key: Any = None, default: Any = _host.UNKNOWN) -> Any:
     return _first(values, key, default, True)
+
+
+def abs(number: Any) -> Any:
+    return -number if number < 0 else number
+
+
+def divmod(left: Any, right: Any) -> Any:
+    return left // right, left % right
 
 
 def sum(iterable: Any, start: Any = 0) -> Any:

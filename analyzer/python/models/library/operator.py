@@ -29,6 +29,14 @@ def ge(left: Any, right: Any) -> Any:
     return left >= right
 
 
+def add(left: Any, right: Any) -> Any:
+    return left + right
+
+
+def or_(left: Any, right: Any) -> Any:
+    return left | right
+
+
 def itemgetter(first: Any, *more: Any) -> Any:
     return lambda value: (
         tuple(value[key] for key in (first, *more)) if more else value[first]

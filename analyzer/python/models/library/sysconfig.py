@@ -39,7 +39,7 @@ def get_path(name: str, *options: Any, **named_options: Any) -> str:
 
 
 def get_config_var(name: str) -> Any:
-    return _variables.get(name, host.expected(None))
+    return _variables[name] if name in _variables else host.expected(None)
 
 
 def get_config_vars(*names: str) -> Any:

@@ -81,6 +81,12 @@ class _Environment(dict[str, Any]):
     def get(self, key: str, default: Any = None) -> Any:
         return super().get(key.upper(), default)
 
+    def pop(self, key: str, *default: Any) -> Any:
+        return super().pop(key.upper(), *default)
+
+    def __delitem__(self, key: str) -> None:
+        self.pop(key)
+
     def setdefault(self, key: str, default: Any = None) -> Any:
         if key not in self:
             self[key] = default
