@@ -118,7 +118,9 @@ Truth match_sequence(State& state, syntax::Expressions patterns, Value subject) 
 
 Truth match_mapping(State& state, syntax::Expressions entries, Value subject) {
   const Dict* dict = plain(subject).dict();
-  if (dict == nullptr && subject.known() && !subject.is(Kind::instance)) return Truth::no;
+  const Class* type = subject.is(Kind::instance) ? subject.instance()->type : nullptr;
+  const bool may_be_mapping = type != nullptr && (type->open || type->lookup("__getitem__").bound());
+  if (dict == nullptr && subject.known() && !may_be_mapping) return Truth::no;
   Truth all = dict != nullptr && !dict->open ? Truth::yes : Truth::unknown;
   for (const Expression& entry : entries) {
     const bool has_key = entry.is(ExpressionKind::pair);
