@@ -134,6 +134,7 @@ void add_own_flags(Flags& flags, const Verb& verb, Options& options) {
 void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
   CLI::App& command = *app.add_subcommand(std::string(verb.name), std::string(verb.summary))->group("Commands");
   command.usage(fmt::format("Usage: dllscope {} {} [OPTIONS]", verb.name, verb.operands));
+  command.get_help_ptr()->group("Options");
   command.footer(fmt::format("Examples:\n{}", verb.examples));
   command.callback([&options, &verb] { options.run = verb.run; });
   Flags flags(command);

@@ -76,15 +76,10 @@ std::string largest_in_a_line(const std::map<std::string, std::uint64_t>& sizes,
   std::vector<std::pair<std::string, std::uint64_t>> sorted(sizes.begin(), sizes.end());
   std::ranges::stable_sort(sorted, std::greater{}, [](const auto& entry) { return entry.second; });
   std::vector<std::string> parts;
-  std::uint64_t rest = 0;
   for (const auto& [name, size] : sorted) {
-    if (parts.size() < limit && size > 0) {
-      parts.push_back(fmt::format("{} {}", name, format_size(size)));
-    } else {
-      rest += size;
-    }
+    if (parts.size() < limit && size > 0) parts.push_back(fmt::format("{} {}", name, format_size(size)));
   }
-  if (rest > 0) parts.push_back("the rest " + format_size(rest));
+  if (sorted.size() > limit) parts.emplace_back("...");
   return join(parts, ", ");
 }
 

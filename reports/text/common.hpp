@@ -26,7 +26,7 @@ Tone tone_of(Severity severity);
 std::size_t rows_to_show(const Page& page, std::size_t count, std::size_t limit);
 /// "a, b, c and 12 more"
 std::string first_in_a_line(const Page& page, std::span<const std::string> names, std::size_t limit);
-/// "mkl 602.3 MiB, torch 14.0 MiB, the rest 1.2 MiB"
+/// "mkl 602.3 MiB, torch 14.0 MiB, ..."
 std::string largest_in_a_line(const std::map<std::string, std::uint64_t>& sizes, std::size_t limit);
 
 }  // namespace dllscope::reports

@@ -43,10 +43,24 @@ std::string shortened(std::string_view text, std::size_t width) {
   return std::string(head).append(dots).append(text.substr(tail_start));
 }
 
+/// The pieces between spaces, but a size stays with its unit.
+std::vector<std::string> unbreakable_pieces(std::string_view text) {
+  std::vector<std::string> pieces;
+  for (const std::string_view word : split(text, ' ')) {
+    const std::string_view letters = word.substr(0, word.find_first_of(",.;:)"));
+    if (!pieces.empty() && (letters == "B" || letters == "KiB" || letters == "MiB")) {
+      pieces.back().append(" ").append(word);
+    } else {
+      pieces.emplace_back(word);
+    }
+  }
+  return pieces;
+}
+
 /// A word that is too long stays whole, so that paths can be copied.
 std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
   std::vector<std::string> lines(1);
-  for (const std::string_view word : split(text, ' ')) {
+  for (const std::string& word : unbreakable_pieces(text)) {
     if (!lines.back().empty() && display_width(lines.back()) + 1 + display_width(word) > width) lines.emplace_back();
     if (!lines.back().empty()) lines.back() += ' ';
     lines.back() += word;

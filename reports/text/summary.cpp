@@ -16,8 +16,9 @@
 namespace dllscope::reports {
 namespace {
 
-constexpr std::size_t rows_in_a_part = 3;
-constexpr std::size_t finding_rows = 4;
+constexpr std::size_t rows_in_a_part = 2;
+constexpr std::size_t owners_in_a_line = 3;
+constexpr std::size_t finding_rows = 3;
 
 /// A subject is a binary's path, or a module's name.
 std::string_view subject_of(const Action& action) { return file_name(action.subject); }
@@ -29,7 +30,7 @@ void write_actions(Page& page, const Plan& plan, bool blocked) {
   }
   if (actions.empty()) return;
   std::ranges::stable_sort(actions, std::greater{}, &Action::saves);
-  actions.resize(rows_to_show(page, actions.size(), rows_in_a_part));
+  if (!page.style().verbose) actions.resize(std::min(actions.size(), rows_in_a_part));
   std::vector<Row> rows;
   for (const Action* action : actions) {
     rows.push_back({{format_size(action->saves)},
@@ -80,7 +81,7 @@ void write_disk(Page& page, const Analysis& analysis) {
   std::vector<Row> rows;
   for (const auto& [group, size] : groups) {
     const bool has_several_owners = inventory.distributions.size() > 1;
-    const std::string shares = has_several_owners ? largest_in_a_line(owners[group], rows_in_a_part) : "";
+    const std::string shares = has_several_owners ? largest_in_a_line(owners[group], owners_in_a_line) : "";
     if (size > 0) rows.push_back({{format_size(size)}, {std::string(group)}, {shares, Tone::faint}});
   }
   if (rows.empty()) return;
@@ -104,17 +105,29 @@ void write_duplicates(Page& page, const Analysis& analysis) {
   page.table({{"", true}, {}, {"", false, Column::Fit::wrap}}, rows);
 }
 
+/// Every finding if the page is verbose. Otherwise the worst of each rule, with the number of its others.
+std::vector<Row> finding_rows_of(const Page& page, std::span<const Finding> findings) {
+  std::vector<Row> rows;
+  StringSet seen;
+  for (const Finding& finding : findings) {
+    std::string message = finding.message;
+    if (!page.style().verbose) {
+      if (rows.size() == finding_rows) break;
+      if (!seen.insert(finding.rule).second) continue;
+      const auto others = std::ranges::count(findings, finding.rule, &Finding::rule) - 1;
+      if (others > 0) message += fmt::format(" (and {} more)", others);
+    }
+    rows.push_back({{std::string(name_of(finding.severity)), tone_of(finding.severity)}, {finding.rule}, {message}});
+  }
+  return rows;
+}
+
 void write_findings(Page& page, const Analysis& analysis) {
   const std::span<const Finding> all = analysis.findings;
-  std::vector<Row> rows;
-  for (const Finding& finding : all.first(rows_to_show(page, all.size(), finding_rows))) {
-    rows.push_back(
-        {{std::string(name_of(finding.severity)), tone_of(finding.severity)}, {finding.rule}, {finding.message}});
-  }
   Tally tally;
   tally.add(all);
   page.heading(all.empty() ? "No findings" : fmt::format("Findings ({})", tally.describe_open()));
-  page.table({{}, {}, {"", false, Column::Fit::wrap}}, rows);
+  page.table({{}, {}, {"", false, Column::Fit::wrap}}, finding_rows_of(page, all));
   if (analysis.skipped_rules.empty()) return;
   page.paragraph("Left to `check`: " + join(analysis.skipped_rules, ", "), 2, Tone::faint);
 }
@@ -142,7 +155,10 @@ void write_environment(Page& page, const Analysis& analysis) {
 }  // namespace
 
 std::string render_summary(const Report& report, TextStyle style) {
-  return render_environments(report, style, write_environment);
+  Page footer(style);
+  footer.line("Next, with the same arguments: `why NAME`, `tree`, `size`, `lazy`, `check`, or -o report.html",
+              Tone::faint);
+  return render_environments(report, style, write_environment) + '\n' + footer.text();
 }
 
 }  // namespace dllscope::reports
