@@ -19,15 +19,6 @@
 namespace dllscope::input {
 namespace {
 
-/// Names the wheels that set this group apart from the others, and counts the rest.
-std::string name_of_group(std::span<const Part* const> wheels) {
-  const auto rank = [](const Part* wheel) {
-    return std::pair(wheel->runs_on.breadth(), ~wheel->inventory.distributions.front().wheel->size);
-  };
-  const std::string& leader = (*std::ranges::min_element(wheels, {}, rank))->inventory.name;
-  return wheels.size() == 1 ? leader : fmt::format("{} and {}", leader, format_count(wheels.size() - 1, "more wheel"));
-}
-
 /// Installations are taken as they are. Of wheels, only those count that pip would install on the target.
 std::vector<const Part*> fitting_support(std::span<const Part> supporting, const Target& target,
                                          std::vector<std::string>& notes) {
@@ -58,8 +49,8 @@ void assume_loose_dlls(const Inventory& supporting, Target& target) {
   }
 }
 
-Environment build_environment(std::span<const Part* const> parts, std::span<const Part> supporting,
-                              const InputRequest& request) {
+Environment build_environment(const Group& group, std::span<const Part> supporting, const InputRequest& request) {
+  const std::span<const Part* const> parts = group.parts;
   Target target = choose_target(parts, supporting);
   if (request.adjust_target) request.adjust_target(target);
   std::vector<std::string> notes;
@@ -73,7 +64,7 @@ Environment build_environment(std::span<const Part* const> parts, std::span<cons
 
   Part whole = parts.size() == 1 && support.empty() ? *parts.front() : merge_parts(parts, support);
   Inventory& inventory = whole.inventory;
-  if (inventory.kind == InputKind::wheels) inventory.name = name_of_group(parts);
+  inventory.name = group.name;
   for (Distribution& distribution : inventory.distributions) {
     for (Requirement& requirement : distribution.requirements)
       requirement.applies = marker_holds(requirement.marker, target);
@@ -105,11 +96,10 @@ Inputs open_inputs(const InputRequest& request) {
   for (const auto& skipped : {given.skipped, extra.skipped}) {
     for (const std::string& line : skipped) inputs.notes.push_back(fmt::format("Skipped {}.", line));
   }
-  std::vector<std::vector<const Part*>> groups;
-  for (const Part& part : given.on_disk) groups.push_back({&part});
+  std::vector<Group> groups;
+  for (const Part& part : given.on_disk) groups.push_back({part.inventory.name, {&part}});
   std::ranges::move(group_wheels(given.wheels), std::back_inserter(groups));
-  for (const std::vector<const Part*>& group : groups)
-    inputs.environments.push_back(build_environment(group, supporting, request));
+  for (const Group& group : groups) inputs.environments.push_back(build_environment(group, supporting, request));
   return inputs;
 }
 

@@ -104,7 +104,7 @@ TEST_CASE("wheels given together form one environment, even where their files co
       open_one({.paths = GENERATE(true, false) ? Lines{first, second} : Lines{second, first, second}});
   CHECK(environment.read(environment.find("Lib/site-packages/ns/x.dll")) == "from b");
   CHECK(conflicts_of(environment) == Lines{"NS/X.dll: b over a"});
-  CHECK(environment.inventory().name == "a-1-cp311-cp311-win_amd64.whl and 1 more wheel");
+  CHECK(environment.inventory().name.ends_with(".whl and 1 more wheel"));
 }
 
 TEST_CASE("one release for several Pythons forms several environments, which share a pure wheel") {

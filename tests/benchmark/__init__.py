@@ -1,0 +1,1 @@
+"""Times dllscope beside other tools. Run it with scripts/benchmark, on Linux."""

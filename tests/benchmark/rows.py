@@ -1,0 +1,130 @@
+"""What is compared with what, and the aim of each comparison."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from . import downloads, synthetic
+from .measure import Command, measure
+
+PROGRAM = Path(
+    os.environ.get("DLLSCOPE_BUILD") or Path(__file__).parents[2] / "build" / "release",
+    "dllscope",
+)
+MB = 1_000_000
+
+Pair = tuple[Command, Command]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    prepare: Callable[[], Pair]
+    """Makes the inputs, and gives our command and the one beside it."""
+    time_ratio: float
+    """At most this much of the other's wall time."""
+    peak_bytes: int | None = None
+    memory_ratio: float | None = None
+    read_ratio: float | None = None
+
+
+def dllscope(label: str, *words: str | Path, status: int = 0) -> Command:
+    return Command(label, [str(PROGRAM), *map(str, words)], status)
+
+
+def scan_intel_beside(*peer: str) -> Pair:
+    ours = dllscope(
+        "scan intel --import torch",
+        "scan",
+        downloads.environment("intel"),
+        "--import",
+        "torch",
+    )
+    return ours, Command(peer[0], [*peer, *map(str, downloads.binaries("intel"))])
+
+
+def torch_beside_unzip(verb: str, status: int) -> Pair:
+    (wheel,) = downloads.wheels("torch")
+    return dllscope(f"{verb} torch wheel", verb, wheel, status=status), Command(
+        "unzip -t", ["unzip", "-t", str(wheel)]
+    )
+
+
+def torch_beside_delvewheel() -> Pair:
+    (wheel,) = downloads.wheels("torch")
+    peer = Command("delvewheel show", [*downloads.delvewheel(), "show", str(wheel)])
+    return dllscope("scan torch wheel", "scan", wheel), peer
+
+
+def science_beside_slowest_import() -> Pair:
+    science = downloads.environment("science")
+    singles = [
+        dllscope(f"--import {name}", "scan", science, "--import", name)
+        for name in downloads.SETS["science"]["imports"]
+    ]
+    seconds = [cost.median.wall_seconds for cost in measure(singles, repeats=1)]
+    return dllscope("scan science", "scan", science), singles[
+        seconds.index(max(seconds))
+    ]
+
+
+def large_beside_small_dll() -> Pair:
+    def scan(label: str, size: int) -> Command:
+        folder = downloads.cached(
+            f"dll-{size}",
+            lambda draft: synthetic.write_dll(draft / "one.dll", [], filler=size),
+        )
+        return dllscope(label, "scan", folder / "one.dll")
+
+    return scan("scan sparse 2 GB DLL", 1908 << 20), scan("scan 1 MB DLL", 1 << 20)
+
+
+def tenfold(noun: str, fill: Callable[[Path, int], None], usual: int) -> Pair:
+    def scan(count: int) -> Command:
+        folder = downloads.cached(f"{noun}-{count}", lambda draft: fill(draft, count))
+        return dllscope(f"{count:,} {noun}", "scan", folder, "--import", "app")
+
+    return scan(10 * usual), scan(usual)
+
+
+def two_jobs_beside_one() -> Pair:
+    def scan(jobs: str) -> Command:
+        return dllscope(
+            f"scan intel wheels --jobs {jobs}",
+            "scan",
+            *downloads.wheels("intel"),
+            "--jobs",
+            jobs,
+        )
+
+    return scan("2"), scan("1")
+
+
+ROWS = (
+    Row(
+        "readobj",
+        partial(
+            scan_intel_beside,
+            "llvm-readobj",
+            "--sections",
+            "--coff-imports",
+            "--coff-exports",
+        ),
+        1 / 6,
+        100 * MB,
+    ),
+    Row("cat", partial(scan_intel_beside, "cat"), 1.5, read_ratio=0.1),
+    Row("unzip", partial(torch_beside_unzip, "scan", 0), 1 / 6, 100 * MB),
+    Row("delvewheel", torch_beside_delvewheel, 1 / 6, 100 * MB),
+    # That release lacks a DLL, so `check` ends with 1.
+    Row("check", partial(torch_beside_unzip, "check", 1), 1 / 3),
+    Row("science", science_beside_slowest_import, 3),
+    Row("large-dll", large_beside_small_dll, 2, memory_ratio=2),
+    Row("files", partial(tenfold, "files", synthetic.many_files, 15_000), 12),
+    Row("edges", partial(tenfold, "edges", synthetic.many_edges, 5_000), 12),
+    Row("modules", partial(tenfold, "modules", synthetic.many_modules, 2_000), 12),
+    Row("wheels", partial(tenfold, "wheels", synthetic.many_wheels, 100), 12),
+    Row("jobs", two_jobs_beside_one, 1 / 1.7),
+)
