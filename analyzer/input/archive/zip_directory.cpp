@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/errors.hpp"
-#include "analyzer/input/archive/little_endian.hpp"
 #include "analyzer/input/archive/zip.hpp"
 #include "analyzer/input/limits.hpp"
+#include "analyzer/input/number_at.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -29,9 +29,9 @@ constexpr std::uint16_t deflate_method = 8;
 /// Deflate cannot pack better: its shortest code of two bits stands for 258 bytes.
 constexpr std::uint64_t best_deflate_ratio = 1032;
 
-constexpr auto u16 = little_endian<std::uint16_t>;
-constexpr auto u32 = little_endian<std::uint32_t>;
-constexpr auto u64 = little_endian<std::uint64_t>;
+constexpr auto u16 = number_at<std::uint16_t>;
+constexpr auto u32 = number_at<std::uint32_t>;
+constexpr auto u64 = number_at<std::uint64_t>;
 
 struct Directory {
   std::uint64_t entries = 0;

@@ -12,8 +12,8 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/input/archive/inflater.hpp"
-#include "analyzer/input/archive/little_endian.hpp"
 #include "analyzer/input/archive/zip.hpp"
+#include "analyzer/input/number_at.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -28,8 +28,8 @@ std::uint64_t data_offset(ByteSource& archive, const ZipMember& member) {
   std::string header(30, '\0');
   archive.read(member.header_offset, header);
   // The extra field here may differ in length from the one in the directory.
-  const std::uint64_t offset = member.header_offset + header.size() + little_endian<std::uint16_t>(header, 26) +
-                               little_endian<std::uint16_t>(header, 28);
+  const std::uint64_t offset = member.header_offset + header.size() + number_at<std::uint16_t>(header, 26) +
+                               number_at<std::uint16_t>(header, 28);
   if (!header.starts_with("PK\3\4") || offset + member.compressed_size > member.end_offset) {
     throw ReadError("its header in the archive is damaged");
   }

@@ -11,10 +11,10 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/archive/little_endian.hpp"
 #include "analyzer/input/file_list.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/metadata/versions.hpp"
+#include "analyzer/input/number_at.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -114,7 +114,7 @@ std::optional<Machine> machine_in_header(const Storage& storage, FileId file) {
     const std::unique_ptr<ByteSource> source = storage.open(file);
     std::string bytes(6, '\0');
     source->read(header_pointer, bytes);
-    source->read(little_endian<std::uint32_t>(bytes, 0), bytes);
+    source->read(number_at<std::uint32_t>(bytes, 0), bytes);
     if (bytes == std::string_view("PE\0\0\x4C\x01", 6)) return Machine::x86;
     if (bytes == std::string_view("PE\0\0\x64\x86", 6)) return Machine::x64;
     if (bytes == std::string_view("PE\0\0\x64\xAA", 6)) return Machine::arm64;

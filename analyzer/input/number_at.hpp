@@ -7,10 +7,10 @@
 
 namespace dllscope::input {
 
-/// Throws ReadError if the number does not lie within `bytes`.
+/// The little-endian number at `offset`. Throws ReadError if it does not lie within `bytes`.
 template <typename Number>
-Number little_endian(std::string_view bytes, std::size_t offset) {
-  if (offset > bytes.size() || bytes.size() - offset < sizeof(Number)) throw ReadError("a header is cut short");
+Number number_at(std::string_view bytes, std::size_t offset) {
+  if (offset > bytes.size() || bytes.size() - offset < sizeof(Number)) throw ReadError("a table ends too early");
   Number value = 0;
   for (std::size_t i = 0; i < sizeof(Number); ++i) {
     value |= static_cast<Number>(static_cast<unsigned char>(bytes[offset + i])) << (8 * i);
