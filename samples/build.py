@@ -45,15 +45,9 @@ DISTRIBUTIONS = (
         (
             Binary(f"{SITE}/ember/lib/fastmath.dll", "fastmath.c"),
             Binary(f"{SITE}/ember/lib/ember_quant.dll", "ember_quant.c"),
-            Binary(
-                f"{SITE}/ember/lib/ember_cpu.dll",
-                "ember_cpu.c",
-                ("fastmath", "ember_quant"),
-            ),
+            Binary(f"{SITE}/ember/lib/ember_cpu.dll", "ember_cpu.c", ("fastmath", "ember_quant")),
             Binary(f"{SITE}/ember/lib/ember_testing.dll", "ember_testing.c"),
-            Binary(
-                f"{SITE}/ember/_core.{PYD}", "ember_core.c", ("ember_cpu", "python312")
-            ),
+            Binary(f"{SITE}/ember/_core.{PYD}", "ember_core.c", ("ember_cpu", "python312")),
         ),
     ),
     Distribution(
@@ -61,12 +55,7 @@ DISTRIBUTIONS = (
         "12.4",
         (
             Binary("Library/bin/gpu_jit.dll", "gpu_jit.c"),
-            Binary(
-                "Library/bin/gpu_blas.dll",
-                "gpu_blas.c",
-                ("gpu_jit",),
-                delays=("gpu_jit",),
-            ),
+            Binary("Library/bin/gpu_blas.dll", "gpu_blas.c", ("gpu_jit",), delays=("gpu_jit",)),
             Binary("Library/bin/gpu_fft.dll", "gpu_fft.c"),
         ),
     ),
@@ -80,24 +69,14 @@ DISTRIBUTIONS = (
                 "ember_gpu_ops.c",
                 ("ember_cpu", HASHED_FASTMATH, "gpu_blas", "python312"),
             ),
-            Binary(
-                f"{SITE}/ember_gpu/_fft.{PYD}",
-                "ember_gpu_fft.c",
-                ("gpu_fft", "python312"),
-            ),
+            Binary(f"{SITE}/ember_gpu/_fft.{PYD}", "ember_gpu_fft.c", ("gpu_fft", "python312")),
         ),
         requires=("ember", "gpu-runtime"),
     ),
     Distribution(
         "ember_video",
         "0.3.0",
-        (
-            Binary(
-                f"{SITE}/ember_video/_reader.{PYD}",
-                "ember_video_reader.c",
-                ("codec", "python312"),
-            ),
-        ),
+        (Binary(f"{SITE}/ember_video/_reader.{PYD}", "ember_video_reader.c", ("codec", "python312")),),
     ),
 )
 
@@ -119,58 +98,33 @@ class Toolchain:
                 "-Wall",
                 "-Werror",
             ]
-            subprocess.run(
-                [self.clang, *flags, "-c", SAMPLES / "native" / source, "-o", output],
-                check=True,
-            )
+            subprocess.run([self.clang, *flags, "-c", SAMPLES / "native" / source, "-o", output], check=True)
         return output
 
     def make_import_library(self, definition: Path) -> None:
         library = self.scratch / f"{definition.stem}.lib"
-        subprocess.run(
-            [self.lld_link, "/machine:x64", f"/def:{definition}", f"/out:{library}"],
-            check=True,
-        )
+        subprocess.run([self.lld_link, "/machine:x64", f"/def:{definition}", f"/out:{library}"], check=True)
 
     def link(self, binary: Binary, output: Path, delays: list[str]) -> None:
-        inputs = [
-            self.compile(binary.source),
-            *(self.scratch / f"{name}.lib" for name in binary.links),
-        ]
+        inputs = [self.compile(binary.source), *(self.scratch / f"{name}.lib" for name in binary.links)]
         if delays:
             inputs += [self.compile("delay_helper.c"), self.scratch / "kernel32.lib"]
-        flags = [
-            "/dll",
-            "/noentry",
-            "/nodefaultlib",
-            "/opt:noref",
-            "/timestamp:0",
-            f"/implib:{binary.name}.lib",
-        ]
+        flags = ["/dll", "/noentry", "/nodefaultlib", "/opt:noref", "/timestamp:0", f"/implib:{binary.name}.lib"]
         flags += [f"/delayload:{name}.dll" for name in delays]
         output.parent.mkdir(parents=True, exist_ok=True)
-        command = [
-            self.lld_link,
-            *flags,
-            f"/out:{output}",
-            *(path.name for path in inputs),
-        ]
+        command = [self.lld_link, *flags, f"/out:{output}", *(path.name for path in inputs)]
         subprocess.run(command, check=True, cwd=self.scratch)
 
 
 def write(path: Path, lines: list[str]) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(
-        "".join(f"{line}\n" for line in lines), encoding="utf-8", newline=""
-    )
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="")
     return path
 
 
 def record_row(environment: Path, file: Path) -> str:
     contents = file.read_bytes()
-    digest = (
-        base64.urlsafe_b64encode(hashlib.sha256(contents).digest()).decode().rstrip("=")
-    )
+    digest = base64.urlsafe_b64encode(hashlib.sha256(contents).digest()).decode().rstrip("=")
     return f"{posixpath.relpath(file.relative_to(environment).as_posix(), SITE)},sha256={digest},{len(contents)}"
 
 
@@ -180,59 +134,23 @@ def install(distribution: Distribution, environment: Path) -> None:
     info = site / f"{distribution.name}-{distribution.version}.dist-info"
     files = [environment / binary.path for binary in distribution.binaries]
     for source in sorted((SAMPLES / "python" / distribution.name).glob("*.py")):
-        files.append(
-            write(
-                site / distribution.name / source.name,
-                source.read_text(encoding="utf-8").splitlines(),
-            )
-        )
-    metadata = [
-        "Metadata-Version: 2.1",
-        f"Name: {distribution.name}",
-        f"Version: {distribution.version}",
-    ]
-    files.append(
-        write(
-            info / "METADATA",
-            metadata + [f"Requires-Dist: {name}" for name in distribution.requires],
-        )
-    )
-    files.append(
-        write(
-            info / "WHEEL",
-            [
-                "Wheel-Version: 1.0",
-                "Root-Is-Purelib: false",
-                "Tag: cp312-cp312-win_amd64",
-            ],
-        )
-    )
-    write(
-        info / "RECORD",
-        [*(record_row(environment, file) for file in files), f"{info.name}/RECORD,,"],
-    )
+        files.append(write(site / distribution.name / source.name, source.read_text(encoding="utf-8").splitlines()))
+    metadata = ["Metadata-Version: 2.1", f"Name: {distribution.name}", f"Version: {distribution.version}"]
+    files.append(write(info / "METADATA", metadata + [f"Requires-Dist: {name}" for name in distribution.requires]))
+    files.append(write(info / "WHEEL", ["Wheel-Version: 1.0", "Root-Is-Purelib: false", "Tag: cp312-cp312-win_amd64"]))
+    write(info / "RECORD", [*(record_row(environment, file) for file in files), f"{info.name}/RECORD,,"])
 
 
-def build(
-    environment: Path, toolchain: Toolchain, extra_delays: list[list[str]]
-) -> None:
+def build(environment: Path, toolchain: Toolchain, extra_delays: list[list[str]]) -> None:
     for definition in (SAMPLES / "outside").glob("*.def"):
         toolchain.make_import_library(definition)
     for distribution in DISTRIBUTIONS:
         for binary in distribution.binaries:
-            delays = [
-                *binary.delays,
-                *(name for importer, name in extra_delays if importer == binary.name),
-            ]
+            delays = [*binary.delays, *(name for importer, name in extra_delays if importer == binary.name)]
             toolchain.link(binary, environment / binary.path, delays)
         install(distribution, environment)
     write(
-        environment / "pyvenv.cfg",
-        [
-            "home = C:\\Python312",
-            "include-system-site-packages = false",
-            "version = 3.12.0",
-        ],
+        environment / "pyvenv.cfg", ["home = C:\\Python312", "include-system-site-packages = false", "version = 3.12.0"]
     )
 
 

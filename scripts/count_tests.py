@@ -14,11 +14,7 @@ def outcome(case: ElementTree.Element) -> str:
 
 def main() -> None:
     reports = Path(sys.argv[1]).glob("*.xml")
-    counts = Counter(
-        outcome(case)
-        for report in reports
-        for case in ElementTree.parse(report).iter("testcase")
-    )
+    counts = Counter(outcome(case) for report in reports for case in ElementTree.parse(report).iter("testcase"))
     skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
     print(f"{counts['passed']} passed, {counts['failed']} failed{skipped}")
 

@@ -10,20 +10,10 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-CACHE = Path(
-    os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "dllscope", "benchmark"
-)
-SETS = tomllib.loads(
-    Path(__file__).with_name("wheels.toml").read_text(encoding="utf-8")
-)
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "dllscope", "benchmark")
+SETS = tomllib.loads(Path(__file__).with_name("wheels.toml").read_text(encoding="utf-8"))
 SITE = "Lib/site-packages"
-SCHEMES = {
-    "purelib": SITE,
-    "platlib": SITE,
-    "data": ".",
-    "scripts": "Scripts",
-    "headers": "Include",
-}
+SCHEMES = {"purelib": SITE, "platlib": SITE, "data": ".", "scripts": "Scripts", "headers": "Include"}
 DELVEWHEEL = "delvewheel==1.10.1"
 
 
@@ -41,22 +31,13 @@ def cached(name: str, fill: Callable[[Path], object]) -> Path:
 
 
 def pip(*words: str | Path) -> None:
-    subprocess.run(
-        [sys.executable, "-m", "pip", "--quiet", "--no-cache-dir", *words], check=True
-    )
+    subprocess.run([sys.executable, "-m", "pip", "--quiet", "--no-cache-dir", *words], check=True)
 
 
 def wheels(name: str) -> list[Path]:
-    target = [
-        "--platform=win_amd64",
-        f"--python-version={SETS[name]['python']}",
-        "--only-binary=:all:",
-    ]
+    target = ["--platform=win_amd64", f"--python-version={SETS[name]['python']}", "--only-binary=:all:"]
     pins = SETS[name]["wheels"]
-    folder = cached(
-        f"{name}-wheels",
-        lambda draft: pip("download", "--no-deps", "--dest", draft, *target, *pins),
-    )
+    folder = cached(f"{name}-wheels", lambda draft: pip("download", "--no-deps", "--dest", draft, *target, *pins))
     return sorted(folder.glob("*.whl"))
 
 
@@ -72,16 +53,12 @@ def install(wheel: Path, prefix: Path) -> None:
             member.filename = installed_path(member.filename)
             path = Path(archive.extract(member, prefix))
             if path.name == "RECORD":
-                path.write_bytes(
-                    re.sub(rb"(?m)^[^/\n]+\.data/data/", b"../../", path.read_bytes())
-                )
+                path.write_bytes(re.sub(rb"(?m)^[^/\n]+\.data/data/", b"../../", path.read_bytes()))
 
 
 def environment(name: str) -> Path:
     def fill(prefix: Path) -> None:
-        (prefix / "pyvenv.cfg").write_text(
-            f"home = C:\\Python\nversion = {SETS[name]['python']}.0\n"
-        )
+        (prefix / "pyvenv.cfg").write_text(f"home = C:\\Python\nversion = {SETS[name]['python']}.0\n")
         for wheel in wheels(name):
             install(wheel, prefix)
 
@@ -89,18 +66,11 @@ def environment(name: str) -> Path:
 
 
 def binaries(name: str) -> list[Path]:
-    return sorted(
-        path
-        for path in environment(name).rglob("*")
-        if path.suffix.lower() in (".dll", ".pyd")
-    )
+    return sorted(path for path in environment(name).rglob("*") if path.suffix.lower() in (".dll", ".pyd"))
 
 
 def delvewheel() -> list[str]:
     folder = cached(
-        DELVEWHEEL,
-        lambda draft: pip(
-            "install", "--root-user-action=ignore", "--target", draft, DELVEWHEEL
-        ),
+        DELVEWHEEL, lambda draft: pip("install", "--root-user-action=ignore", "--target", draft, DELVEWHEEL)
     )
     return ["env", f"PYTHONPATH={folder}", sys.executable, "-m", "delvewheel"]

@@ -8,10 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-QUIET = [
-    (os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0)
-    for descriptor in (1, 2)
-]
+QUIET = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descriptor in (1, 2)]
 
 
 @dataclass(frozen=True)
@@ -38,16 +35,11 @@ class Cost:
 
 def run_once(command: Command) -> Run:
     started = time.perf_counter()
-    process = os.posix_spawnp(
-        command.words[0], command.words, os.environ, file_actions=QUIET
-    )
+    process = os.posix_spawnp(command.words[0], command.words, os.environ, file_actions=QUIET)
     # Its counters can be read for as long as it is not reaped.
     os.waitid(os.P_PID, process, os.WEXITED | os.WNOWAIT)
     wall_seconds = time.perf_counter() - started
-    counters = dict(
-        line.split(": ")
-        for line in Path(f"/proc/{process}/io").read_text().splitlines()
-    )
+    counters = dict(line.split(": ") for line in Path(f"/proc/{process}/io").read_text().splitlines())
     _, status, usage = os.wait4(process, 0)
     if (code := os.waitstatus_to_exitcode(status)) != command.status:
         raise SystemExit(f"exit status {code} from: {' '.join(command.words)[:300]}")
@@ -57,16 +49,8 @@ def run_once(command: Command) -> Run:
 def peak_bytes(command: Command) -> int:
     """A child's peak starts at its parent's, so the small GNU time must start it in place of Python."""
     with tempfile.NamedTemporaryFile("r") as report:
-        timed = [
-            "time",
-            "--quiet",
-            "--format=%M",
-            f"--output={report.name}",
-            *command.words,
-        ]
-        subprocess.run(
-            timed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False
-        )
+        timed = ["time", "--quiet", "--format=%M", f"--output={report.name}", *command.words]
+        subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
         return int(report.read()) * 1024
 
 
@@ -82,7 +66,4 @@ def measure(commands: list[Command], repeats: int) -> list[Cost]:
     """The run for the peak also warms the cache. Then the commands take turns, so that a busy spell hits them alike."""
     peaks = [peak_bytes(command) for command in commands]
     rounds = [[run_once(command) for command in commands] for _ in range(repeats)]
-    return [
-        Cost(median_of([runs[position] for runs in rounds]), peak)
-        for position, peak in enumerate(peaks)
-    ]
+    return [Cost(median_of([runs[position] for runs in rounds]), peak) for position, peak in enumerate(peaks)]

@@ -9,10 +9,7 @@ from pathlib import Path
 from . import downloads, synthetic
 from .measure import Command, measure
 
-PROGRAM = Path(
-    os.environ.get("DLLSCOPE_BUILD") or Path(__file__).parents[2] / "build" / "release",
-    "dllscope",
-)
+PROGRAM = Path(os.environ.get("DLLSCOPE_BUILD") or Path(__file__).parents[2] / "build" / "release", "dllscope")
 MB = 1_000_000
 
 Pair = tuple[Command, Command]
@@ -35,21 +32,13 @@ def dllscope(label: str, *words: str | Path, status: int = 0) -> Command:
 
 
 def scan_intel_beside(*peer: str) -> Pair:
-    ours = dllscope(
-        "scan intel --import torch",
-        "scan",
-        downloads.environment("intel"),
-        "--import",
-        "torch",
-    )
+    ours = dllscope("scan intel --import torch", "scan", downloads.environment("intel"), "--import", "torch")
     return ours, Command(peer[0], [*peer, *map(str, downloads.binaries("intel"))])
 
 
 def torch_beside_unzip(verb: str, status: int) -> Pair:
     (wheel,) = downloads.wheels("torch")
-    return dllscope(f"{verb} torch wheel", verb, wheel, status=status), Command(
-        "unzip -t", ["unzip", "-t", str(wheel)]
-    )
+    return dllscope(f"{verb} torch wheel", verb, wheel, status=status), Command("unzip -t", ["unzip", "-t", str(wheel)])
 
 
 def torch_beside_delvewheel() -> Pair:
@@ -61,21 +50,15 @@ def torch_beside_delvewheel() -> Pair:
 def science_beside_slowest_import() -> Pair:
     science = downloads.environment("science")
     singles = [
-        dllscope(f"--import {name}", "scan", science, "--import", name)
-        for name in downloads.SETS["science"]["imports"]
+        dllscope(f"--import {name}", "scan", science, "--import", name) for name in downloads.SETS["science"]["imports"]
     ]
     seconds = [cost.median.wall_seconds for cost in measure(singles, repeats=1)]
-    return dllscope("scan science", "scan", science), singles[
-        seconds.index(max(seconds))
-    ]
+    return dllscope("scan science", "scan", science), singles[seconds.index(max(seconds))]
 
 
 def large_beside_small_dll() -> Pair:
     def scan(label: str, size: int) -> Command:
-        folder = downloads.cached(
-            f"dll-{size}",
-            lambda draft: synthetic.write_dll(draft / "one.dll", [], filler=size),
-        )
+        folder = downloads.cached(f"dll-{size}", lambda draft: synthetic.write_dll(draft / "one.dll", [], filler=size))
         return dllscope(label, "scan", folder / "one.dll")
 
     return scan("scan sparse 2 GB DLL", 1908 << 20), scan("scan 1 MB DLL", 1 << 20)
@@ -91,13 +74,7 @@ def tenfold(noun: str, fill: Callable[[Path, int], None], usual: int) -> Pair:
 
 def two_jobs_beside_one() -> Pair:
     def scan(jobs: str) -> Command:
-        return dllscope(
-            f"scan intel wheels --jobs {jobs}",
-            "scan",
-            *downloads.wheels("intel"),
-            "--jobs",
-            jobs,
-        )
+        return dllscope(f"scan intel wheels --jobs {jobs}", "scan", *downloads.wheels("intel"), "--jobs", jobs)
 
     return scan("2"), scan("1")
 
@@ -105,13 +82,7 @@ def two_jobs_beside_one() -> Pair:
 ROWS = (
     Row(
         "readobj",
-        partial(
-            scan_intel_beside,
-            "llvm-readobj",
-            "--sections",
-            "--coff-imports",
-            "--coff-exports",
-        ),
+        partial(scan_intel_beside, "llvm-readobj", "--sections", "--coff-imports", "--coff-exports"),
         1 / 6,
         100 * MB,
     ),

@@ -21,9 +21,7 @@ def import_table(address: int, names: list[str]) -> bytes:
 
 def export_table(address: int) -> bytes:
     """Exports ordinal 1."""
-    return struct.pack(
-        "<12x7II8s", address + 44, 1, 1, 0, address + 40, 0, 0, PAGE, b"own.dll"
-    ).ljust(64, b"\0")
+    return struct.pack("<12x7II8s", address + 44, 1, 1, 0, address + 40, 0, 0, PAGE, b"own.dll").ljust(64, b"\0")
 
 
 def write_dll(path: Path, imports: list[str], filler: int = PAGE) -> None:
@@ -34,35 +32,13 @@ def write_dll(path: Path, imports: list[str], filler: int = PAGE) -> None:
     tables += bytes(-len(tables) % PAGE)
     size = filler + len(tables)
     file_header = struct.pack("<HH12xHH", 0x8664, 1, 240, 0x2022)
-    optional_header = struct.pack(
-        "<H22xQIIH6xH6xII4xH38xI",
-        0x20B,
-        1 << 32,
-        PAGE,
-        PAGE,
-        6,
-        6,
-        PAGE + size,
-        PAGE,
-        3,
-        16,
-    )
+    optional_header = struct.pack("<H22xQIIH6xH6xII4xH38xI", 0x20B, 1 << 32, PAGE, PAGE, 6, 6, PAGE + size, PAGE, 3, 16)
     directories = struct.pack(
-        "<4I112x",
-        start,
-        len(exports),
-        start + len(exports),
-        DESCRIPTOR_SIZE * (len(imports) + 1),
+        "<4I112x", start, len(exports), start + len(exports), DESCRIPTOR_SIZE * (len(imports) + 1)
     )
     section = struct.pack("<8s4I12xI", b".text", size, PAGE, size, PAGE, 0x60000020)
     with path.open("wb") as file:
-        file.write(
-            struct.pack("<2s58xI4s", b"MZ", 64, b"PE")
-            + file_header
-            + optional_header
-            + directories
-            + section
-        )
+        file.write(struct.pack("<2s58xI4s", b"MZ", 64, b"PE") + file_header + optional_header + directories + section)
         file.seek(start)
         file.write(tables)
 
@@ -92,25 +68,17 @@ def many_edges(folder: Path, count: int) -> None:
 
 
 def many_modules(folder: Path, count: int) -> None:
-    package = write_package(
-        folder, "".join(f"import app.module{number}\n" for number in range(count))
-    )
+    package = write_package(folder, "".join(f"import app.module{number}\n" for number in range(count)))
     for number in range(count):
-        (package / f"module{number}.py").write_text(
-            f"import os\nimport app.module{number // 2}\ndef work(): pass\n"
-        )
+        (package / f"module{number}.py").write_text(f"import os\nimport app.module{number // 2}\ndef work(): pass\n")
 
 
 def many_wheels(folder: Path, count: int) -> None:
     extension = folder / "core.pyd"
     write_dll(extension, [])
     for name in ["app", *(f"package{number}" for number in range(1, count))]:
-        with zipfile.ZipFile(
-            folder / f"{name}-1-cp312-cp312-win_amd64.whl", "w", zipfile.ZIP_DEFLATED
-        ) as wheel:
+        with zipfile.ZipFile(folder / f"{name}-1-cp312-cp312-win_amd64.whl", "w", zipfile.ZIP_DEFLATED) as wheel:
             wheel.writestr(f"{name}/__init__.py", f"from {name} import core\n")
             wheel.writestr(f"{name}/core.pyd", extension.read_bytes())
-            wheel.writestr(
-                f"{name}-1.dist-info/METADATA", f"Name: {name}\nVersion: 1\n"
-            )
+            wheel.writestr(f"{name}-1.dist-info/METADATA", f"Name: {name}\nVersion: 1\n")
     extension.unlink()

@@ -15,15 +15,7 @@ PROJECT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("DLLSCOPE_BUILD", PROJECT / "build" / "release")).resolve()
 SITE = "Lib/site-packages"
 # The tests must not depend on the shell or the CI service that runs them.
-OUTSIDE_INFLUENCES = (
-    "NO_COLOR",
-    "FORCE_COLOR",
-    "CLICOLOR",
-    "COLUMNS",
-    "GITHUB_",
-    "VIRTUAL_ENV",
-    "CONDA_PREFIX",
-)
+OUTSIDE_INFLUENCES = ("NO_COLOR", "FORCE_COLOR", "CLICOLOR", "COLUMNS", "GITHUB_", "VIRTUAL_ENV", "CONDA_PREFIX")
 
 
 class Program:
@@ -33,11 +25,7 @@ class Program:
 
     def __call__(self, *arguments, status=0, cwd=None, env=None):
         """Runs it, by default in an empty folder, and checks the exit status unless that is None."""
-        variables = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(OUTSIDE_INFLUENCES)
-        }
+        variables = {name: value for name, value in os.environ.items() if not name.startswith(OUTSIDE_INFLUENCES)}
         result = subprocess.run(
             [self.path, *map(str, arguments)],
             capture_output=True,
@@ -47,9 +35,7 @@ class Program:
             timeout=120,
             check=False,
         )
-        assert status in (None, result.returncode), (
-            f"exit status {result.returncode}\n{result.stderr}{result.stdout}"
-        )
+        assert status in (None, result.returncode), f"exit status {result.returncode}\n{result.stderr}{result.stdout}"
         return result
 
     def json(self, *arguments, **options):
@@ -80,9 +66,7 @@ def pack_wheel(environment, info, folder):
                 row[0] = f"{release}.data/data/{installed}"
             if row[0] != f"{info.name}/RECORD":
                 archive.write(environment / installed, row[0])
-        archive.writestr(
-            f"{info.name}/RECORD", "".join(",".join(row) + "\n" for row in rows)
-        )
+        archive.writestr(f"{info.name}/RECORD", "".join(",".join(row) + "\n" for row in rows))
     return wheel
 
 
@@ -116,6 +100,4 @@ def sample_wheels(sample_env, tmp_path_factory):
     """Its wheels, by distribution name. They lie together in a folder of their own."""
     folder = tmp_path_factory.mktemp("wheels")
     infos = sorted((sample_env / SITE).glob("*.dist-info"))
-    return {
-        info.name.split("-")[0]: pack_wheel(sample_env, info, folder) for info in infos
-    }
+    return {info.name.split("-")[0]: pack_wheel(sample_env, info, folder) for info in infos}

@@ -7,9 +7,7 @@ import ember
 
 _runtime = os.path.join(sys.prefix, "Library", "bin")
 os.add_dll_directory(_runtime)
-os.add_dll_directory(
-    os.path.join(os.path.dirname(__file__), os.pardir, "ember_gpu.libs")
-)
+os.add_dll_directory(os.path.join(os.path.dirname(__file__), os.pardir, "ember_gpu.libs"))
 # A delay import searches PATH, and not the folders added above.
 os.environ["PATH"] = _runtime + os.pathsep + os.environ["PATH"]
 
