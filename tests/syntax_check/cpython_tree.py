@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import decode_source
+from typing import TypeAlias
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.MatMult: "@", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
@@ -67,15 +68,11 @@ PARTS: dict[type, str] = {
     ast.ParamSpec: "name",
 }
 
-type Printable = ast.AST | str | Sequence[Printable] | None
+Printable: TypeAlias = "ast.AST | str | Sequence[Printable] | None"
 
 
 def in_quotes(value: str | bytes) -> str:
-    data = (
-        value
-        if isinstance(value, bytes)
-        else re.sub("[\ud800-\udfff]", "\ufffd", value).encode()
-    )
+    data = value if isinstance(value, bytes) else re.sub("[\ud800-\udfff]", "\ufffd", value).encode()
     return '"' + data.decode("latin-1").encode("unicode_escape").decode() + '"'
 
 
@@ -85,16 +82,10 @@ def in_order(nodes: list[ast.expr | ast.keyword]) -> list[ast.expr | ast.keyword
 
 def yields(node: ast.AST) -> bool:
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-        return any(
-            map(
-                yields, [node.args, *node.decorator_list, *filter(None, [node.returns])]
-            )
-        )
+        return any(map(yields, [node.args, *node.decorator_list, *filter(None, [node.returns])]))
     if isinstance(node, ast.Lambda):
         return yields(node.args)
-    return isinstance(node, ast.Yield | ast.YieldFrom) or any(
-        map(yields, ast.iter_child_nodes(node))
-    )
+    return isinstance(node, ast.Yield | ast.YieldFrom) or any(map(yields, ast.iter_child_nodes(node)))
 
 
 class Printer:
@@ -111,9 +102,7 @@ class Printer:
         if layout := LAYOUTS.get(type(node)):
             head, *names = layout.split()
             parts = [part for name in names for part in self.field(node, name)]
-            return self.form(
-                f"{head}@{node.lineno}" if isinstance(node, ast.stmt) else head, *parts
-            )
+            return self.form(f"{head}@{node.lineno}" if isinstance(node, ast.stmt) else head, *parts)
         if isinstance(node, ast.stmt):
             return self.statement(node)
         if isinstance(node, ast.pattern):
@@ -124,11 +113,7 @@ class Printer:
         return " ".join(map(self.show, nodes))
 
     def field(self, node: ast.AST, name: str) -> list[Printable]:
-        return (
-            list(getattr(node, name[1:]))
-            if name.startswith("*")
-            else [getattr(node, name)]
-        )
+        return list(getattr(node, name[1:])) if name.startswith("*") else [getattr(node, name)]
 
     def form(self, *parts: Printable) -> str:
         while parts[-1] is None:
@@ -139,55 +124,31 @@ class Printer:
         line = node.lineno
         match node:
             case ast.AnnAssign():
-                return self.form(
-                    f"annotated@{line}", node.target, node.annotation, node.value or "-"
-                )
+                return self.form(f"annotated@{line}", node.target, node.annotation, node.value or "-")
             case ast.ImportFrom():
-                return self.form(
-                    f"from@{line}", "." * node.level + (node.module or ""), node.names
-                )
+                return self.form(f"from@{line}", "." * node.level + (node.module or ""), node.names)
             case ast.TryStar():
-                return self.form(
-                    f"try@{line}",
-                    "*",
-                    node.body,
-                    node.handlers,
-                    node.orelse,
-                    node.finalbody,
-                )
+                return self.form(f"try@{line}", "*", node.body, node.handlers, node.orelse, node.finalbody)
             case ast.If():
                 branches: list[Printable] = [node.test, node.body]
-                while (
-                    node.orelse
-                    and isinstance(node.orelse[0], ast.If)
-                    and self.starts(node.orelse[0], b"elif")
-                ):
+                while node.orelse and isinstance(node.orelse[0], ast.If) and self.starts(node.orelse[0], b"elif"):
                     node = node.orelse[0]
                     branches += [node.test, node.body]
                 return self.form(f"if@{line}", branches, node.orelse)
             case ast.ClassDef():
                 arguments = in_order([*node.bases, *node.keywords])
                 return self.form(
-                    f"class@{line}",
-                    node.name,
-                    node.decorator_list,
-                    node.type_params,
-                    arguments,
-                    node.body,
+                    f"class@{line}", node.name, node.decorator_list, node.type_params, arguments, node.body
                 )
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                marks = ["async"] * isinstance(node, ast.AsyncFunctionDef) + [
-                    "generator"
-                ] * any(map(yields, node.body))
+                marks = ["async"] * isinstance(node, ast.AsyncFunctionDef) + ["generator"] * any(map(yields, node.body))
                 header: list[Printable] = [
                     node.name,
                     node.decorator_list,
                     node.type_params,
                     [*self.parameters(node.args)],
                 ]
-                return self.form(
-                    f"def@{line}", *marks, *header, node.returns or "-", *node.body
-                )
+                return self.form(f"def@{line}", *marks, *header, node.returns or "-", *node.body)
         raise NotImplementedError(ast.dump(node))
 
     def starts(self, node: ast.stmt | ast.pattern, text: bytes) -> bool:
@@ -199,10 +160,7 @@ class Printer:
         for kind, parameter, default in [
             *zip(kinds, node.posonlyargs + node.args, defaults, strict=True),
             ("*parameter", node.vararg, None),
-            *(
-                ("keyword-only", *pair)
-                for pair in zip(node.kwonlyargs, node.kw_defaults, strict=True)
-            ),
+            *(("keyword-only", *pair) for pair in zip(node.kwonlyargs, node.kw_defaults, strict=True)),
             ("**parameter", node.kwarg, None),
         ]:
             if parameter:
@@ -213,24 +171,13 @@ class Printer:
             case ast.Constant():
                 return self.constant(node)
             case ast.Call():
-                return self.form(
-                    f"call@{node.lineno}",
-                    node.func,
-                    *in_order([*node.args, *node.keywords]),
-                )
+                return self.form(f"call@{node.lineno}", node.func, *in_order([*node.args, *node.keywords]))
             case ast.keyword():
-                return (
-                    self.form("keyword", node.arg, node.value)
-                    if node.arg
-                    else self.form("**", node.value)
-                )
+                return self.form("keyword", node.arg, node.value) if node.arg else self.form("**", node.value)
             case ast.BinOp():
                 return self.form("binary", *self.chain(node))
             case ast.Compare():
-                rest = (
-                    self.show_all(pair)
-                    for pair in zip(node.ops, node.comparators, strict=True)
-                )
+                rest = (self.show_all(pair) for pair in zip(node.ops, node.comparators, strict=True))
                 return self.form("compare", node.left, *rest)
             case ast.BoolOp():
                 return self.form(node.op, *node.values)
@@ -239,20 +186,11 @@ class Printer:
             case ast.Dict():
                 return self.form("dict", *map(self.pair, node.keys, node.values))
             case ast.DictComp():
-                return self.form(
-                    "dict-of", self.pair(node.key, node.value), *node.generators
-                )
+                return self.form("dict-of", self.pair(node.key, node.value), *node.generators)
             case ast.Lambda():
                 return self.form("lambda", node.body, *self.parameters(node.args))
             case ast.JoinedStr():
-                return self.form(
-                    "f-string",
-                    *(
-                        part
-                        for part in node.values
-                        if getattr(part, "value", None) != ""
-                    ),
-                )
+                return self.form("f-string", *(part for part in node.values if getattr(part, "value", None) != ""))
             case ast.FormattedValue():
                 conversion = [chr(node.conversion)] if node.conversion > 0 else []
                 return self.form("field", *conversion, node.value, node.format_spec)
@@ -264,16 +202,10 @@ class Printer:
                 return "b" * isinstance(text, bytes) + in_quotes(text)
             case int() as number if not isinstance(number, bool):
                 return str(number) if number < 2**63 else "huge"
-        return self.lines[node.lineno - 1][
-            node.col_offset : node.end_col_offset
-        ].decode()
+        return self.lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
 
     def chain(self, node: ast.expr) -> list[Printable]:
-        return (
-            [*self.chain(node.left), node.op, node.right]
-            if isinstance(node, ast.BinOp)
-            else [node]
-        )
+        return [*self.chain(node.left), node.op, node.right] if isinstance(node, ast.BinOp) else [node]
 
     def pair(self, key: Printable, value: Printable) -> str:
         return self.form("pair", key, value) if key else self.form("**", value)
@@ -284,35 +216,19 @@ class Printer:
                 return str(node.value)
             case ast.MatchSequence():
                 line = self.lines[(node.end_lineno or 0) - 1][: node.end_col_offset]
-                return self.form(
-                    "list"
-                    if self.starts(node, b"[") and line.endswith(b"]")
-                    else "tuple",
-                    *node.patterns,
-                )
+                return self.form("list" if self.starts(node, b"[") and line.endswith(b"]") else "tuple", *node.patterns)
             case ast.MatchStar():
                 return self.form("*", node.name or "_")
             case ast.MatchAs():
-                return (
-                    self.form("named", node.name, node.pattern)
-                    if node.pattern
-                    else node.name or "_"
-                )
+                return self.form("named", node.name, node.pattern) if node.pattern else node.name or "_"
             case ast.MatchOr():
                 return self.form("binary", " | ".join(map(self.show, node.patterns)))
             case ast.MatchMapping():
                 rest = [self.pair(None, node.rest)] if node.rest else []
-                return self.form(
-                    "dict", *map(self.pair, node.keys, node.patterns), *rest
-                )
+                return self.form("dict", *map(self.pair, node.keys, node.patterns), *rest)
             case ast.MatchClass():
-                keywords = (
-                    self.form("keyword", *pair)
-                    for pair in zip(node.kwd_attrs, node.kwd_patterns, strict=True)
-                )
-                return self.form(
-                    f"call@{node.lineno}", node.cls, *node.patterns, *keywords
-                )
+                keywords = (self.form("keyword", *pair) for pair in zip(node.kwd_attrs, node.kwd_patterns, strict=True))
+                return self.form(f"call@{node.lineno}", node.cls, *node.patterns, *keywords)
         raise NotImplementedError(ast.dump(node))
 
 

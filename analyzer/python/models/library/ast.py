@@ -11,7 +11,7 @@ class ImportFrom(SimpleNamespace):
 
 
 class Module(SimpleNamespace):
-    pass
+    body: list[ImportFrom]
 
 
 def parse(source: Any, *options: Any, **named_options: Any) -> Any:
@@ -22,10 +22,7 @@ def parse(source: Any, *options: Any, **named_options: Any) -> Any:
             ImportFrom(
                 level=level,
                 module=module or None,
-                names=[
-                    SimpleNamespace(name=name, asname=alias or None)
-                    for name, alias in names
-                ],
+                names=[SimpleNamespace(name=name, asname=alias or None) for name, alias in names],
             )
             for level, module, names in host.parse_imports(source)
         ]
@@ -37,9 +34,7 @@ class NodeVisitor:
         return getattr(self, "visit_" + type(node).__name__, self.generic_visit)(node)
 
     def generic_visit(self, node: Any) -> None:
-        for child in (
-            node.body if host.is_known(node) and isinstance(node, Module) else ()
-        ):
+        for child in node.body if host.is_known(node) and isinstance(node, Module) else ():
             self.visit(child)
 
 

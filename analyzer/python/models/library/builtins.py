@@ -11,19 +11,11 @@ if _host.minor_version >= 11:
     BaseExceptionGroup = ExceptionGroup = _host.UNKNOWN
 
 
-def __import__(
-    name: str,
-    globals: Any = None,
-    locals: Any = None,
-    fromlist: Any = (),
-    level: int = 0,
-) -> Any:
+def __import__(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
     absolute = _host.resolve_name(name, level, globals) if level > 0 else name
     module = _host.import_module(absolute)
     if not fromlist:
-        return _host.modules.get(
-            absolute.removesuffix(name) + name.partition(".")[0], module
-        )
+        return _host.modules.get(absolute.removesuffix(name) + name.partition(".")[0], module)
     for member in fromlist:
         _host.import_from(module, absolute, member)
     return module
@@ -105,6 +97,4 @@ def open(file: Any, mode: str = "r", *options: Any, **named_options: Any) -> Any
     if "r" not in mode:
         return _host.UNKNOWN
     contents = _host.read_file(file)
-    return _File(
-        file, contents if "b" in mode else contents.decode().replace("\r\n", "\n")
-    )
+    return _File(file, contents if "b" in mode else contents.decode().replace("\r\n", "\n"))

@@ -13,31 +13,23 @@ class auto:
 class EnumMeta(type):
     __members__: dict[str, Any]
 
-    def __init__(
-        cls, name: str, bases: Any, names: dict[str, Any], **options: Any
-    ) -> None:
+    def __init__(cls, name: str, bases: Any, names: dict[str, Any], **options: Any) -> None:
         cls.__members__ = {}
         for key, value in names.items():
             if key[0] == "_" or (
-                host.is_known(value)
-                and isinstance(
-                    value, (FunctionType, property, classmethod, staticmethod)
-                )
+                host.is_known(value) and isinstance(value, (FunctionType, property, classmethod, staticmethod))
             ):
                 continue
             if host.is_known(value) and isinstance(value, auto):
-                value = (
-                    key.lower() if issubclass(cls, str) else len(cls.__members__) + 1
-                )
-            member = cls.__members__[key] = object.__new__(cls, value)  # type: ignore[arg-type, call-arg]
+                number = len(cls.__members__) + 1
+                value = key.lower() if issubclass(cls, str) else number
+            member: Any = object.__new__(cls, value)  # type: ignore[arg-type, call-arg]
+            cls.__members__[key] = member
             vars(member).update(name=key, _name_=key, value=value, _value_=value)
             setattr(cls, key, member)
 
     def __call__(cls, value: Any, *names: Any, **options: Any) -> Any:
-        return next(
-            (member for member in cls if member.value == value or member is value),
-            host.UNKNOWN,
-        )
+        return next((member for member in cls if member.value == value or member is value), host.UNKNOWN)
 
     def __iter__(cls) -> Any:
         return iter(cls.__members__.values())

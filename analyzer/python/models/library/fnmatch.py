@@ -7,12 +7,7 @@ from . import host
 
 def translate(pattern: str) -> str:
     return (
-        pattern.replace(".", "\\.")
-        .replace("+", "\\+")
-        .replace("?", ".")
-        .replace("*", ".*")
-        .replace("[!", "[^")
-        + "$"
+        pattern.replace(".", "\\.").replace("+", "\\+").replace("?", ".").replace("*", ".*").replace("[!", "[^") + "$"
     )
 
 

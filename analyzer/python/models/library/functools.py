@@ -5,9 +5,7 @@ from typing import Any
 from . import host
 
 
-def update_wrapper(
-    wrapper: Any, wrapped: Any, *options: Any, **named_options: Any
-) -> Any:
+def update_wrapper(wrapper: Any, wrapped: Any, *options: Any, **named_options: Any) -> Any:
     wrapper.__name__ = wrapped.__name__
     wrapper.__wrapped__ = wrapped
     return wrapper
@@ -56,7 +54,7 @@ class cached_property:
 
 
 def reduce(function: Any, iterable: Any, *initial: Any) -> Any:
-    result, *rest = (*initial, *iterable)
+    result, *rest = list(initial) + list(iterable)
     for item in rest:
         result = function(result, item)
     return result
@@ -84,7 +82,5 @@ class singledispatch:
     def __call__(self, first: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if not host.is_known(first):
             return host.UNKNOWN
-        chosen = [
-            function for kind, function in self._by_class if isinstance(first, kind)
-        ]
+        chosen = [function for kind, function in self._by_class if isinstance(first, kind)]
         return (chosen[-1] if chosen else self._default)(first, *arguments, **keywords)

@@ -41,7 +41,4 @@ def islice(iterable: Any, first: Any, *rest: Any) -> Any:
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Any:
     columns = [list(iterable) for iterable in iterables]
     length = max(len(column) for column in columns)
-    return zip(
-        *(column + [fillvalue] * (length - len(column)) for column in columns),
-        strict=False,
-    )
+    return zip(*(column + [fillvalue] * (length - len(column)) for column in columns), strict=False)

@@ -38,17 +38,11 @@ def or_(left: Any, right: Any) -> Any:
 
 
 def itemgetter(first: Any, *more: Any) -> Any:
-    return lambda value: (
-        tuple(value[key] for key in (first, *more)) if more else value[first]
-    )
+    return lambda value: tuple(value[key] for key in (first, *more)) if more else value[first]
 
 
 def attrgetter(first: str, *more: str) -> Any:
     def read(value: Any, path: str) -> Any:
         return reduce(getattr, path.split("."), value)
 
-    return lambda value: (
-        tuple(read(value, path) for path in (first, *more))
-        if more
-        else read(value, first)
-    )
+    return lambda value: tuple(read(value, path) for path in (first, *more)) if more else read(value, first)

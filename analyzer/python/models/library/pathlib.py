@@ -44,10 +44,7 @@ class PurePath:
     @property
     def parents(self) -> list[Any]:
         parts = self.parts
-        return [
-            type(self)(*parts[:count])
-            for count in range(len(parts) - 1, int(self.is_absolute()) - 1, -1)
-        ]
+        return [type(self)(*parts[:count]) for count in range(len(parts) - 1, int(self.is_absolute()) - 1, -1)]
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -120,9 +117,7 @@ class Path(PurePath):
         return (self / name for name in listdir(self._text))
 
     def glob(self, pattern: str) -> Any:
-        found = host.model("glob").glob(
-            host.join_paths(self._text, pattern), recursive=True, include_hidden=True
-        )
+        found = host.model("glob").glob(host.join_paths(self._text, pattern), recursive=True, include_hidden=True)
         return (type(self)(path) for path in found)
 
     def rglob(self, pattern: str) -> Any:

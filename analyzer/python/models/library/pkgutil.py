@@ -33,13 +33,9 @@ def extend_path(path: list[str], name: str) -> list[str]:
     parent, _, last = name.rpartition(".")
     folders = [
         host.join_paths(folder, last)
-        for folder in (
-            host.modules[parent].__path__ if parent else host.modules["sys"].path
-        )
+        for folder in (host.modules[parent].__path__ if parent else host.modules["sys"].path)
     ]
-    return path + [
-        folder for folder in folders if host.is_folder(folder) and folder not in path
-    ]
+    return path + [folder for folder in folders if host.is_folder(folder) and folder not in path]
 
 
 def find_loader(name: str) -> Any:
@@ -51,8 +47,4 @@ get_loader = find_loader
 
 
 def get_data(package: str, resource: str) -> bytes:
-    return host.read_file(
-        host.join_paths(
-            host.split_path(host.import_module(package).__file__)[0], resource
-        )
-    )
+    return host.read_file(host.join_paths(host.split_path(host.import_module(package).__file__)[0], resource))

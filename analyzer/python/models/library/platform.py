@@ -6,21 +6,14 @@ from . import host, sys
 from .collections import namedtuple
 from .os import environ
 
-uname_result = namedtuple(
-    "uname_result", "system node release version machine processor"
-)
+uname_result = namedtuple("uname_result", "system node release version machine processor")
 
 
 def uname() -> Any:
     import socket
 
     return uname_result(
-        "Windows",
-        socket.gethostname(),
-        "10",
-        "10.0.19045",
-        environ["PROCESSOR_ARCHITECTURE"],
-        host.UNKNOWN,
+        "Windows", socket.gethostname(), "10", "10.0.19045", environ["PROCESSOR_ARCHITECTURE"], host.UNKNOWN
     )
 
 

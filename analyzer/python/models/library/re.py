@@ -32,10 +32,7 @@ class Match:
         return tuple(self[group] for group in (first, *more)) if more else self[first]
 
     def groups(self, default: Any = None) -> tuple[Any, ...]:
-        return tuple(
-            self.__getitem__(number, default)
-            for number in range(1, len(self._spans) // 2)
-        )
+        return tuple(self.__getitem__(number, default) for number in range(1, len(self._spans) // 2))
 
     def groupdict(self, default: Any = None) -> dict[str, Any]:
         return {name: self.__getitem__(name, default) for name in self.re.groupindex}
@@ -55,11 +52,7 @@ class Pattern:
 
     def _find(self, string: Any, start: int, mode: str) -> Any:
         spans = host.search_pattern(self.pattern, self.flags, string, start, mode)
-        return (
-            Match(self, string, spans)
-            if host.is_known(spans) and spans is not None
-            else spans
-        )
+        return Match(self, string, spans) if host.is_known(spans) and spans is not None else spans
 
     def search(self, string: Any, pos: int = 0) -> Any:
         return self._find(string, pos, "search")
@@ -71,7 +64,8 @@ class Pattern:
         return self._find(string, pos, "fullmatch")
 
     def finditer(self, string: Any, count: int = 0) -> Any:
-        matches, start = [], 0
+        matches: list[Any] = []
+        start = 0
         for _ in range(count or 200):
             found = self.search(string, start)
             if not host.is_known(found):
@@ -101,23 +95,13 @@ class Pattern:
 
     def sub(self, repl: Any, string: Any, count: int = 0) -> Any:
         def replacement(found: Match) -> list[Any]:
-            return [
-                repl(found)
-                if callable(repl)
-                else host.UNKNOWN
-                if "\\" in repl
-                else repl
-            ]
+            return [repl(found) if callable(repl) else host.UNKNOWN if "\\" in repl else repl]
 
         return string[:0].join(self._pieces(string, count, replacement))
 
 
 def compile(pattern: Any, flags: int = 0) -> Any:
-    return (
-        pattern
-        if not host.is_known(pattern) or isinstance(pattern, Pattern)
-        else Pattern(pattern, flags)
-    )
+    return pattern if not host.is_known(pattern) or isinstance(pattern, Pattern) else Pattern(pattern, flags)
 
 
 def search(pattern: Any, string: Any, flags: int = 0) -> Any:

@@ -32,12 +32,7 @@ def addpackage(sitedir: str, name: str, known_paths: Any = None) -> None:
     for number, line in enumerate(host.read_file(file).decode().splitlines(), 1):
         if line.startswith(("import ", "import\t")):
             try:
-                host.run_path_line(
-                    file,
-                    number,
-                    line,
-                    {"sys": sys, "os": host.model("os"), "sitedir": sitedir},
-                )
+                host.run_path_line(file, number, line, {"sys": sys, "os": host.model("os"), "sitedir": sitedir})
             except Exception:
                 return
         elif line.strip() and not line.startswith("#"):
@@ -53,9 +48,7 @@ def addsitedir(sitedir: Any, known_paths: Any = None) -> None:
 
 
 def main() -> None:
-    sys.path[1:1] = [
-        folder for folder in host.variables.get("PYTHONPATH", "").split(";") if folder
-    ]
+    sys.path[1:1] = [folder for folder in host.variables.get("PYTHONPATH", "").split(";") if folder]
     for folder in dict.fromkeys(getsitepackages()):
         addsitedir(folder)
     if host.find_spec("sitecustomize", None) is not None:

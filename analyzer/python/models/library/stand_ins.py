@@ -7,20 +7,12 @@ from . import host
 # An ordinary x64 processor: AVX2 and all before it.
 _PRESENT = "MMX SSE SSE2 SSE3 SSSE3 SSE41 SSE42 POPCNT AVX F16C FMA3 AVX2 X86_V2 X86_V3"
 _LACKING = "XOP FMA4 AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_ICL AVX512_SPR X86_V4 NEON ASIMD SVE VSX"
-CPU_FEATURES = {
-    name: host.expected(name in _PRESENT.split())
-    for name in f"{_PRESENT} {_LACKING}".split()
-}
+CPU_FEATURES = {name: host.expected(name in _PRESENT.split()) for name in f"{_PRESENT} {_LACKING}".split()}
 
 
 def cpu_info() -> Any:
     flags = [*_PRESENT.lower().split(), "sse4_1", "sse4_2", "fma", "bmi1", "bmi2"]
-    return {
-        "flags": host.expected(flags),
-        "arch": "X86_64",
-        "bits": 64,
-        "brand_raw": host.UNKNOWN,
-    }
+    return {"flags": host.expected(flags), "arch": "X86_64", "bits": 64, "brand_raw": host.UNKNOWN}
 
 
 def ignore(*arguments: Any, **keywords: Any) -> Any:

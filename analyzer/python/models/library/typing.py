@@ -25,23 +25,15 @@ class Protocol(Generic):
 
 
 class _NamedTupleMeta(type):
-    def __new__(
-        cls, name: str, bases: tuple[type, ...], names: dict[str, object]
-    ) -> object:  # type: ignore[misc]
+    def __new__(cls, name: str, bases: tuple[type, ...], names: dict[str, object]) -> object:  # type: ignore[misc]
         if not bases:
             return type.__new__(cls, name, bases, names)
         fields = list(names.get("__annotations__", {}))  # type: ignore[call-overload]
         defaults = [names.pop(field) for field in fields if field in names]
-        return type(
-            name,
-            (host.model("collections").namedtuple(name, fields, defaults=defaults),),
-            names,
-        )
+        return type(name, (host.model("collections").namedtuple(name, fields, defaults=defaults),), names)
 
     def __call__(cls, name: str, fields: list[tuple[str, object]]) -> object:
-        return host.model("collections").namedtuple(
-            name, [field for field, _ in fields]
-        )
+        return host.model("collections").namedtuple(name, [field for field, _ in fields])
 
 
 class NamedTuple(metaclass=_NamedTupleMeta):

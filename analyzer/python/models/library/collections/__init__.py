@@ -29,11 +29,7 @@ class _NamedTuple(tuple[Any, ...]):
 
     def __new__(cls, *values: Any, **named: Any) -> Any:
         if named or len(values) != len(cls._fields):
-            given = {
-                **cls._field_defaults,
-                **dict(zip(cls._fields, values, strict=False)),
-                **named,
-            }
+            given = {**cls._field_defaults, **dict(zip(cls._fields, values, strict=False)), **named}
             values = tuple(given.get(field, host.UNKNOWN) for field in cls._fields)
         self = tuple.__new__(cls, values)
         vars(self).update(zip(cls._fields, values, strict=False))
@@ -50,17 +46,9 @@ class _NamedTuple(tuple[Any, ...]):
         return type(self)(**{**vars(self), **changes})
 
 
-def namedtuple(
-    typename: str, field_names: Any, *, defaults: Any = None, **options: Any
-) -> Any:
+def namedtuple(typename: str, field_names: Any, *, defaults: Any = None, **options: Any) -> Any:
     if not host.is_known(field_names):
         return field_names
-    fields = tuple(
-        field_names.replace(",", " ").split()
-        if isinstance(field_names, str)
-        else field_names
-    )
+    fields = tuple(field_names.replace(",", " ").split() if isinstance(field_names, str) else field_names)
     field_defaults = dict(zip(reversed(fields), reversed(defaults or ()), strict=False))
-    return type(
-        typename, (_NamedTuple,), {"_fields": fields, "_field_defaults": field_defaults}
-    )
+    return type(typename, (_NamedTuple,), {"_fields": fields, "_field_defaults": field_defaults})

@@ -51,9 +51,7 @@ def _set_dll_directory(folder: Any) -> int:
 # The functions of kernel32 that bear on loading, without their final A or W.
 _loader_functions: dict[str, Any] = {
     "LoadLibrary": lambda name: host.load_library(name, 0),
-    "LoadLibraryEx": lambda name, file, flags: (
-        1 if flags & 0x62 else host.load_library(name, flags)
-    ),
+    "LoadLibraryEx": lambda name, file, flags: 1 if flags & 0x62 else host.load_library(name, flags),
     "GetModuleHandle": host.loaded_handle,
     "GetLastError": host.last_error,
     "AddDllDirectory": _add_dll_directory,
@@ -71,13 +69,7 @@ class _LoaderFunction:
     def __call__(self, *arguments: Any) -> Any:
         result = self._function(*arguments)
         # A null pointer reads as None.
-        return (
-            None
-            if result == 0
-            and self.restype is not None
-            and self._function is not host.last_error
-            else result
-        )
+        return None if result == 0 and self.restype is not None and self._function is not host.last_error else result
 
 
 class CDLL:
@@ -91,9 +83,7 @@ class CDLL:
         winmode: Any = None,
     ) -> None:
         self._name = name
-        self._handle = (
-            self._load(host.path_text(name), winmode) if handle is None else handle
-        )
+        self._handle = self._load(host.path_text(name), winmode) if handle is None else handle
 
     @staticmethod
     def _load(name: str, flags: Any) -> Any:
@@ -101,11 +91,7 @@ class CDLL:
             return name
         if flags is None and host.minor_version >= 8:
             is_path = "/" in name or "\\" in name
-            name, flags = (
-                (abspath(name), _DEFAULT_FOLDERS | _LOAD_FOLDER)
-                if is_path
-                else (name, _DEFAULT_FOLDERS)
-            )
+            name, flags = (abspath(name), _DEFAULT_FOLDERS | _LOAD_FOLDER) if is_path else (name, _DEFAULT_FOLDERS)
         handle = host.load_library(name, flags or 0)
         if not handle:
             raise host.last_exception()
@@ -115,11 +101,7 @@ class CDLL:
         if name.startswith("__"):
             raise AttributeError(name)
         modelled = _loader_functions.get(name.rstrip("AW"))
-        function = (
-            _LoaderFunction(modelled)
-            if modelled
-            else getattr(host.exports(self._handle), name)
-        )
+        function = _LoaderFunction(modelled) if modelled else getattr(host.exports(self._handle), name)
         setattr(self, name, function)
         return function
 

@@ -14,10 +14,7 @@ def find_library(name: str) -> Any:
     if not host.is_known(name):
         return name
     for folder in () if name in ("c", "m") else environ["PATH"].split(";"):
-        for path in (
-            host.join_paths(folder, name),
-            host.join_paths(folder, name + ".dll"),
-        ):
+        for path in (host.join_paths(folder, name), host.join_paths(folder, name + ".dll")):
             if host.is_file(path):
                 return path
     return None

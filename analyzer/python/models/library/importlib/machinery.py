@@ -17,13 +17,7 @@ class ModuleSpec:
     loader_state = cached = None
 
     def __init__(
-        self,
-        name: str,
-        loader: Any,
-        *,
-        origin: Any = None,
-        loader_state: Any = None,
-        is_package: Any = None,
+        self, name: str, loader: Any, *, origin: Any = None, loader_state: Any = None, is_package: Any = None
     ) -> None:
         self.name = name
         self.loader = loader
@@ -33,11 +27,7 @@ class ModuleSpec:
 
     @property
     def parent(self) -> str:
-        return (
-            self.name.rpartition(".")[0]
-            if self.submodule_search_locations is None
-            else self.name
-        )
+        return self.name.rpartition(".")[0] if self.submodule_search_locations is None else self.name
 
     @property
     def has_location(self) -> bool:
@@ -54,9 +44,7 @@ class _FileLoader:
 
     def load_module(self, fullname: Any = None) -> Any:
         util = host.model("importlib.util")
-        return util._load(
-            util.spec_from_file_location(self.name, self.path, loader=self)
-        )
+        return util._load(util.spec_from_file_location(self.name, self.path, loader=self))
 
     def is_package(self, fullname: str) -> bool:
         return host.split_path(self.path)[1].startswith("__init__.")

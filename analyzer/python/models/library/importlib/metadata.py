@@ -29,11 +29,7 @@ class EntryPoint:
 
 class EntryPoints(list[EntryPoint]):
     def select(self, **wanted: Any) -> Any:
-        return EntryPoints(
-            point
-            for point in self
-            if all(getattr(point, key) == wanted[key] for key in wanted)
-        )
+        return EntryPoints(point for point in self if all(getattr(point, key) == wanted[key] for key in wanted))
 
     def get(self, group: str, default: Any = None) -> Any:
         return self.select(group=group) or default
@@ -62,9 +58,7 @@ _entry_point_texts: list[str] = []
 def entry_points(**wanted: Any) -> Any:
     if not _entry_point_texts:
         files = [folder + "\\entry_points.txt" for folder in _metadata_folders("*")]
-        _entry_point_texts.extend(
-            host.read_file(file).decode() for file in files if host.is_file(file)
-        )
+        _entry_point_texts.extend(host.read_file(file).decode() for file in files if host.is_file(file))
     points = EntryPoints()
     for text in _entry_point_texts:
         group = ""
@@ -86,12 +80,7 @@ class Distribution:
     def __init__(self, name: str, version: str) -> None:
         self.name = name
         self.version = version
-        self.metadata = {
-            "Name": name,
-            "name": name,
-            "Version": version,
-            "version": version,
-        }
+        self.metadata = {"Name": name, "name": name, "Version": version, "version": version}
         self.requires = self.entry_points = host.UNKNOWN
 
     @staticmethod
@@ -109,10 +98,7 @@ class Distribution:
 
     @property
     def files(self) -> Any:
-        return [
-            _File(line.partition(",")[0])
-            for line in self.read_text("RECORD").splitlines()
-        ]
+        return [_File(line.partition(",")[0]) for line in self.read_text("RECORD").splitlines()]
 
 
 def distribution(distribution_name: str) -> Any:

@@ -12,11 +12,7 @@ if host.minor_version < 9:
 def _folder(package: Any = None) -> Any:
     module = host.import_module(package) if isinstance(package, str) else package
     names = host.frame_namespaces(0)[0] if module is None else vars(module)
-    return (
-        Path(names["__path__"][0])
-        if "__path__" in names
-        else Path(names["__file__"]).parent
-    )
+    return Path(names["__path__"][0]) if "__path__" in names else Path(names["__file__"]).parent
 
 
 if host.minor_version >= 9:

@@ -8,11 +8,7 @@ from ..importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoa
 
 def resolve_name(name: str, package: Any) -> str:
     relative = name.lstrip(".")
-    return (
-        host.resolve_name(relative, len(name) - len(relative), package or "")
-        if name.startswith(".")
-        else name
-    )
+    return host.resolve_name(relative, len(name) - len(relative), package or "") if name.startswith(".") else name
 
 
 def find_spec(name: str, package: Any = None) -> Any:
@@ -23,14 +19,10 @@ def find_spec(name: str, package: Any = None) -> Any:
     if module is not None:
         return module.__spec__
     parent = name.rpartition(".")[0]
-    return host.find_spec(
-        name, getattr(host.import_module(parent), "__path__", ()) if parent else None
-    )
+    return host.find_spec(name, getattr(host.import_module(parent), "__path__", ()) if parent else None)
 
 
-def spec_from_loader(
-    name: str, loader: Any, *, origin: Any = None, is_package: Any = None
-) -> Any:
+def spec_from_loader(name: str, loader: Any, *, origin: Any = None, is_package: Any = None) -> Any:
     if origin is None and isinstance(loader, (SourceFileLoader, ExtensionFileLoader)):
         return spec_from_file_location(name, loader=loader)
     if is_package is None and hasattr(loader, "is_package"):
@@ -39,31 +31,19 @@ def spec_from_loader(
 
 
 def spec_from_file_location(
-    name: str,
-    location: Any = None,
-    *,
-    loader: Any = None,
-    submodule_search_locations: Any = None,
+    name: str, location: Any = None, *, loader: Any = None, submodule_search_locations: Any = None
 ) -> Any:
     path = host.path_text(location or loader.get_filename(name))
     if loader is None:
-        loader = (
-            ExtensionFileLoader if path.lower().endswith(".pyd") else SourceFileLoader
-        )(name, path)
+        loader = (ExtensionFileLoader if path.lower().endswith(".pyd") else SourceFileLoader)(name, path)
     spec = ModuleSpec(name, loader, origin=path)
     folder, file = host.split_path(path)
-    spec.submodule_search_locations = submodule_search_locations or (
-        [folder] if file.startswith("__init__.") else None
-    )
+    spec.submodule_search_locations = submodule_search_locations or ([folder] if file.startswith("__init__.") else None)
     return spec
 
 
 def module_from_spec(spec: Any) -> Any:
-    module = (
-        spec.loader.create_module(spec)
-        if hasattr(spec.loader, "create_module")
-        else None
-    )
+    module = spec.loader.create_module(spec) if hasattr(spec.loader, "create_module") else None
     if module is None:
         module = host.Module(spec.name)
     names = vars(module)

@@ -43,16 +43,7 @@ _absent |= {
 }
 
 name = "nt"
-sep, altsep, extsep, pathsep, linesep, curdir, pardir, devnull = (
-    "\\",
-    "/",
-    ".",
-    ";",
-    "\r\n",
-    ".",
-    "..",
-    "nul",
-)
+sep, altsep, extsep, pathsep, linesep, curdir, pardir, devnull = ("\\", "/", ".", ";", "\r\n", ".", "..", "nul")
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 error = OSError
 fspath = fsdecode = host.path_text
@@ -179,14 +170,8 @@ def walk(top: Any, *options: Any, **named_options: Any) -> Any:
 
 class _AddedDllDirectory:
     def __init__(self, folder: Any) -> None:
-        if (
-            host.is_known(folder)
-            and not host.is_folder(folder)
-            and host.is_known(fspath(folder))
-        ):
-            raise FileNotFoundError(
-                f"[WinError 2] The system cannot find the file specified: {folder}"
-            )
+        if host.is_known(folder) and not host.is_folder(folder) and host.is_known(fspath(folder)):
+            raise FileNotFoundError(f"[WinError 2] The system cannot find the file specified: {folder}")
         self.path = folder
         host.add_dll_directory(folder)
 

@@ -45,11 +45,7 @@ def relpath(path: Any, start: Any = ".") -> str:
 
 def expanduser(path: Any) -> str:
     text = host.path_text(path)
-    return (
-        host.model("os").environ["USERPROFILE"] + text[1:]
-        if text.startswith("~")
-        else text
-    )
+    return host.model("os").environ["USERPROFILE"] + text[1:] if text.startswith("~") else text
 
 
 def expandvars(path: Any) -> Any:
