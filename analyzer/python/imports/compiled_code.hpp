@@ -7,14 +7,11 @@
 #include "analyzer/python/imports/world.hpp"
 #include "analyzer/python/interpreter/calls.hpp"
 
-// Where Python code meets binaries: extensions, libraries that it loads, and calls into either.
+// Where Python code meets binaries: libraries that it loads, and calls into compiled code.
 namespace dllscope::python {
 
 /// Maps the attempt's images and records its links. One that is merely possible waits for the end of the statement.
 void commit_load(State& state, const Origin& origin, const loader::Attempt& attempt);
-
-/// Loads an extension into a module, and follows what it imports as it initialises. Raises ImportError.
-void load_extension(State& state, const Origin& origin, Instance& module, std::string_view name, FileId file);
 
 /// LoadLibraryExW. Gives the image, or `no_file` for a DLL that is not scanned. Empty if Windows refuses, with the
 /// reason in World::last_failure.

@@ -10,11 +10,7 @@
 namespace dllscope::python {
 namespace {
 
-/// Loops and retries can fail without end.
-constexpr std::size_t most_failures = 20'000;
-
 std::uint32_t record(State& state, ImportFailure failure) {
-  if (state.world.recorder.failure_count() >= most_failures) throw OutOfBudget{state.run.place};
   failure.caught = true;
   return state.world.recorder.add_failure(std::move(failure));
 }

@@ -105,6 +105,17 @@ bool is_lazy(State& state, const syntax::Import& statement) {
              Truth::yes;
 }
 
+/// Whether a handler waits for the ImportError of a module that is asked for a name before it has bound it. Compiled
+/// code is taken to import more than it does, so its cycles prove nothing.
+bool is_caught_cycle(State& state, const Dict& names) {
+  const auto unfinished = state.world.unfinished_modules.find(&names);
+  if (unfinished == state.world.unfinished_modules.end()) return false;
+  for (const Guard* guard = state.guard; guard != nullptr && guard != unfinished->second; guard = guard->outer) {
+    if (guard->statement == nullptr) return false;
+  }
+  return would_be_caught(state, "ImportError", unfinished->second);
+}
+
 /// An import also binds each module to its parent. Marks the first attribute that will now be absent.
 void mark_submodule(State& state, std::string_view name, Value marker) {
   for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
@@ -186,6 +197,7 @@ Value import_member(State& state, Value module, std::string_view module_name, Na
   if (!value.bound())
     value = own.bound() ? settle(state, own, member) : unseen_name(state, *package->attributes, member);
   if (value.bound() || need == Need::optional) return value;
+  if (is_caught_cycle(state, names)) throw Raised{make_exception(state, "ImportError", "cannot import name")};
   // With nothing else to give it, the name can only have been meant as a submodule.
   const bool is_plainly_absent = state.run.node == statement_node && names.get("__path__").bound();
   return is_plainly_absent ? import_module(state, submodule) : raise_error(state, "ImportError", "cannot import name");

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "analyzer/python/imports/compiled_code.hpp"
+#include "analyzer/python/imports/extensions.hpp"
 #include "analyzer/python/imports/failures.hpp"
 #include "analyzer/python/imports/import_statements.hpp"
 #include "analyzer/python/imports/library_facts.hpp"
@@ -238,7 +239,9 @@ void run_source(State& state, const Origin& origin, Dict& names, std::string_vie
   names.open = names.open || !body.errors.empty();
   Unit* unit = state.heap.make(Unit{file, false, world.inventory.target.python < PythonVersion{3, 14}});
   const ModuleRun running(state, node);
+  world.unfinished_modules[&names] = state.guard;
   run_body(state, body.statements, unit, &names, &names);
+  world.unfinished_modules.erase(&names);
 }
 
 ModuleRun::ModuleRun(State& state, NodeId node)

@@ -102,10 +102,6 @@ Discovery discover_module(State& state, std::string_view name, Value path) {
   return {.is_unsure = is_unsure};
 }
 
-bool is_importable(State& state, std::string_view name) {
-  return state.world.modules->get(name).bound() || discover_on_path(state, name, Value::none()).exists();
-}
-
 Value make_spec(State& state, std::string_view name, const Discovery& discovery) {
   if (discovery.spec.bound() || !discovery.exists()) return discovery.spec.otherwise(Value::none());
   const Value module_name = state.text(name);

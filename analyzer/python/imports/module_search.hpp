@@ -28,8 +28,6 @@ struct Discovery {
 Discovery discover_module(State& state, std::string_view name, Value path);
 /// Asks Python's own finders alone.
 Discovery discover_on_path(State& state, std::string_view name, Value path);
-/// Whether a top-level module is loaded or can be found.
-bool is_importable(State& state, std::string_view name);
 
 /// A ModuleSpec for it, or None.
 Value make_spec(State& state, std::string_view name, const Discovery& discovery);

@@ -43,7 +43,8 @@ class Recorder {
   /// Returns its position among the failures. One that repeats is kept once.
   std::uint32_t add_failure(ImportFailure failure);
   ImportFailure& failure(std::uint32_t position) { return load_.failures[position]; }
-  [[nodiscard]] std::size_t failure_count() const { return load_.failures.size(); }
+  /// A failure weighs about as much as four edges.
+  [[nodiscard]] std::size_t record_count() const { return load_.edges.size() + (load_.failures.size() * 4); }
 
   void add_unscanned(std::string_view module);
   void add_native_call(FileId image, std::string_view function, Place where);

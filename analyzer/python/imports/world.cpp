@@ -44,6 +44,7 @@ bool World::is_removed(FileId file) const { return std::ranges::binary_search(ed
 
 Origin current_origin(State& state, Name error) {
   const Run& run = state.run;
+  state.check_records(state.world.recorder.record_count() + state.world.pending.size());
   return {.from = run.node,
           .where = run.place,
           .called_from = run.call_depth > 0 ? run.module_place : Place{},

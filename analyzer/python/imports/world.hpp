@@ -59,6 +59,10 @@ struct World {
   /// Top-level packages that have loaded an extension, whose code may register further modules.
   StringSet packages_with_extensions;
   std::set<FileId> initialised_extensions;
+  /// The namespaces of the modules whose bodies are running, with the guards that were there when each started.
+  std::map<const Dict*, const Guard*> unfinished_modules;
+  /// For modules that mypyc compiled to call each other directly: the shared module that holds their code.
+  std::map<NodeId, std::string> mypyc_groups;
   std::deque<Pending> pending;
 
   /// By the position of their failures.

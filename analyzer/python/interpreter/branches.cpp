@@ -16,6 +16,7 @@ struct Outcome {
 
 void write(State& state, const Change& change) {
   Dict& dict = *change.dict;
+  state.check_records(state.journal.size());
   const Value value = change.value.doubted(dict.serial < state.context.doubt_before);
   const Value old = dict.set_hashed(change.key, change.hash, value);
   if (dict.serial < state.context.journal_before) state.journal.push_back({&dict, change.key, change.hash, old});
@@ -100,8 +101,7 @@ Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
   std::vector<Change> first_changes = undo(state, mark);
   drop_dead_changes(state, first, first_changes);
 
-  const bool is_alternative = first.flow && first_arm.imports;
-  const Outcome second = try_arm(state, second_arm, is_alternative ? Certainty::possible : certainty, false);
+  const Outcome second = try_arm(state, second_arm, certainty, false);
   // Where one arm goes on alone, its values stand.
   const auto survives = [](const Outcome& one, const Outcome& other) {
     return one.flow && (one.flow != Flow::leave_function || other.flow == Flow::leave_function);
@@ -138,7 +138,10 @@ Flow branch(State& state, Truth condition, const Arm& if_true, const Arm& if_fal
     case Truth::unknown:
       break;
   }
-  return run_both(state, if_true, if_false);
+  // Of two builds of a module, such as one for a newer processor and its fallback, the first is counted. What
+  // follows must agree with that choice.
+  const bool must_choose = if_true.imports && (if_false.imports || state.run.call_depth <= 1);
+  return must_choose ? run_expected(state, if_true, if_false) : run_both(state, if_true, if_false);
 }
 
 Flow perhaps(State& state, Callback<Flow()> action) {

@@ -15,7 +15,7 @@ namespace dllscope::python {
 
 struct Arm {
   Callback<Flow()> run;
-  /// Whether it imports, so that of two arms which exclude each other only one is counted.
+  /// Whether it holds an import statement.
   bool imports = false;
 };
 

@@ -166,7 +166,7 @@ Value run_function(State& state, const Function& function, Scope* scope, Value f
                    const Consumer* consumer) {
   Usage& usage = usage_of(state, function);
   if (state.run.call_depth >= limits::call_depth) {
-    const bool is_runaway = usage.active >= limits::call_depth / 4 && state.context.certainty == Certainty::certain;
+    const bool is_runaway = usage.active >= limits::call_depth / 2 - 2 && state.context.certainty == Certainty::certain;
     return is_runaway ? state.give_up("recurses too deeply to follow") : Value{};
   }
   const Override active(usage.active, static_cast<std::uint16_t>(usage.active + 1));

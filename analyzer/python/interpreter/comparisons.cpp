@@ -126,7 +126,10 @@ Truth compare_values(State& state, Operator comparison, Value left, Value right)
   if (left.is_integral() && right.is_integral()) return holds_for(comparison, left.integer() <=> right.integer());
   if (left.is_number() && right.is_number()) return holds_for(comparison, left.real() <=> right.real());
   if (left.kind() == right.kind()) {
-    if (left.is_string()) return holds_for(comparison, left.text() <=> right.text());
+    if (left.is_string()) {
+      state.spend_on_text(std::min(left.text().size(), right.text().size()));
+      return holds_for(comparison, left.text() <=> right.text());
+    }
     if (left.sequence()) return compare_sequences(state, comparison, *left.sequence(), *right.sequence());
     if (left.dict_or_set()) return compare_tables(state, comparison, *left.dict_or_set(), *right.dict_or_set());
   }
@@ -147,7 +150,7 @@ Truth contains(State& state, Value container, Value item) {
   }
   item = container.is_string() ? plain(item) : item;
   if (container.is_string()) {
-    state.spend_on_text(container.text().size());
+    state.spend_on_text(container.text().size() * (1 + (item.is_string() ? item.text().size() / 16 : 0)));
     return item.is_string() ? truth_if(container.text().find(item.text()) != std::string_view::npos) : Truth::unknown;
   }
   if (const Dict* dict = container.dict_or_set()) {

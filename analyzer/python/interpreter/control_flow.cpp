@@ -22,6 +22,8 @@ using syntax::StatementKind;
 
 bool has_import(syntax::Block block) {
   return std::ranges::any_of(block, [](const syntax::Statement* statement) {
+    if (statement->kind == StatementKind::with) return has_import(statement->as<syntax::With>().body);
+    if (statement->kind == StatementKind::try_block) return has_import(statement->as<syntax::Try>().body);
     return statement->kind == StatementKind::import || statement->kind == StatementKind::import_from;
   });
 }
@@ -38,7 +40,7 @@ Flow run_branches(State& state, std::span<const syntax::Branch> branches, syntax
       return run_block(state, body);
     }
     return branch(state, condition, {[&] { return run_block(state, body); }, has_import(body)},
-                  {[&] { return run_branches(state, branches.subspan(1), otherwise); }});
+                  {[&] { return run_branches(state, branches.subspan(1), otherwise); }, has_import(otherwise)});
   }
   return run_block(state, otherwise);
 }

@@ -66,8 +66,8 @@ bool would_throw(State& state, Name type) {
   return fate_of(state, *state.builtin_class(type), state.run.outer_guard) == Fate::caught;
 }
 
-bool would_be_caught(State& state, Name type) {
-  return fate_of(state, *state.builtin_class(type), nullptr) == Fate::caught;
+bool would_be_caught(State& state, Name type, const Guard* last) {
+  return fate_of(state, *state.builtin_class(type), last) == Fate::caught;
 }
 
 bool handles(Value classes, const Class& exception) {

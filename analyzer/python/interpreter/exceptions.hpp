@@ -20,8 +20,8 @@ void raise_exception(State& state, Value exception);
 bool is_guarded(State& state, Name type);
 /// The same, unless an arm that may not run lies between.
 bool would_throw(State& state, Name type);
-/// The same, with the handlers of the importing modules too.
-bool would_be_caught(State& state, Name type);
+/// The same, with the handlers of the importing modules too, short of `last`.
+bool would_be_caught(State& state, Name type, const Guard* last = nullptr);
 
 /// Whether `except classes:` takes the exception.
 bool handles(Value classes, const Class& exception);

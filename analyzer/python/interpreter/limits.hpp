@@ -8,9 +8,12 @@
 // The bounds of one evaluation. A step is a statement, a call, a turn of a loop, or work on a few items.
 namespace dllscope::python::limits {
 
-/// Past either of these the evaluation ends, and its result is incomplete.
-inline constexpr std::uint64_t total_steps = 40'000'000;
+/// Past any of these the evaluation ends, and its result is incomplete.
+inline constexpr std::uint64_t total_steps = 30'000'000;
 inline constexpr std::size_t total_memory = 384 * mib;
+
+/// Likewise: of edges and failures, of imports that wait, and of changes that may have to be undone.
+inline constexpr std::size_t records = 1'000'000;
 
 /// A statement that has taken this many steps without importing or loading anything is hurried to its end.
 inline constexpr std::uint64_t idle_steps = 20'000;

@@ -144,6 +144,9 @@ struct State {
     steps += count;
     if (steps > limits::total_steps || heap.bytes_used() > limits::total_memory) throw OutOfBudget{run.place};
   }
+  void check_records(std::size_t count) const {
+    if (count > limits::records) throw OutOfBudget{run.place};
+  }
   void spend_on_items(std::size_t count) { spend(count / 16); }
   void spend_on_text(std::size_t size) { spend(size / 256); }
   void note_effect() {

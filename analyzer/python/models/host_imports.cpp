@@ -3,7 +3,7 @@
 #include <string>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/python/imports/compiled_code.hpp"
+#include "analyzer/python/imports/extensions.hpp"
 #include "analyzer/python/imports/import_statements.hpp"
 #include "analyzer/python/imports/importer.hpp"
 #include "analyzer/python/imports/module_search.hpp"
@@ -145,7 +145,7 @@ std::span<const Native> host_imports() {
          Instance* model = model_module(call.state, call.text(0));
          return model != nullptr ? Value(model) : Value{};
        }},
-      {"is_known", [](Call& call) { return Value::of_bool(is_definite(call[0])); }},
+      {"is_known", [](Call& call) { return Value::of_bool(call[0].is_string() || is_definite(call[0])); }},
       {"expected", [](Call& call) { return call[0].doubted(); }},
   });
   return table;

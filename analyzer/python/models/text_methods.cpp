@@ -149,12 +149,13 @@ Value join_items(Call& call) {
   const Items items = items_of(call.state, call[1]);
   std::string result;
   for (const Value& item : items.values) {
-    if (items.open || !plain(item).is_string()) return {};
+    if (!plain(item).is_string()) return {};
     if (&item != items.values.data()) result += separator;
     result += plain(item).text();
     if (result.size() > limits::text_size) break;
   }
-  return items.open ? Value{} : call.state.text(result, kind_of(call));
+  // The items that were seen are the best guess at all of them.
+  return items.open && items.values.empty() ? Value{} : call.state.text(result, kind_of(call)).doubted(items.open);
 }
 
 /// Turns the letters of one alphabet into those of the other.

@@ -6,6 +6,7 @@
 #include <memory_resource>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -13,7 +14,7 @@
 
 namespace dllscope::python {
 
-/// The memory of one evaluation. It only grows, and is given back as a whole.
+/// The memory of one evaluation. Nothing is collected: it is given back as a whole.
 class Heap final : public std::pmr::memory_resource {
  public:
   template <typename Object>
@@ -46,13 +47,15 @@ class Heap final : public std::pmr::memory_resource {
 
  private:
   void* do_allocate(std::size_t bytes, std::size_t alignment) override;
-  void do_deallocate(void* /*block*/, std::size_t /*bytes*/, std::size_t /*alignment*/) override {}
+  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override;
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   std::pmr::monotonic_buffer_resource memory_;
   std::size_t bytes_used_ = 0;
   Serial serial_ = 0;
   std::vector<Scope*> spare_scopes_;
+  /// What growing containers have left behind, by size.
+  std::unordered_map<std::size_t, std::vector<void*>> spare_blocks_;
 };
 
 /// Marks the scope and those around it as outliving their calls.

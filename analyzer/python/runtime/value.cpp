@@ -10,13 +10,18 @@ namespace {
 /// Tuples can nest and share without end, so comparing looks at no more than this many of their items.
 constexpr int most_items_compared = 256;
 
+/// A longer string is no key, so that a lookup is always cheap.
+constexpr std::size_t longest_key = 2048;
+
+bool is_key_item(Value item) { return item.known() && (!item.is_string() || item.text().size() <= longest_key); }
+
 bool same_within(Value left, Value right, int& allowance) {
   left = plain(left);
   right = plain(right);
   if (left.is_integral() && right.is_integral()) return left.integer() == right.integer();
   if (left.is_number() && right.is_number()) return left.real() == right.real();
   if (left.kind() != right.kind() || left.is(Kind::unknown)) return false;
-  if (left.is_string()) return left.text() == right.text();
+  if (left.is_string()) return left.text().size() <= longest_key && left.text() == right.text();
   if (left.address() == right.address()) return true;
   if (!left.is(Kind::tuple)) return false;
   return std::ranges::equal(left.sequence()->items, right.sequence()->items, [&](Value first, Value second) {
@@ -26,7 +31,7 @@ bool same_within(Value left, Value right, int& allowance) {
 
 std::uint32_t hash_of_item(Value key) {
   key = plain(key);
-  if (key.is_string()) return syntax::Name(key.text()).hash();
+  if (key.is_string()) return syntax::Name(key.text().substr(0, longest_key)).hash();
   if (key.is(Kind::tuple)) return static_cast<std::uint32_t>(key.sequence()->items.size());
   constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15;
   const std::uint64_t bits =
@@ -61,8 +66,8 @@ std::uint32_t hash_of(Value key) {
 
 bool is_definite(Value key) {
   key = plain(key);
-  if (!key.is(Kind::tuple)) return key.known();
-  return !key.sequence()->open && std::ranges::all_of(leading_items(key), &Value::known);
+  if (!key.is(Kind::tuple)) return is_key_item(key);
+  return !key.sequence()->open && std::ranges::all_of(leading_items(key), is_key_item);
 }
 
 Value either(Value first, Value second) {
