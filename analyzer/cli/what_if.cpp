@@ -64,6 +64,17 @@ std::vector<DelayedLink> links_to_delay(const std::string& typed, const Binaries
   return links;
 }
 
+bool has_code_at(Place place, const input::Environment& environment) {
+  try {
+    const std::string text = environment.read(place.file);
+    const std::vector<std::string_view> lines = split(text, text.find('\n') == std::string::npos ? '\r' : '\n');
+    const std::string_view line = place.line <= lines.size() ? trim(lines[place.line - 1]) : "";
+    return !line.empty() && !line.starts_with('#');
+  } catch (const ReadError&) {
+    return false;
+  }
+}
+
 Place place_to_defer(const std::string& typed, const input::Environment& environment) {
   const std::size_t colon = typed.rfind(':');
   Place place;
@@ -78,6 +89,7 @@ Place place_to_defer(const std::string& typed, const input::Environment& environ
     if (place.file == no_file) place.file = environment.find(join_path(site, path));
   }
   if (place.file == no_file) refuse("--defer", typed, "names no file of the environment");
+  if (!has_code_at(place, environment)) refuse("--defer", typed, "names no line of code");
   return place;
 }
 

@@ -80,9 +80,8 @@ class Deferral {
     candidate_.cut.push_back(id);
     const Place statement = statement_of(edge);
     if (statement.file == no_file) {
-      return candidate_.block("compiled-import",
-                              fmt::format("compiled code in {} imports {}, which no edit of Python can defer",
-                                          graph_->node(edge.from).name, graph_->node(edge.to).name));
+      return candidate_.block("compiled-import", fmt::format("compiled code in {} imports {}",
+                                                             graph_->node(edge.from).name, graph_->node(edge.to).name));
     }
     if (std::ranges::count(candidate_.edits.deferred, statement) > 0) return;
     candidate_.edits.deferred.push_back(statement);
@@ -116,9 +115,14 @@ class Deferral {
     Action& action = candidate_.action;
     action.kind = candidate_.edits.deferred.empty() ? ActionKind::drop_preload : ActionKind::defer_load;
     if (std::ranges::any_of(entries_, is_import)) action.kind = ActionKind::defer_import;
-    const Node& target = graph_->node(target_);
-    const bool is_module = target.kind == NodeKind::module || std::ranges::any_of(graph_->entering(target_), is_import);
-    action.subject = is_module ? target.name : inventory_->files[target.file].path;
+    std::set<NodeId> modules;
+    for (const EdgeId id : entries_) {
+      if (is_import(id)) modules.insert(graph_->edge(id).to);
+    }
+    // A DLL behind several modules names the action better than any one of them.
+    if (modules.contains(target_)) modules = {target_};
+    action.subject =
+        modules.size() == 1 ? graph_->node(*modules.begin()).name : inventory_->files[graph_->node(target_).file].path;
   }
 
   void check_statement(Place place) {
@@ -152,8 +156,8 @@ class Deferral {
       return module.listed.contains(name) || (in_package && !name.starts_with('_'));
     });
     if (exported != statement.names.end()) {
-      candidate_.warn("re-export", fmt::format("{} offers `{}` to users; keep it with a module-level __getattr__",
-                                               where, *exported));
+      candidate_.warn("re-export",
+                      fmt::format("{} offers `{}` to users, who lose it without the __getattr__", where, *exported));
     } else if (std::ranges::none_of(statement.names,
                                     [&](std::string_view name) { return uses_->is_repeated(place.file, name); })) {
       candidate_.warn("side-effects", fmt::format("{} never uses the name, so it may be there for its effects", where));
@@ -241,14 +245,17 @@ class Deferral {
       return;
     }
     for (const Place place : candidate_.edits.deferred) places.push_back(short_place(place, *inventory_));
-    const std::string users = bound_names_.size() == 1 ? fmt::format("use `{}`", *bound_names_.begin()) : "need it";
-    if (action.kind == ActionKind::defer_load) {
-      action.advice =
-          fmt::format("Move {} into a cached function, and call that where functions {}", join(places, ", "), users);
-    } else {
-      action.advice = fmt::format("Move {} into the functions that {}{}", join(places, ", "), users,
-                                  can_be_lazy_ ? ", or mark it `lazy` (Python 3.15)" : "");
-    }
+    const auto warns_of = [&](std::string_view kind) {
+      return std::ranges::count(action.hazards, kind, &Obstacle::kind) > 0;
+    };
+    std::string home = bound_names_.size() == 1 ? fmt::format("the functions that use `{}`", *bound_names_.begin())
+                                                : "the functions that need it";
+    if (warns_of("side-effects")) home = "the functions that need it";
+    if (action.kind == ActionKind::defer_load) home = "a cached function, called by " + home;
+    if (warns_of("re-export")) home += " and a module-level __getattr__";
+    const bool offers_lazy = can_be_lazy_ && !warns_of("side-effects");
+    action.advice =
+        fmt::format("Move {} into {}{}", join(places, ", "), home, offers_lazy ? ", or mark it `lazy`" : "");
   }
 
   const LoadGraph* graph_;

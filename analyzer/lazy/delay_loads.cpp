@@ -186,10 +186,11 @@ class DelayLoad {
   }
 
   void advise() {
-    std::vector<std::string> importers;
-    for (const Importer& importer : candidate_.action.importers) importers.emplace_back(short_name(importer.file));
+    const std::vector<Importer>& importers = candidate_.action.importers;
+    const std::string linked = importers.size() == 1 ? std::string(short_name(importers.front().file))
+                                                     : format_count(importers.size(), "importer");
     std::string& advice = candidate_.action.advice;
-    advice = fmt::format("Link {} with /DELAYLOAD:{} and delayimp.lib", join(importers, ", "), name_);
+    advice = fmt::format("Link {} with /DELAYLOAD:{} and delayimp.lib", linked, name_);
     if (!candidate_.action.helper_finds) advice += ", with a hook that loads it by its full path";
     if (preloads_.empty()) return;
     std::vector<std::string> skipped;

@@ -53,7 +53,8 @@ std::vector<Candidate> find_candidates(const python::Program& program, const Loa
   return candidates;
 }
 
-/// Steps, then estimates, then what is blocked. Python statements that free the same files are one action.
+/// Steps, then estimates, then what is blocked. Python statements that free the same files are one action,
+/// and of those that one cause blocks, only the largest is kept.
 std::vector<Action> fold_chains(std::vector<Candidate> candidates) {
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
     const Action& action = candidate.action;
@@ -61,9 +62,11 @@ std::vector<Action> fold_chains(std::vector<Candidate> candidates) {
   });
   std::vector<Action> actions;
   std::map<std::vector<FileId>, std::size_t> chains;
+  std::set<std::string> causes;
   for (Candidate& candidate : candidates) {
     Action& action = candidate.action;
     if (action.kind != ActionKind::delay_load) {
+      if (!action.blockers.empty() && !causes.insert(action.blockers.front().message).second) continue;
       const auto [chain, is_new] = chains.try_emplace(action.unloads, actions.size());
       if (!is_new && !action.step) {
         if (action.blockers.empty() && action.edits.size() == 1)
@@ -93,8 +96,8 @@ std::vector<Remainder> find_remaining(const Load& load, const std::vector<Action
   for (const FileId file : counted_files(load)) {
     if (gone.contains(file)) continue;
     const Action* action = narrowest[file];
-    std::string reason = "no single change was found that frees it";
-    if (action != nullptr && action->blockers.empty()) reason = "a further candidate may free it";
+    std::string reason = "the statement itself needs it, or too many modules do";
+    if (action != nullptr && action->blockers.empty()) reason = "another candidate may free it";
     if (action != nullptr && !action->blockers.empty()) {
       const bool is_subject = action->subject == inventory.files[file].path || action->kind != ActionKind::delay_load;
       const std::string& message = action->blockers.front().message;

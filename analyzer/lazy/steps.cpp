@@ -15,6 +15,9 @@ namespace dllscope::lazy {
 namespace {
 
 constexpr std::size_t most_steps = 12;
+/// A step must save one part in this many of the load.
+constexpr std::uint64_t smallest_share = 1000;
+constexpr std::size_t most_contenders = 40;
 constexpr std::size_t most_evaluations = 16;
 /// Steps that are evaluated side by side. Fixed, so that the plan does not depend on the number of threads.
 constexpr std::size_t batch_size = 4;
@@ -63,26 +66,23 @@ class Planner {
     return graph_->size_of(graph_->unloads(graph_->survivors(cut)));
   }
 
-  /// Takes the largest gain each time. A gain seldom grows as steps are taken, so a candidate is weighed again only
-  /// when its last figure would win.
-  [[nodiscard]] Sequence greedy_order(const Sequence& pool) const {
-    std::vector<std::uint64_t> gains;
-    for (const Candidate* candidate : pool) gains.push_back(candidate->action.saves);
+  /// Takes the largest gain each time, while that is worth a step.
+  [[nodiscard]] Sequence greedy_order(Sequence pool) const {
+    const std::uint64_t least_gain = std::max<std::uint64_t>(1, graph_->load().size / smallest_share);
     Sequence order;
-    std::uint64_t total = estimate(order);
-    std::vector<bool> fresh(pool.size(), false);
-    while (!pool.empty() && steps_.size() + order.size() < most_steps) {
-      const auto best = static_cast<std::size_t>(std::ranges::max_element(gains) - gains.begin());
-      if (gains[best] == 0) break;
-      order.push_back(pool[best]);
-      if (fresh[best]) {
-        total += std::exchange(gains[best], 0);
-        fresh.assign(pool.size(), false);
-      } else {
-        gains[best] = estimate(order) - total;
-        fresh[best] = true;
+    for (std::uint64_t total = estimate(order); !pool.empty() && steps_.size() + order.size() < most_steps;) {
+      std::vector<std::uint64_t> totals;
+      for (Candidate* candidate : pool) {
+        order.push_back(candidate);
+        totals.push_back(estimate(order));
         order.pop_back();
       }
+      const auto best = std::ranges::max_element(totals);
+      if (*best - total < least_gain) break;
+      total = *best;
+      const auto chosen = pool.begin() + (best - totals.begin());
+      order.push_back(*chosen);
+      pool.erase(chosen);
     }
     return order;
   }
@@ -92,6 +92,7 @@ class Planner {
     for (Candidate& candidate : candidates_) {
       if (candidate.action.blockers.empty() && !candidate.action.step) pool.push_back(&candidate);
     }
+    pool.resize(std::min(pool.size(), most_contenders));
     // A later step can make an earlier one pointless, as when it takes all of that one's importers away.
     while (true) {
       const Sequence order = greedy_order(pool);

@@ -49,16 +49,14 @@ void write_headline(Page& page, const Load& load, const Plan& plan, std::size_t 
 
 void write_steps(Page& page, const Actions& steps, const Inventory& inventory) {
   std::vector<Row> rows;
-  const auto add_detail = [&](std::string text, Tone tone) {
-    rows.push_back({{}, {}, {}, {}, {std::move(text), tone}});
-  };
+  const auto add_detail = [&](std::string text, Tone tone) { rows.push_back({{}, {}, {}, {std::move(text), tone}}); };
   for (const Action* action : steps) {
     const Step& step = *action->step;
-    rows.push_back({{std::to_string(step.number), Tone::faint},
-                    {format_size(step.saves), Tone::strong},
-                    {format_count(step.unloads.size())},
-                    {format_size(step.running_total)},
-                    {title_of(*action), Tone::strong}});
+    rows.push_back(
+        {{std::to_string(step.number), Tone::faint},
+         {format_size(step.saves), Tone::strong},
+         {format_size(step.running_total)},
+         {fmt::format("{} ({})", title_of(*action), format_count(step.unloads.size(), "file")), Tone::strong}});
     add_detail(action->advice, Tone::plain);
     if (!action->importers.empty()) add_detail(describe_importers(*action, inventory), Tone::faint);
     if (!page.style().verbose) continue;
@@ -68,8 +66,7 @@ void write_steps(Page& page, const Actions& steps, const Inventory& inventory) {
     if (!action->alternatives.empty())
       add_detail("or defer any one of " + join(action->alternatives, ", "), Tone::faint);
   }
-  page.table({{"#", true}, {"saves", true}, {"files", true}, {"total", true}, {"change", false, Column::Fit::wrap}},
-             rows);
+  page.table({{"#", true}, {"saves", true}, {"total", true}, {"change", false, Column::Fit::wrap}}, rows);
 }
 
 /// Each message once, with the steps that it concerns.
@@ -139,7 +136,7 @@ void write_plan(Page& page, const Load& load, const Plan& plan, const Inventory&
         std::ranges::any_of(action.unloads, [&](FileId file) { return remaining.contains(file); });
     if (action.step) {
       steps.push_back(&action);
-    } else if (adds_something || page.style().verbose) {
+    } else if (page.style().verbose || adds_something) {
       (action.blockers.empty() ? further : blocked).push_back(&action);
     }
   }

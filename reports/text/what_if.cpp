@@ -42,6 +42,13 @@ bool write_change(Page& page, const Analysis& analysis, std::size_t position) {
   return true;
 }
 
+bool loads_from(const Analysis& analysis, Place place) {
+  return std::ranges::any_of(analysis.unedited_loads, [&](const Load& load) {
+    return std::ranges::any_of(load.edges,
+                               [&](const Edge& edge) { return edge.where == place || edge.called_from == place; });
+  });
+}
+
 }  // namespace
 
 void write_what_if(Page& page, const Analysis& analysis) {
@@ -51,6 +58,12 @@ void write_what_if(Page& page, const Analysis& analysis) {
   for (std::size_t at = 0; at < analysis.unedited_loads.size(); ++at)
     changed = write_change(page, analysis, at) || changed;
   if (!changed) page.heading("What if: every import would map the same files, and nothing was found that would break");
+  for (const Place place : edits.deferred) {
+    if (loads_from(analysis, place)) continue;
+    page.paragraph(fmt::format("No statement that imports or loads a file of the environment starts at {}.",
+                               short_place(place, *analysis.inventory)),
+                   2, Tone::warning);
+  }
   if (edits.removed.empty()) return;
   const Footprint removed = footprint_of(edits.removed, *analysis.inventory, *analysis.binaries);
   page.line(fmt::format("  Deleted: {}, {}", format_count(removed.files, "file"), format_size(removed.disk_size)));
