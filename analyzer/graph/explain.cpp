@@ -6,6 +6,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/graph/retained.hpp"
 #include "analyzer/model/module_names.hpp"
 
 namespace dllscope::graph {
@@ -25,9 +26,12 @@ Occurrence occurrence_of(const Load& load, NodeId node, const std::function<bool
 
 void add_occurrences(Explanation& explanation, const Analysis& analysis, const NodeTest& fits) {
   for (const Load& load : analysis.loads) {
+    std::vector<std::uint64_t> retained;
     for (NodeId node = 1; node < load.nodes.size(); ++node) {
       if (!fits(load.nodes[node])) continue;
+      if (retained.empty()) retained = retained_sizes(load, *analysis.inventory);
       explanation.occurrences.push_back(occurrence_of(load, node, [&](const Edge& edge) { return edge.to == node; }));
+      explanation.occurrences.back().retained = retained[node];
     }
   }
 }
@@ -109,6 +113,7 @@ Explanation explain_distribution(const Analysis& analysis, std::string_view name
     occurrence.node = std::ranges::min(occurrence.importers, {}, [&](const Edge* edge) {
                         return std::pair(load.nodes[edge->to].certainty, load.chain_to(edge->to).size());
                       })->to;
+    occurrence.retained = retained_sizes(load, inventory)[occurrence.node];
     explanation.occurrences.push_back(std::move(occurrence));
   }
   if (explanation.occurrences.empty()) {

@@ -31,6 +31,10 @@ std::vector<std::uint64_t> own_sizes(const Load& load, const Inventory& inventor
   return sizes;
 }
 
+std::vector<std::uint64_t> retained_sizes(const Load& load, const Inventory& inventory) {
+  return retained_in_view(load, own_sizes(load, inventory), true);
+}
+
 Load with_retained_sizes(Load load, const Inventory& inventory) {
   const std::vector<std::uint64_t> sizes = own_sizes(load, inventory);
   const std::vector<std::uint64_t> today = retained_in_view(load, sizes, true);

@@ -98,12 +98,12 @@ class TreeMaker {
 
   [[nodiscard]] std::vector<TreeLine> walk() const {
     std::vector<TreeLine> lines;
-    // By node: the depth at which its branches were last listed. With a limit, a shallower place shows more of them.
+    // By node: the depth at which it was last listed in full. With a limit, a shallower place shows more branches.
     std::map<NodeId, std::uint32_t> expanded;
     std::vector<std::pair<const Branch*, std::uint32_t>> pending;
     const auto expand = [&](NodeId node, std::uint32_t depth) {
-      if (request_.depth && depth >= *request_.depth) return;
       expanded[node] = depth;
+      if (request_.depth && depth >= *request_.depth) return;
       for (const Branch& branch : std::views::reverse(branches_[node])) pending.emplace_back(&branch, depth + 1);
     };
     expand(statement_node, 0);
@@ -112,9 +112,10 @@ class TreeMaker {
       pending.pop_back();
       TreeLine& line = lines.emplace_back(branch->line);
       line.depth = depth;
-      if (branch->node == no_node || branches_[branch->node].empty()) continue;
+      if (branch->node == no_node || line.size == 0) continue;
       const auto earlier = expanded.find(branch->node);
-      line.repeated = earlier != expanded.end() && (!request_.depth || earlier->second <= depth);
+      const bool shows_more = request_.depth && !branches_[branch->node].empty();
+      line.repeated = earlier != expanded.end() && (!shows_more || earlier->second <= depth);
       if (!line.repeated) expand(branch->node, depth);
     }
     return lines;

@@ -21,6 +21,10 @@ void Candidate::warn(std::string kind, std::string message) {
   add_once(action.hazards, {std::move(kind), std::move(message)});
 }
 
+bool Candidate::warns_of(std::string_view kind) const {
+  return std::ranges::count(action.hazards, kind, &Obstacle::kind) > 0;
+}
+
 void Candidate::list_edit(std::string edit) { add_once(action.edits, std::move(edit)); }
 
 void Candidate::drop_preload(const LoadGraph& graph, EdgeId preload) {

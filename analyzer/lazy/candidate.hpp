@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analyzer/lazy/load_graph.hpp"
@@ -20,6 +21,7 @@ struct Candidate {
 
   void block(std::string kind, std::string message);
   void warn(std::string kind, std::string message);
+  [[nodiscard]] bool warns_of(std::string_view kind) const;
   void list_edit(std::string edit);
   /// Lets the loop that made a preload edge pass over that DLL.
   void drop_preload(const LoadGraph& graph, EdgeId preload);

@@ -46,6 +46,7 @@ class Deferral {
     for (const Place statement : candidate_.edits.deferred) check_statement(statement);
     if (candidate_.action.blockers.empty()) check_modules_that_leave();
     check_preloads();
+    if (is_beside_the_point()) return std::nullopt;
     advise();
     return std::move(candidate_);
   }
@@ -123,6 +124,16 @@ class Deferral {
     if (modules.contains(target_)) modules = {target_};
     action.subject =
         modules.size() == 1 ? graph_->node(*modules.begin()).name : inventory_->files[graph_->node(target_).file].path;
+  }
+
+  /// Blocked, and mostly about the modules in front of a DLL, so that it would tell nothing of the DLL itself.
+  [[nodiscard]] bool is_beside_the_point() const {
+    const Action& action = candidate_.action;
+    if (action.blockers.empty() || action.kind != ActionKind::defer_import ||
+        graph_->node(target_).kind != NodeKind::image)
+      return false;
+    const File& file = inventory_->files[graph_->node(target_).file];
+    return action.subject == file.path && action.saves > 2 * file.size;
   }
 
   void check_statement(Place place) {
@@ -245,15 +256,12 @@ class Deferral {
       return;
     }
     for (const Place place : candidate_.edits.deferred) places.push_back(short_place(place, *inventory_));
-    const auto warns_of = [&](std::string_view kind) {
-      return std::ranges::count(action.hazards, kind, &Obstacle::kind) > 0;
-    };
     std::string home = bound_names_.size() == 1 ? fmt::format("the functions that use `{}`", *bound_names_.begin())
                                                 : "the functions that need it";
-    if (warns_of("side-effects")) home = "the functions that need it";
+    if (candidate_.warns_of("side-effects")) home = "the functions that need it";
     if (action.kind == ActionKind::defer_load) home = "a cached function, called by " + home;
-    if (warns_of("re-export")) home += " and a module-level __getattr__";
-    const bool offers_lazy = can_be_lazy_ && !warns_of("side-effects");
+    if (candidate_.warns_of("re-export")) home += " and a module-level __getattr__";
+    const bool offers_lazy = can_be_lazy_ && !candidate_.warns_of("side-effects");
     action.advice =
         fmt::format("Move {} into {}{}", join(places, ", "), home, offers_lazy ? ", or mark it `lazy`" : "");
   }

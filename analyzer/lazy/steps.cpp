@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
+#include "analyzer/base/paths.hpp"
 #include "analyzer/model/load_change.hpp"
 
 namespace dllscope::lazy {
@@ -17,6 +18,8 @@ namespace {
 constexpr std::size_t most_steps = 12;
 /// A step must save one part in this many of the load.
 constexpr std::uint64_t smallest_share = 1000;
+/// A change that users cannot notice goes before one that they can, unless that saves this many times more.
+constexpr std::uint64_t invisible_bonus = 16;
 constexpr std::size_t most_contenders = 40;
 constexpr std::size_t most_evaluations = 16;
 /// Steps that are evaluated side by side. Fixed, so that the plan does not depend on the number of threads.
@@ -34,6 +37,11 @@ Edits with_changes(Edits edits, const Candidate& candidate) {
   append(edits.dropped_preloads, candidate.edits.dropped_preloads);
   append(edits.delayed, candidate.edits.delayed);
   return edits;
+}
+
+/// Whether the package's users could notice the change.
+bool is_visible(const Candidate& candidate) {
+  return candidate.warns_of("re-export") || candidate.warns_of("side-effects");
 }
 
 class Planner {
@@ -71,18 +79,21 @@ class Planner {
     const std::uint64_t least_gain = std::max<std::uint64_t>(1, graph_->load().size / smallest_share);
     Sequence order;
     for (std::uint64_t total = estimate(order); !pool.empty() && steps_.size() + order.size() < most_steps;) {
-      std::vector<std::uint64_t> totals;
+      Candidate* best = nullptr;
+      std::uint64_t best_worth = 0;
       for (Candidate* candidate : pool) {
         order.push_back(candidate);
-        totals.push_back(estimate(order));
+        const std::uint64_t gain = estimate(order) - total;
         order.pop_back();
+        const std::uint64_t worth = is_visible(*candidate) ? gain : gain * invisible_bonus;
+        if (gain < least_gain || worth <= best_worth) continue;
+        best = candidate;
+        best_worth = worth;
       }
-      const auto best = std::ranges::max_element(totals);
-      if (*best - total < least_gain) break;
-      total = *best;
-      const auto chosen = pool.begin() + (best - totals.begin());
-      order.push_back(*chosen);
-      pool.erase(chosen);
+      if (best == nullptr) break;
+      order.push_back(best);
+      std::erase(pool, best);
+      total = estimate(order);
     }
     return order;
   }
@@ -96,9 +107,10 @@ class Planner {
     // A later step can make an earlier one pointless, as when it takes all of that one's importers away.
     while (true) {
       const Sequence order = greedy_order(pool);
-      const std::uint64_t total = estimate(order);
       const auto pointless = std::ranges::find_if(order, [&](Candidate* step) {
         Sequence others = order;
+        std::erase_if(others, [&](const Candidate* other) { return is_visible(*other) && !is_visible(*step); });
+        const std::uint64_t total = estimate(others);
         std::erase(others, step);
         return estimate(others) == total;
       });
@@ -140,6 +152,7 @@ class Planner {
     action.saves = graph_->size_of(action.unloads);
     action.step = std::move(step);
     mapped_ = still_mapped;
+    warn_of_lost_folders(candidate, after.search);
     steps_.push_back(&candidate);
     return true;
   }
@@ -157,12 +170,25 @@ class Planner {
     }
   }
 
+  /// Modules that an earlier step deferred may have counted on a folder that this one's modules registered.
+  void warn_of_lost_folders(Candidate& candidate, const SearchState& after) {
+    const auto lost = std::ranges::find_if(
+        folders_, [&](const std::string& folder) { return std::ranges::count(after.added_folders, folder) == 0; });
+    if (lost != folders_.end()) {
+      candidate.warn("dll-folder",
+                     fmt::format("it registers the DLL folder {}, so import it before any other module that needs that",
+                                 to_environment_path(*lost).value_or(*lost)));
+    }
+    folders_ = after.added_folders;
+  }
+
   const LoadGraph* graph_;
   std::span<Candidate> candidates_;
   Edits edits_;
   const Evaluate* evaluate_;
   Sequence steps_;
   std::set<FileId> mapped_;
+  std::vector<std::string> folders_ = graph_->load().search.added_folders;
   std::uint64_t total_ = 0;
 };
 

@@ -14,6 +14,8 @@ namespace dllscope {
 struct Occurrence {
   const Load* load = nullptr;
   NodeId node = statement_node;
+  /// Of the node, whether or not it is an image.
+  std::uint64_t retained = 0;
   /// Every edge that leads to it, or into the distribution from outside.
   std::vector<const Edge*> importers;
 };
@@ -55,7 +57,7 @@ struct TreeLine {
   std::uint64_t size = 0;
   std::uint64_t retained = 0;
   bool missing = false;
-  /// Its branches stand on an earlier line.
+  /// It stands on an earlier line, with its branches.
   bool repeated = false;
 };
 

@@ -39,6 +39,7 @@ Json occurrence_json(const Occurrence& occurrence, const Inventory& inventory) {
           {"name", node.name},
           {"path", node.file == no_file ? Json() : Json(inventory.files[node.file].path)},
           {"certainty", name_of(node.certainty)},
+          {"retained", occurrence.retained},
           {"chain", edges_json(load.chain_to(occurrence.node), load, inventory)},
           {"importers", edges_json(occurrence.importers, load, inventory)}};
 }

@@ -94,7 +94,7 @@ void write_tree(Page& page, const Tree& tree, const Inventory& inventory) {
               {tree.reversed ? "file, and what needs it" : "file", false, Column::Fit::shorten},
               {"how", false, Column::Fit::shorten}},
              rows);
-  if (std::ranges::any_of(lines, &TreeLine::repeated)) page.line("  (*) its branches are listed above", Tone::faint);
+  if (std::ranges::any_of(lines, &TreeLine::repeated)) page.line("  (*) listed above", Tone::faint);
 }
 
 }  // namespace

@@ -126,10 +126,11 @@ class Answer {
       return fmt::format(" ({}, {})", format_count(files.size(), "binary", "binaries"),
                          format_size(footprint_of(files, *inventory_, *analysis_->binaries).disk_size));
     }
-    const auto image = std::ranges::find(load.images, occurrence.node, &Image::node);
-    if (image == load.images.end()) return {};
-    return fmt::format(" ({}, retaining {})", format_size(inventory_->files[image->file].size),
-                       format_size(image->retained));
+    const Node& node = load.nodes[occurrence.node];
+    const std::string retaining = "retaining " + format_size(occurrence.retained);
+    if (node.kind == NodeKind::image)
+      return fmt::format(" ({}, {})", format_size(inventory_->files[node.file].size), retaining);
+    return occurrence.retained > 0 ? fmt::format(" ({})", retaining) : "";
   }
 
   void write_occurrence(const Occurrence& occurrence, DistributionId owner) {

@@ -101,7 +101,9 @@ def test_dot_has_each_image_once(dllscope, sample_env, verb):
 
 @pytest.mark.parametrize(
     "by",
-    itertools.combinations(["distribution", "file", "section", "kind", "reach"], 2),
+    list(
+        itertools.combinations(["distribution", "file", "section", "kind", "reach"], 2)
+    ),
 )
 def test_size_counts_every_byte_once(dllscope, sample_env, by):
     text = dllscope("size", sample_env, "--by", ",".join(by), "--format", "csv").stdout

@@ -103,7 +103,7 @@ TEST_CASE("a preload loop hides what a library retains through its links") {
   sketch.join(0, 3).preload = true;
   CHECK(sketch.retained() == Sizes{1, 20, 300});
   CHECK(sketch.retained(&Image::retained_links_only) == Sizes{21, 20, 0});
-  CHECK(sketch.outline({}) == ".3 .2 .1 ..2 ");
+  CHECK(sketch.outline({}) == ".3 .2 .1 ..2* ");
   CHECK(sketch.outline({.links_only = true}) == ".1 ..2 ");
 }
 
