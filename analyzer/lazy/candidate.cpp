@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "analyzer/base/text.hpp"
+
 namespace dllscope::lazy {
 namespace {
 
@@ -39,6 +41,21 @@ Survivors Candidate::weigh(const LoadGraph& graph) {
   action.unloads = graph.unloads(survivors);
   action.saves = graph.size_of(action.unloads);
   return survivors;
+}
+
+bool may_register_itself(const Binary& binary) {
+  return std::ranges::any_of(binary.imports, [](const Import& import) {
+    return std::ranges::any_of(import.symbols, [](const ImportedSymbol& symbol) {
+      return symbol.name == "PyCapsule_New" ||
+             (symbol.name.starts_with('?') && matches_wildcard("*regist*", symbol.name));
+    });
+  });
+}
+
+std::string in_short(std::span<const std::string> names) {
+  constexpr std::size_t most = 3;
+  if (names.size() <= most + 1) return join(names, ", ");
+  return join(names.first(most), ", ") + " and " + std::to_string(names.size() - most) + " more";
 }
 
 }  // namespace dllscope::lazy

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "analyzer/lazy/load_graph.hpp"
+#include "analyzer/model/binary.hpp"
 #include "analyzer/model/edits.hpp"
 #include "analyzer/model/load_change.hpp"
 #include "analyzer/model/plan.hpp"
@@ -28,5 +30,11 @@ struct Candidate {
   /// Sets the action's savings from the cut, and returns what stays.
   Survivors weigh(const LoadGraph& graph);
 };
+
+/// Whether a binary can hand something to other compiled code: it makes capsules, or calls a C++ registrar.
+bool may_register_itself(const Binary& binary);
+
+/// "a, b, c and 6 more"
+std::string in_short(std::span<const std::string> names);
 
 }  // namespace dllscope::lazy

@@ -32,8 +32,8 @@ std::set<NodeId> with_linkers(const LoadGraph& graph, NodeId target) {
 
 class Deferral {
  public:
-  Deferral(const LoadGraph& graph, const NameUses& uses, NodeId target)
-      : graph_(&graph), inventory_(&graph.inventory()), uses_(&uses), target_(target) {}
+  Deferral(const LoadGraph& graph, const NameUses& uses, const Binaries& binaries, NodeId target)
+      : graph_(&graph), inventory_(&graph.inventory()), uses_(&uses), binaries_(&binaries), target_(target) {}
 
   std::optional<Candidate> build() {
     if (!find_entries()) return std::nullopt;
@@ -122,8 +122,15 @@ class Deferral {
     }
     // A DLL behind several modules names the action better than any one of them.
     if (modules.contains(target_)) modules = {target_};
+    if (modules.size() > 1 && is_imported_by_the_rest(*modules.begin(), modules)) modules = {*modules.begin()};
     action.subject =
         modules.size() == 1 ? graph_->node(*modules.begin()).name : inventory_->files[graph_->node(target_).file].path;
+  }
+
+  [[nodiscard]] bool is_imported_by_the_rest(NodeId module, std::set<NodeId> modules) const {
+    modules.erase(module);
+    for (const EdgeId id : graph_->entering(module)) modules.erase(graph_->edge(id).from);
+    return modules.empty();
   }
 
   /// Blocked, and mostly about the modules in front of a DLL, so that it would tell nothing of the DLL itself.
@@ -163,20 +170,33 @@ class Deferral {
   void warn_of_moving(Place place, const ModuleUses& module, const MovableStatement& statement) {
     const std::string where = short_place(place, *inventory_);
     const bool in_package = equal_ignoring_case(file_name(inventory_->files[place.file].path), "__init__.py");
-    const auto exported = std::ranges::find_if(statement.names, [&](std::string_view name) {
-      return module.listed.contains(name) || (in_package && !name.starts_with('_'));
+    const auto exported = std::ranges::find_if(statement.spellings, [&](std::string_view name) {
+      return module.listed.contains(name) ||
+             (in_package && !name.starts_with('_') && name.find('.') == std::string_view::npos);
     });
-    if (exported != statement.names.end()) {
+    const auto is_used = [&](std::string_view name) { return uses_->is_repeated(place.file, name); };
+    if (exported != statement.spellings.end()) {
       candidate_.warn("re-export",
                       fmt::format("{} offers `{}` to users, who lose it without the __getattr__", where, *exported));
-    } else if (std::ranges::none_of(statement.names,
-                                    [&](std::string_view name) { return uses_->is_repeated(place.file, name); })) {
+    } else if (std::ranges::none_of(statement.spellings, is_used)) {
       candidate_.warn("side-effects", fmt::format("{} never uses the name, so it may be there for its effects", where));
+      check_registration(place);
     }
     if (statement.in_try)
       candidate_.warn("optional", fmt::format("{} stands in a try block, whose handler must move too", where));
     if (statement.in_with)
       candidate_.warn("with-block", fmt::format("{} stands in a with block, which must move too", where));
+  }
+
+  /// An extension that is imported and never used often hands something to other compiled code as it starts.
+  void check_registration(Place place) {
+    for (const EdgeId id : graph_->made_by(place)) {
+      const Node& node = graph_->node(graph_->edge(id).to);
+      const Binary* binary = binaries_->find(node.file);
+      if (binary == nullptr || survivors_[graph_->edge(id).to] || !may_register_itself(*binary)) continue;
+      candidate_.block("self-registration",
+                       fmt::format("{} is imported and never used, so it probably registers itself", node.name));
+    }
   }
 
   /// A statement whose result nobody keeps is there for its effects. Only a plain ctypes load shows what they are.
@@ -251,7 +271,7 @@ class Deferral {
     if (action.kind == ActionKind::drop_preload) {
       for (const FileId file : candidate_.edits.dropped_preloads)
         names.emplace_back(file_name(inventory_->files[file].path));
-      action.advice = fmt::format("Skip {} in the loop at {}", join(names, ", "),
+      action.advice = fmt::format("Skip {} in the loop at {}", in_short(names),
                                   short_place(graph_->edge(entries_.front()).where, *inventory_));
       return;
     }
@@ -262,13 +282,13 @@ class Deferral {
     if (action.kind == ActionKind::defer_load) home = "a cached function, called by " + home;
     if (candidate_.warns_of("re-export")) home += " and a module-level __getattr__";
     const bool offers_lazy = can_be_lazy_ && !candidate_.warns_of("side-effects");
-    action.advice =
-        fmt::format("Move {} into {}{}", join(places, ", "), home, offers_lazy ? ", or mark it `lazy`" : "");
+    action.advice = fmt::format("Move {} into {}{}", in_short(places), home, offers_lazy ? ", or mark it `lazy`" : "");
   }
 
   const LoadGraph* graph_;
   const Inventory* inventory_;
   const NameUses* uses_;
+  const Binaries* binaries_;
   NodeId target_;
   std::vector<EdgeId> entries_;
   Candidate candidate_;
@@ -279,8 +299,8 @@ class Deferral {
 
 }  // namespace
 
-std::optional<Candidate> defer(const LoadGraph& graph, const NameUses& uses, NodeId target) {
-  return Deferral(graph, uses, target).build();
+std::optional<Candidate> defer(const LoadGraph& graph, const NameUses& uses, const Binaries& binaries, NodeId target) {
+  return Deferral(graph, uses, binaries, target).build();
 }
 
 }  // namespace dllscope::lazy

@@ -18,14 +18,6 @@
 namespace dllscope::lazy {
 namespace {
 
-bool imports_a_registrar(const Binary& library) {
-  return std::ranges::any_of(library.imports, [](const Import& import) {
-    return std::ranges::any_of(import.symbols, [](const ImportedSymbol& symbol) {
-      return symbol.name.starts_with('?') && matches_wildcard("*regist*", symbol.name);
-    });
-  });
-}
-
 class DelayLoad {
  public:
   DelayLoad(const LoadGraph& graph, const loader::Catalog& catalog, NodeId library)
@@ -130,7 +122,7 @@ class DelayLoad {
     const bool extends_another = std::ranges::any_of(graph_->leaving(node_), [&](EdgeId id) {
       return graph_->edge(id).kind == EdgeKind::import_table && survivors_[graph_->edge(id).to];
     });
-    if (anchored && extends_another && imports_a_registrar(*library_)) {
+    if (anchored && extends_another && may_register_itself(*library_)) {
       candidate_.block("self-registration",
                        "it is linked for one function, and probably registers itself as it starts");
     } else if (anchored && inventory_->files[library_->file].size >= large) {
@@ -195,7 +187,7 @@ class DelayLoad {
     if (preloads_.empty()) return;
     std::vector<std::string> skipped;
     for (const FileId file : candidate_.edits.dropped_preloads) skipped.emplace_back(short_name(file));
-    advice += fmt::format("; skip {} in the preload loop", join(skipped, ", "));
+    advice += fmt::format("; skip {} in the preload loop", in_short(skipped));
     candidate_.warn("preload", "a preload loop cancels the saving unless it changes too");
   }
 

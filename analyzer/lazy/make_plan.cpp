@@ -43,7 +43,7 @@ std::vector<Candidate> find_candidates(const python::Program& program, const Loa
     }
   };
   for (const NodeId node : heaviest_nodes(graph, depth)) {
-    add(defer(graph, uses, node));
+    add(defer(graph, uses, program.catalog().binaries(), node));
     add(delay_load(graph, program.catalog(), edits, node, depth));
   }
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {

@@ -181,6 +181,7 @@ class Walker {
       const std::string meaning =
           from ? source + '.' + std::string(name.text()) : std::string(alias.empty() ? first : name.text());
       movable.names.push_back(alias.empty() ? first : alias.text());
+      movable.spellings.push_back(alias.empty() ? name.text() : alias.text());
       meanings_[movable.names.back()] = meaning;
       if (from && !import.is_lazy) uses_.foreign_reads.try_emplace(meaning, import.line);
       if (meaning == "__future__.annotations") lazy_annotations_ = true;
@@ -206,6 +207,7 @@ class Walker {
   void bind(const Expression& target, MovableStatement& movable) {
     if (target.is(ExpressionKind::name)) {
       movable.names.push_back(target.text());
+      movable.spellings.push_back(target.text());
     } else if (target.is(ExpressionKind::attribute) || target.is(ExpressionKind::subscript)) {
       movable.binds_nothing = true;
       read_all(target.operands());

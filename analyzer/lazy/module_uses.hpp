@@ -17,6 +17,8 @@ namespace dllscope::lazy {
 struct MovableStatement {
   /// The names that it binds.
   std::vector<std::string_view> names;
+  /// How code spells what it brings: "a.b" for `import a.b`, which binds only "a".
+  std::vector<std::string_view> spellings;
   bool is_import = false;
   bool is_star_import = false;
   /// Its value is dropped, or stored in something other than a name.

@@ -23,14 +23,15 @@ std::string title_of(const Action& action) {
   return fmt::format("{} {}", name_of(action.kind), file_name(action.subject));
 }
 
-std::string describe_importers(const Action& action, const Inventory& inventory) {
+std::string describe_importers(const Page& page, const Action& action, const Inventory& inventory) {
   std::vector<std::string> parts;
   for (const Importer& importer : action.importers) {
     const std::string_view name = file_name(inventory.files[importer.file].path);
-    parts.push_back(fmt::format("{} {}, {} data", name.substr(0, name.find('.')),
+    parts.push_back(fmt::format("{} ({}, {} data)", name.substr(0, name.find('.')),
                                 format_count(importer.functions, "function"), importer.data));
   }
-  return fmt::format("{}; the helper {} it", join(parts, "; "), action.helper_finds ? "finds" : "does not find");
+  return fmt::format("{}; the helper {} it", first_in_a_line(page, parts, 2),
+                     action.helper_finds ? "finds" : "does not find");
 }
 
 void write_headline(Page& page, const Load& load, const Plan& plan, std::size_t steps) {
@@ -58,10 +59,11 @@ void write_steps(Page& page, const Actions& steps, const Inventory& inventory) {
          {format_size(step.running_total)},
          {fmt::format("{} ({})", title_of(*action), format_count(step.unloads.size(), "file")), Tone::strong}});
     add_detail(action->advice, Tone::plain);
-    if (!action->importers.empty()) add_detail(describe_importers(*action, inventory), Tone::faint);
+    if (!action->importers.empty()) add_detail(describe_importers(page, *action, inventory), Tone::faint);
     if (!page.style().verbose) continue;
     std::vector<std::string> names;
     for (const FileId file : step.unloads) names.emplace_back(file_name(inventory.files[file].path));
+    add_detail("edits " + join(action->edits, ", "), Tone::faint);
     add_detail("unloads " + join(names, ", "), Tone::faint);
     if (!action->alternatives.empty())
       add_detail("or defer any one of " + join(action->alternatives, ", "), Tone::faint);

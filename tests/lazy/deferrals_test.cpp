@@ -119,6 +119,12 @@ TEST_CASE("what a move may disturb is a hazard") {
   CHECK(hazards("try:\n    from . import _e\nexcept ImportError:\n    _e = None\n") == Words{"optional"});
 }
 
+TEST_CASE("an unused extension that makes capsules is imported for them") {
+  const PlanScene scene(
+      {{"p/__init__.py", "import p._e\n"}, {"p/_e.pyd", extension("_e", {{"python312.dll", {"PyCapsule_New"}}})}});
+  CHECK(kinds_of(scene.freeing("p/_e.pyd", defer_import).blockers) == Words{"self-registration"});
+}
+
 TEST_CASE("a ctypes load is deferred at the statement that leads to it") {
   const std::string source = ctypes_preamble +
                              "def load():\n    return ctypes.CDLL(os.path.join(here, 'big.dll'))\n"
