@@ -3,6 +3,8 @@
 export interface Report {
   kind?: undefined;
   dllscope: string;
+  /** Only from `check`. */
+  gate?: { passed: boolean; headline: string };
   notes: string[];
   environments: Environment[];
 }

@@ -18,7 +18,7 @@ import { drawBinariesView } from "./tables/binaries.js";
 import { drawDuplicatesView } from "./tables/duplicates.js";
 import { drawFindingsView } from "./tables/findings.js";
 import { drawMapView } from "./treemap/view.js";
-import { listSection } from "./widgets.js";
+import { listSection, notice } from "./widgets.js";
 
 /**
  * @typedef {object} View
@@ -96,6 +96,7 @@ export function startReport(report) {
     const best = searchFiles(chooseScene(report, state), state.search).at(0);
     if (best && state.search) changeState({ file: best.path });
   });
+  const { gate } = report;
   const region = { "data-region": true, tabindex: -1 };
   const subject = el("div.subject");
   const summary = el("section.summary", region, { "aria-label": "Summary" });
@@ -112,10 +113,11 @@ export function startReport(report) {
     document.title = [scene.load?.statement, scene.environment.name, "dllscope"].filter(Boolean).join(" · ");
     search.value = state.search;
     fill(subject, environmentLine(report, scene.environment));
-    fill(summary, drawSummary(scene));
+    fill(summary, [gate && notice(gate.passed ? "note" : "error", gate.headline), ...drawSummary(scene)]);
     fill(tabs, drawTabs(views, view, scene));
     fill(notes, remarks(report, scene));
     fill(side, sidePanelContent(view, scene, state));
+    side.scrollTop = 0;
     side.classList.toggle("sheet", Boolean(state.file));
     panel.ariaLabel = view.title;
     view.draw(panel, scene, state);

@@ -82,7 +82,7 @@ function nextSteps({ environment, load }) {
     "ul.leads",
     saves > 0 && lead("plan", `${formatSize(saves)} could load later`),
     environment.wasted > 0 && lead("duplicates", `${formatSize(environment.wasted)} in duplicates`),
-    faults.length > 0 ? lead("findings", faults.join(", ")) : el("li", "No error or warning"),
+    faults.length > 0 ? lead("findings", faults.join(", ")) : el("li", environment.complete && "No error or warning"),
   );
 }
 

@@ -3,7 +3,7 @@
 /** @import { Finding } from "./document.js" */
 /** @import { Category } from "./palette.js" */
 import { el } from "./base/dom.js";
-import { fileName, formatNumber, percentOf, shortPath, spaced } from "./base/format.js";
+import { briefName, formatNumber, percentOf, shortPath, spaced } from "./base/format.js";
 import { changeState, fragmentWith } from "./base/state.js";
 import { reachLabel } from "./palette.js";
 import { isOpen } from "./scene.js";
@@ -28,7 +28,7 @@ export function stateLink(selector, changes, ...parts) {
  * Selects a file.
  * @param {string} path
  */
-export function fileLink(path, label = fileName(path)) {
+export function fileLink(path, label = briefName(path)) {
   return stateLink("a.file", { file: path }, { title: path }, label);
 }
 
@@ -134,15 +134,50 @@ export function severityBadge(finding) {
   return el("span.badge", spaced(finding.standing ?? ""));
 }
 
+/**
+ * A message of the analysis, in which code stands between backticks.
+ * @param {string} text
+ */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((piece, position) => (position % 2 === 1 ? el("code", piece) : piece));
+}
+
+/**
+ * A path that wraps at its slashes.
+ * @param {string} path
+ */
+export function wrappingPath(path) {
+  return path.split(/(?<=\/)/).flatMap((piece) => [piece, el("wbr")]);
+}
+
+/**
+ * Labelled lines, of which only the start of the first shows until the reader opens them.
+ * @param {[label: string, text: string | undefined][]} notes
+ */
+export function foldedNotes(notes, open = false) {
+  const [first, ...rest] = notes.flatMap(([label, text]) =>
+    text ? [[label && el("b", `${label}: `), ...prose(text)]] : [],
+  );
+  if (!first) return undefined;
+  const summary = el("summary", el("span", first), rest.length > 0 && el("span.badge", `+${rest.length}`));
+  return el(
+    "details.muted.small",
+    { open },
+    summary,
+    rest.map((line) => el("p", line)),
+  );
+}
+
 /** @param {Finding} finding */
-export function findingText({ message, symptom, chain, fix }) {
-  const facts = [
-    ["Users see", symptom],
-    ["Chain", chain?.map(shortPath).join(" › ")],
-    ["Fix", fix],
-  ];
-  return [
-    el("p", message),
-    ...facts.filter(([, text]) => text).map(([label, text]) => el("p.muted.small", el("b", `${label}: `), text)),
-  ];
+export function findingNotes(finding) {
+  const { symptom, chain, fix, severity } = finding;
+  const steps = chain?.map(shortPath).join(" › ");
+  return foldedNotes(
+    [
+      ["Fix", fix],
+      ["Users see", symptom],
+      ["Chain", steps],
+    ],
+    severity === "error" && isOpen(finding),
+  );
 }

@@ -106,12 +106,16 @@ def test_no_view_is_blank_without_an_import(
         assert page.get_by_role("tabpanel").inner_text().strip()
 
 
-@pytest.mark.parametrize("width", [400, 800, 2000])
-def test_no_view_is_wider_than_the_window(show, report, width):
-    page = show(report, f"file={report.binary('ember_cpu.dll')['path']}", width)
+@pytest.mark.parametrize(
+    ("width", "file"),
+    [(400, ""), (400, "Library/bin/gpu_blas.dll"), (1000, ""), (2000, "")],
+)
+def test_every_view_fits_the_window(show, report, width, file):
+    page = show(report, f"file={file}", width)
     for view in VIEWS:
         page.get_by_role("tab", name=view).press("Enter")
         assert page.evaluate("document.documentElement.scrollWidth") <= width, view
+        assert page.get_by_role("tabpanel").bounding_box()["width"] > width / 2, view
 
 
 def test_the_theme_follows_the_system_until_the_reader_chooses(show, report):

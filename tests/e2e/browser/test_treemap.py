@@ -79,17 +79,14 @@ def test_selecting_a_file_tells_why_it_loads(show, report):
     )
     tile(page, blas["path"]).click()
     chain = details(page, "Why it loads")
+    line = report.load["edges"][image["chain"][1]]["at"].split(":")[-1]
     stops = [
         "import ember_gpu",
-        "ember_gpu/__init__.py",
-        "_ops.cp312-win_amd64.pyd",
+        f"ember_gpu/__init__.py:{line}",
+        "_ops.pyd",
         "gpu_blas.dll",
     ]
     assert chain.locator(".stop").all_inner_texts() == stops
-    assert (
-        report.load["edges"][image["chain"][1]]["at"].split("/")[-1]
-        in chain.inner_text()
-    )
     assert f"Retained\n{size_text(image['retained'])}" in details(page).inner_text()
     assert ".text" in details(page, "Sections").inner_text()
     architectures = {

@@ -25,10 +25,10 @@ def node_boxes(page):
 
 def test_the_graph_leads_from_the_statement_to_each_image(show, report):
     page = show(report, "view=graph")
-    names = page.locator(".node.binary > :first-child").all_inner_texts()
-    assert sorted(names) == sorted(
-        image["path"].split("/")[-1] for image in report.load["images"]
+    paths = page.locator(".node.binary").evaluate_all(
+        "nodes => nodes.map(node => node.title)"
     )
+    assert sorted(paths) == sorted(image["path"] for image in report.load["images"])
     chain = (
         "import ember_gpu",
         report.binary("_ops.cp312-win_amd64.pyd")["path"],

@@ -2,7 +2,7 @@
 // or the scroll position.
 
 /** @param {string} key */
-function elementWithKey(key) {
+export function elementWithKey(key) {
   const element = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   return element instanceof HTMLElement ? element : undefined;
 }

@@ -57,6 +57,16 @@ export function fileName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/**
+ * A file's name where room is short: without a Python tag, or most of the hash that a repair tool added.
+ * @param {string} path
+ */
+export function briefName(path) {
+  return fileName(path)
+    .replace(/\.cp\d+t?-win\w+(?=\.pyd$)/i, "")
+    .replace(/(-[0-9a-f]{4})[0-9a-f]{12,}(?=\.dll$)/i, "$1*");
+}
+
 /** @param {string} path */
 export function folderOf(path) {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));

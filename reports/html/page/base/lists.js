@@ -27,7 +27,8 @@ export function maxOf(items, amount) {
  * @param {(item: Item) => number} amount
  */
 export function largestFirst(items, amount) {
-  return [...items].sort((left, right) => amount(right) - amount(left));
+  const weighed = [...items].map((item) => ({ item, amount: amount(item) }));
+  return weighed.sort((left, right) => right.amount - left.amount).map(({ item }) => item);
 }
 
 /**

@@ -3,8 +3,8 @@
 /** @import { Edge, Lead, Load } from "../document.js" */
 /** @import { Scene } from "../scene.js" */
 import { el } from "../base/dom.js";
-import { fileName, shortPath, spaced } from "../base/format.js";
-import { fileLink } from "../widgets.js";
+import { briefName, shortPath, spaced } from "../base/format.js";
+import { fileLink, prose, wrappingPath } from "../widgets.js";
 
 /** @type {Record<string, string | undefined>} How an edge or a lead reads, between its two ends. */
 const STEP_VERBS = {
@@ -19,7 +19,7 @@ const STEP_VERBS = {
   "computed-import": "may import by a computed name",
   "compiled-import": "imports from compiled code",
   mention: "names",
-  possible: "may load, under an unknown condition,",
+  possible: "may load, under a condition that is unknown",
   interpreter: "runs in an interpreter that may use",
 };
 
@@ -33,7 +33,7 @@ export function stepVerb({ kind, preload }) {
  * @param {Scene} scene
  */
 export function pathLabel(path, { binaries }) {
-  return binaries.has(path) ? fileLink(path) : shortPath(path);
+  return binaries.has(path) ? fileLink(path) : el("span", { title: path }, wrappingPath(shortPath(path)));
 }
 
 /**
@@ -54,17 +54,20 @@ function leadsTo(path, load) {
 }
 
 /**
+ * A file on the way, with the line and the manner in which it brings in the next. An import goes without saying.
  * @param {Edge} step
  * @param {Scene} scene
  */
 function stepRow(step, scene) {
-  const { from, to, at, certainty, reason } = step;
-  const place = at?.startsWith(`${from}:`) ? fileName(at) : shortPath(at ?? "");
+  const { from, kind, at, certainty, reason } = step;
+  const inOwnFile = at?.startsWith(`${from}:`);
+  const stop = from === scene.load?.statement ? el("code", from) : pathLabel(at && inOwnFile ? at : from, scene);
+  const elsewhere = at && !inOwnFile && `, in ${shortPath(at)}`;
   return el(
     "li",
-    el("p.muted.small", place && el("code", place), " ", stepVerb(step)),
-    certainty && el("p.muted.small", el("span.badge", certainty), " ", reason),
-    el("p.stop", pathLabel(to, scene)),
+    el("p.stop", stop),
+    (kind !== "python-import" || elsewhere) && el("p.muted.small", stepVerb(step), elsewhere),
+    certainty && el("p.muted.small", el("span.badge", certainty), " ", prose(reason ?? "")),
   );
 }
 
@@ -82,13 +85,12 @@ export function chainSection(path, scene) {
   if (steps.length === 0) {
     return section(el("p.muted", `Nothing that ${load.statement} leads to names it. Other code may still need it.`));
   }
-  const first = steps[0].from;
-  const start = el("li", el("p.stop", first === load.statement ? el("code", first) : pathLabel(first, scene)));
+  const end = el("li", el("p.stop", el("b", briefName(path))));
   return section(
     el(
       "ol.chain",
-      start,
       steps.map((step) => stepRow(step, scene)),
+      end,
     ),
   );
 }

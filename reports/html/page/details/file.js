@@ -3,7 +3,7 @@
 /** @import { Binary, Portion, Sizes } from "../document.js" */
 /** @import { Scene } from "../scene.js" */
 import { el } from "../base/dom.js";
-import { fileName, formatCount, formatNumber, formatSize, shortPath } from "../base/format.js";
+import { briefName, fileName, formatCount, formatNumber, formatSize, shortPath } from "../base/format.js";
 import { groupBy, largestFirst, maxOf, sumOf } from "../base/lists.js";
 import { changeState } from "../base/state.js";
 import { KIND_FAMILIES, kindLabel, kindPaint, runtimeTitle } from "../palette.js";
@@ -13,14 +13,16 @@ import { duplicateLabel } from "../tables/duplicates.js";
 import { sectionName } from "../treemap/tree.js";
 import {
   fileLink,
-  findingText,
+  findingNotes,
   legend,
   listSection,
   meter,
   notice,
+  prose,
   rankRow,
   reachTag,
   severityBadge,
+  wrappingPath,
 } from "../widgets.js";
 import { chainSection, pathLabel, stepVerb } from "./chain.js";
 
@@ -139,15 +141,14 @@ function troubleSections(path, scene) {
   const copies = duplicates
     .filter(({ paths }) => paths.includes(path))
     .flatMap((group) => group.paths.filter((copy) => copy !== path).map((copy) => ({ copy, group })));
-  const actions = scene.actions.filter(({ subject, step }) => subject === path || step?.unloads.includes(path));
   return [
     listSection(
       "Findings",
       faults,
-      (each) => el("li", severityBadge(each), " ", el("code", each.rule), findingText(each)),
+      (each) =>
+        el("li", severityBadge(each), " ", el("code", each.rule), el("p", prose(each.message)), findingNotes(each)),
       3,
     ),
-    listSection("Loading it later", actions, (action) => actionRow(action, scene), 2),
     listSection("Duplicates", copies, ({ copy, group }) =>
       el("li", fileLink(copy, shortPath(copy)), el("p.muted.small", duplicateLabel(group))),
     ),
@@ -164,15 +165,14 @@ export function fileDetails(path, scene) {
   const file = binary ?? other;
   const tried = scene.load?.edges.find((edge) => edge.to === path && edge.tried)?.tried ?? [];
   const facts = [file?.distribution, binary?.version, binary?.machine, other && kindLabel(other.kind)].filter(Boolean);
+  const actions = scene.actions.filter(({ subject, step }) => subject === path || step?.unloads.includes(path));
   const close = el("button.icon", "×", { "aria-label": "Close the details", onclick: () => changeState({ file: "" }) });
   return [
     el(
       "header",
       el("div", el("h2", fileName(path)), close),
-      path.includes("/") && el("p.muted.small", path),
+      path.includes("/") && el("p.muted.small", wrappingPath(path)),
       file && el("p.tags", reachTag(scene.reachOf(path)), el("span.muted", facts.join(" · "))),
-      binary &&
-        el("p.muted.small", binary.runtimes.map(({ kind, name }) => `${runtimeTitle(kind)}: ${name}`).join(" · ")),
       binary?.damage && notice("error", binary.damage),
       file && sizeFacts(file, scene.images.get(path)),
     ),
@@ -180,6 +180,8 @@ export function fileDetails(path, scene) {
     listSection("Not found in", tried, (folder) => el("li", folder)),
     ...troubleSections(path, scene),
     ...(binary ? contentSections(binary) : []),
+    listSection("Loading it later", actions, (action) => actionRow(action, scene), 2),
+    listSection("Runtimes", binary?.runtimes ?? [], ({ kind, name }) => rankRow(runtimeTitle(kind), briefName(name))),
     importerSection(path, scene),
     binary && importSection(binary, scene),
   ];

@@ -3,14 +3,14 @@
 /** @import { State } from "../base/state.js" */
 /** @import { Comparison, Diff, Finding } from "../document.js" */
 import { el, fill } from "../base/dom.js";
-import { fileName, formatCount, formatSize } from "../base/format.js";
-import { sumOf } from "../base/lists.js";
+import { formatCount, formatSize, shortPath } from "../base/format.js";
+import { groupBy, sumOf } from "../base/lists.js";
 import { changeState } from "../base/state.js";
 import { masthead, searchBox } from "../masthead.js";
 import { runtimeTitle } from "../palette.js";
 import { chooser, incompleteNotice, shareBar } from "../summary.js";
 import { findingsTable } from "../tables/findings.js";
-import { emptyNote, listSection } from "../widgets.js";
+import { emptyNote, foldedNotes, listSection, prose } from "../widgets.js";
 import { changedFilesSection, changedLoadsSection, DIRECTIONS, fromAndTo, growthOf } from "./sizes.js";
 
 /** @param {Comparison} comparison */
@@ -66,36 +66,37 @@ function diffSummary(comparison) {
 function behaviourSections({ runtimes, outside_dlls, loads }) {
   /** @param {string[]} names */
   const listed = (names) => names.join(", ") || "none";
-  /** @param {Comparison["runtimes"][number]} runtime */
-  const runtimeRow = (runtime) =>
-    el(
-      "li",
-      el("p", `${runtimeTitle(runtime.kind)}: ${listed(runtime.old)} → `, el("strong", listed(runtime.new))),
-      el("p.muted.small", { title: runtime.path }, fileName(runtime.path)),
-    );
+  const changes = groupBy(runtimes, (each) => `${runtimeTitle(each.kind)}: ${listed(each.old)} → ${listed(each.new)}`);
+  /** @param {[string, { path: string }[]]} change */
+  const runtimeRow = ([change, binaries]) =>
+    el("li", el("p", change), foldedNotes([["", binaries.map(({ path }) => shortPath(path)).join(", ")]]));
   /** @param {Comparison["outside_dlls"][number]} dll */
   const outsideRow = ({ name, supplier, gained, importers }) =>
     el(
       "li",
       el("p", name, " ", gained ? el("span.badge.warning", "now needed") : el("span.badge", "no longer needed")),
-      el("p.muted.small", `${supplier} · imported by ${importers.map(fileName).join(", ")}`),
+      foldedNotes([["", `${supplier} · imported by ${importers.map(shortPath).join(", ")}`]]),
     );
   return [
-    listSection("Changed runtimes", runtimes, runtimeRow, 5),
+    listSection("Changed runtimes", [...changes], runtimeRow, 5),
     listSection("DLLs from outside", outside_dlls, outsideRow, 5),
     changedLoadsSection(loads),
   ].filter((section) => section !== undefined);
 }
 
 /**
- * @param {string} title
  * @param {Finding[]} findings
  * @param {State} state
  */
-function findingsSection(title, findings, state) {
+function newFindingsSection(findings, state) {
   if (findings.length === 0) return undefined;
   const table = findingsTable(findings, state, (_, label) => el("b", label));
-  return el("section", { "aria-label": title }, el("h3", title), table);
+  return el("section", { "aria-label": "New findings" }, el("h3", "New findings"), table);
+}
+
+/** @param {Finding} finding */
+function fixedRow({ rule, message }) {
+  return el("li", el("span.badge", rule), " ", prose(message));
 }
 
 /**
@@ -106,8 +107,8 @@ function comparisonSections(comparison, state) {
   const behaviour = behaviourSections(comparison);
   const sections = [
     behaviour.length > 0 && el("div.columns", behaviour),
-    findingsSection("New findings", comparison.new_findings, state),
-    findingsSection("Fixed findings", comparison.fixed_findings, state),
+    newFindingsSection(comparison.new_findings, state),
+    listSection("Fixed findings", comparison.fixed_findings, fixedRow, 5),
     changedFilesSection(comparison.files, state),
   ];
   return sections.some(Boolean) ? sections : [emptyNote("No size, runtime or finding changed")];

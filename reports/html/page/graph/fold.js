@@ -4,7 +4,7 @@
 /** @import { State } from "../base/state.js" */
 /** @import { Edge, Load } from "../document.js" */
 /** @import { Scene } from "../scene.js" */
-import { fileName, folderOf, shortPath } from "../base/format.js";
+import { briefName, folderOf, shortPath } from "../base/format.js";
 import { groupBy, largestFirst, sumOf } from "../base/lists.js";
 
 /**
@@ -16,10 +16,16 @@ import { groupBy, largestFirst, sumOf } from "../base/lists.js";
  * @property {number} size
  */
 
-/** @typedef {{ from: string, to: string, kind: string }} GraphEdge */
+/**
+ * @typedef {object} GraphEdge
+ * @property {string} from
+ * @property {string} to
+ * @property {string} kind
+ * @property {boolean} essential It says why its end is there, or makes one binary need another. The others wait for the pointer.
+ */
 
-const MOST_LARGE_BINARIES = 20;
-const LARGE_SHARE = 0.01;
+const MOST_LARGE_BINARIES = 14;
+const LARGE_SHARE = 0.008;
 const MOST_UNFOLDED = 200;
 const MOST_PACKAGES = 40;
 export const STATEMENT_KEY = "statement";
@@ -50,20 +56,66 @@ function binariesShownAlone({ importPath, sizeOf }, state, load) {
 }
 
 /**
- * The heaviest packages, and those on the way to a binary. Others would only crowd the picture.
+ * The packages that get a node: the heaviest, then those on the way to a binary.
  * @param {Scene} scene
  * @param {Load} load
  */
-function notablePackages({ importPath, images, sizeOf }, load) {
-  const packages = largestFirst(groupBy(importPath, packageOf), ([, paths]) => sumOf(paths, sizeOf));
-  const chains = importPath.flatMap((path) => images.get(path)?.chain ?? []);
-  const onTheWay = [...new Set(chains)].map((step) => packageOf(load.edges[step].to));
+function notablePackages(scene, load) {
+  const packages = largestFirst(groupBy(scene.importPath, packageOf), ([, paths]) => sumOf(paths, scene.sizeOf));
+  const onTheWay = [...explainingEdges(scene, load)].map(({ to }) => packageOf(to));
   return new Set([...new Set([...packages.map(([name]) => name), ...onTheWay])].slice(0, MOST_PACKAGES));
 }
 
-/** @param {Edge} edge */
-export function leadsOutside({ supplier = "environment" }) {
-  return supplier !== "environment";
+/**
+ * For each DLL whose absence fails the import, the way by which the import first came to it.
+ * @param {Load} load
+ */
+function waysToMissing({ fails, edges }) {
+  const arriving = groupBy(fails ? edges : [], ({ to }) => to);
+  const missing = [...arriving.values()].flatMap((group) => group.find(({ supplier }) => supplier === "missing") ?? []);
+  return missing.map((last) => {
+    const way = new Set([last]);
+    // The loop also visits what it adds.
+    for (const { from } of way) way.add(arriving.get(from)?.[0] ?? last);
+    return [...way].reverse();
+  });
+}
+
+/**
+ * The edges that lead to the binaries and to missing DLLs, those near the statement first.
+ * @param {Scene} scene
+ * @param {Load} load
+ */
+function explainingEdges({ importPath, images }, load) {
+  const chains = importPath.map((path) => (images.get(path)?.chain ?? []).map((step) => load.edges[step]));
+  const steps = [...chains, ...waysToMissing(load)].flatMap((way) => way.map((edge, depth) => ({ edge, depth })));
+  return new Set(largestFirst(steps, ({ depth }) => -depth).map(({ edge }) => edge));
+}
+
+/**
+ * One edge for each pair of nodes.
+ * @param {Scene} scene
+ * @param {Load} load
+ * @param {(edge: Edge) => GraphNode[]} endsOf
+ */
+function foldEdges(scene, load, endsOf) {
+  const explaining = explainingEdges(scene, load);
+  const inner = load.edges.filter(
+    ({ certainty, supplier = "environment" }) => certainty !== "possible" && supplier === "environment",
+  );
+  /** @type {Map<string, GraphEdge>} */
+  const edges = new Map();
+  const reached = new Set();
+  for (const edge of [...explaining, ...inner]) {
+    const [from, to] = endsOf(edge);
+    const pair = `${from.key}\n${to.key}`;
+    if (from === to || edges.has(pair)) continue;
+    const explains = explaining.has(edge) && !(to.role === "package" && reached.has(to));
+    const essential = explains || (from.role === "binary" && to.role === "binary" && edge.kind !== "python-import");
+    reached.add(to);
+    edges.set(pair, { from: from.key, to: to.key, kind: edge.kind, essential });
+  }
+  return [...edges.values()];
 }
 
 /**
@@ -85,7 +137,7 @@ export function foldGraph(scene, state, load) {
   /** @param {string} path */
   const nodeOf = (path) => {
     if (path === load.statement) return node(STATEMENT_KEY, "statement", path);
-    if (alone.has(path) && scene.images.has(path)) return node(`binary ${path}`, "binary", fileName(path));
+    if (alone.has(path) && scene.images.has(path)) return node(`binary ${path}`, "binary", briefName(path));
     const name = notable.has(packageOf(path)) ? packageOf(path) : "other packages";
     return node(`package ${name}`, "package", name);
   };
@@ -95,27 +147,8 @@ export function foldGraph(scene, state, load) {
     nodeOf(path).size += scene.sizeOf(path);
   }
 
-  /** @type {Map<string, GraphEdge>} */
-  const edges = new Map();
-  for (const edge of load.edges) {
-    const missing = edge.supplier === "missing";
-    if (edge.certainty === "possible" || (leadsOutside(edge) && !missing)) continue;
-    const from = nodeOf(edge.from).key;
-    const to = (missing ? node(`missing ${edge.to}`, "missing", edge.to) : nodeOf(edge.to)).key;
-    if (from !== to && !edges.has(`${from}\n${to}`)) edges.set(`${from}\n${to}`, { from, to, kind: edge.kind });
-  }
-  return withoutDeadEnds(nodes, [...edges.values()]);
-}
-
-/**
- * Drops the node of the lesser packages if it holds no binary and nothing hangs on it alone.
- * @param {Map<string, GraphNode>} nodes
- * @param {GraphEdge[]} edges
- */
-function withoutDeadEnds(nodes, edges) {
-  const rest = nodes.get("package other packages");
-  if (!rest || rest.paths.length > 0) return { nodes, edges };
-  const kept = edges.filter(({ from, to }) => from !== rest.key && to !== rest.key);
-  const reached = new Set([STATEMENT_KEY, rest.key, ...kept.map(({ to }) => to)]);
-  return { nodes, edges: edges.every(({ to }) => reached.has(to)) ? kept : edges };
+  /** @param {Edge} edge */
+  const targetOf = (edge) =>
+    edge.supplier === "missing" ? node(`missing ${edge.to}`, "missing", edge.to) : nodeOf(edge.to);
+  return { nodes, edges: foldEdges(scene, load, (edge) => [nodeOf(edge.from), targetOf(edge)]) };
 }

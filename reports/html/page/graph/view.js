@@ -9,13 +9,14 @@ import { formatCount, formatSize } from "../base/format.js";
 import { groupBy, maxOf } from "../base/lists.js";
 import { changeState, matchesSearch } from "../base/state.js";
 import { emptyNote, meter, stateLink } from "../widgets.js";
-import { foldGraph, STATEMENT_KEY } from "./fold.js";
+import { foldGraph, packageOf, STATEMENT_KEY } from "./fold.js";
 import { layOutGraph } from "./layout.js";
 
-const NODE_HEIGHT = 48;
-const ROW_HEIGHT = 58;
-const COLUMN_GAP = 36;
-const NODE_WIDTHS = { least: 136, most: 240 };
+const NODE_HEIGHT = 42;
+const ROW_HEIGHT = 56;
+const NODE_WIDTHS = { least: 148, most: 230 };
+/** The gap between two columns, as a share of their width. */
+const GAP_SHARE = 0.3;
 
 const EDGE_STYLES = [
   { style: "python", label: "Python import", kinds: ["python-import"] },
@@ -49,7 +50,7 @@ function clickOnNode({ role, name, paths }, state) {
 function nodeCaption({ role, paths, size }, load) {
   if (role === "statement") return formatSize(load.size);
   if (role === "missing") return "not found";
-  if (role === "binary") return formatSize(size);
+  if (role === "binary") return `${formatSize(size)} · ${packageOf(paths[0])}`;
   return paths.length > 0 ? `${formatSize(size)} · ${formatCount(paths.length, "file")}` : "Python code";
 }
 
@@ -81,20 +82,20 @@ function drawNode(node, load, state, largest) {
  * @param {Box} from
  * @param {Box} to
  */
-function drawEdge({ kind }, from, to) {
+function drawEdge({ kind, essential }, from, to) {
+  const gap = from.width * GAP_SHARE;
   const [startX, startY] = [from.x + from.width, from.y + from.height / 2];
   const [endX, endY] = [to.x, to.y + to.height / 2];
   // An edge that skips columns runs between two rows, so that it does not seem to end at the nodes on its way.
   const lane = endY + (endY > startY ? -ROW_HEIGHT : ROW_HEIGHT) / 2;
   /** @type {(x: number, fromY: number, toY: number) => string} */
-  const bend = (x, fromY, toY) =>
-    `C${x + COLUMN_GAP / 2} ${fromY} ${x + COLUMN_GAP / 2} ${toY} ${x + COLUMN_GAP} ${toY}`;
+  const bend = (x, fromY, toY) => `C${x + gap / 2} ${fromY} ${x + gap / 2} ${toY} ${x + gap} ${toY}`;
   const route =
-    endX - startX === COLUMN_GAP
+    Math.abs(endX - startX - gap) < 1
       ? bend(startX, startY, endY)
-      : `${bend(startX, startY, lane)}H${endX - COLUMN_GAP}${bend(endX - COLUMN_GAP, lane, endY)}`;
+      : `${bend(startX, startY, lane)}H${endX - gap}${bend(endX - gap, lane, endY)}`;
   const style = EDGE_STYLES.find(({ kinds }) => kinds.includes(kind))?.style;
-  return svg("path", { class: `edge ${style}`, d: `M${startX} ${startY}${route}` });
+  return svg("path", { class: `edge ${style} ${essential ? "" : "lesser"}`, d: `M${startX} ${startY}${route}` });
 }
 
 /**
@@ -103,14 +104,33 @@ function drawEdge({ kind }, from, to) {
  */
 function nodeBoxes(places, room) {
   const columns = maxOf(places.values(), ({ column }) => column) + 1;
-  const fitting = Math.floor((room + COLUMN_GAP) / columns) - COLUMN_GAP;
+  const fitting = Math.floor(room / (columns + (columns - 1) * GAP_SHARE));
   const width = Math.min(Math.max(fitting, NODE_WIDTHS.least), NODE_WIDTHS.most);
   return new Map(
     [...places].map(([key, { column, row }]) => [
       key,
-      { x: column * (width + COLUMN_GAP), y: row * ROW_HEIGHT, width, height: NODE_HEIGHT },
+      { x: Math.round(column * width * (1 + GAP_SHARE)), y: row * ROW_HEIGHT, width, height: NODE_HEIGHT },
     ]),
   );
+}
+
+/**
+ * Brings out the edges of the node under the pointer, or else of the selected one.
+ * @param {HTMLElement[]} buttons
+ * @param {{ edge: GraphEdge, line: SVGElement }[]} lines
+ */
+function highlightEdges(buttons, lines) {
+  /** @param {HTMLElement} [button] */
+  const highlight = (button) => {
+    const key = button?.dataset.key;
+    for (const { edge, line } of lines) line.classList.toggle("near", edge.from === key || edge.to === key);
+  };
+  const selected = buttons.find((button) => button.matches("[aria-current=true]"));
+  for (const button of buttons) {
+    for (const event of ["pointerenter", "focus"]) button.addEventListener(event, () => highlight(button));
+    for (const event of ["pointerleave", "blur"]) button.addEventListener(event, () => highlight(selected));
+  }
+  highlight(selected);
 }
 
 /**
@@ -121,31 +141,24 @@ function nodeBoxes(places, room) {
  */
 function drawGraph(scene, state, load, room) {
   const { nodes, edges } = foldGraph(scene, state, load);
-  const { places, isEssential } = layOutGraph(STATEMENT_KEY, edges, (key) => nodes.get(key)?.size ?? 0);
-  const boxes = nodeBoxes(places, room);
+  const essential = edges.filter((edge) => edge.essential);
+  const boxes = nodeBoxes(
+    layOutGraph(STATEMENT_KEY, essential, (key) => nodes.get(key)?.size ?? 0),
+    room,
+  );
   const lines = edges.flatMap((edge) => {
     const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
-    if (!from || !to) return [];
-    const line = drawEdge(edge, from, to);
-    line.classList.toggle("implied", !isEssential(edge.from, edge.to));
-    return { edge, line };
+    return from && to ? { edge, line: drawEdge(edge, from, to) } : [];
   });
-  /** @param {string | null | undefined} key */
-  const highlight = (key) => {
-    for (const { edge, line } of lines) line.classList.toggle("near", edge.from === key || edge.to === key);
-  };
   const largest = maxOf(nodes.values(), (node) => node.size);
   const buttons = [...boxes].flatMap(([key, box]) => {
     const node = nodes.get(key);
     if (!node) return [];
     const button = drawNode(node, load, state, largest);
     Object.assign(button.style, placeAt(box));
-    for (const event of ["pointerenter", "focus"]) button.addEventListener(event, () => highlight(key));
-    for (const event of ["pointerleave", "blur"]) button.addEventListener(event, () => highlight(selected));
     return button;
   });
-  const selected = buttons.find((button) => button.ariaCurrent === "true")?.dataset.key;
-  highlight(selected);
+  highlightEdges(buttons, lines);
 
   const width = maxOf(boxes.values(), (box) => box.x + box.width);
   const height = maxOf(boxes.values(), (box) => box.y + box.height);

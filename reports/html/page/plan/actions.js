@@ -1,13 +1,15 @@
-/** @import { Action } from "../document.js" */
+/** @import { Action, Obstacle } from "../document.js" */
 /** @import { Scene } from "../scene.js" */
 import { el } from "../base/dom.js";
-import { fileName, formatCount, formatSize } from "../base/format.js";
-import { fileLink } from "../widgets.js";
+import { formatCount, formatSize } from "../base/format.js";
+import { fileLink, foldedNotes } from "../widgets.js";
+
+const LONGEST_MODULE_NAME = 24;
 
 /** @type {Record<string, string | undefined>} */
 const ACTION_VERBS = {
-  "defer-import": "Defer the import of",
-  "defer-load": "Defer the load of",
+  "defer-import": "Defer importing",
+  "defer-load": "Defer loading",
   "drop-preload": "Stop preloading",
   "delay-load": "Delay-load",
 };
@@ -17,7 +19,9 @@ const ACTION_VERBS = {
  * @param {Scene} scene
  */
 export function actionTitle({ action, subject }, { binaries }) {
-  return [`${ACTION_VERBS[action] ?? action} `, binaries.has(subject) ? fileLink(subject) : el("b", fileName(subject))];
+  const module = subject.length > LONGEST_MODULE_NAME ? subject.replace(/^.*\./, "…") : subject;
+  const name = binaries.has(subject) ? fileLink(subject) : el("b", { title: subject }, module);
+  return [`${ACTION_VERBS[action] ?? action} `, name];
 }
 
 /**
@@ -25,11 +29,11 @@ export function actionTitle({ action, subject }, { binaries }) {
  * @param {Action} action
  */
 export function actionNotes({ advice, blockers, hazards }) {
-  if (blockers.length > 0) return blockers.map(({ message }) => el("p.muted.small", el("b", "Blocked: "), message));
-  return [
-    el("p.muted.small", advice),
-    ...hazards.map(({ message }) => el("p.muted.small", el("b", "Mind: "), message)),
-  ];
+  /** @type {(label: string, obstacles: Obstacle[]) => [string, string][]} */
+  const labelled = (label, obstacles) => obstacles.map(({ message }) => [label, message]);
+  return foldedNotes(
+    blockers.length > 0 ? labelled("Blocked", blockers) : [["", advice], ...labelled("Caution", hazards)],
+  );
 }
 
 /**
@@ -37,11 +41,11 @@ export function actionNotes({ advice, blockers, hazards }) {
  * @param {Scene} scene
  */
 export function actionRow(action, scene) {
-  const amount = { title: formatCount(action.unloads.length, "file") };
+  const { saves, unloads } = action.step ?? action;
   return el(
     "li.rank",
-    el("span", actionTitle(action, scene)),
-    el("span.amount", amount, formatSize(action.saves)),
+    el("span.clipped", action.step && `Step ${action.step.number}: `, actionTitle(action, scene)),
+    el("span.amount", { title: formatCount(unloads.length, "file") }, formatSize(saves)),
     el("div", actionNotes(action)),
   );
 }

@@ -9,7 +9,7 @@ import { sumOf } from "../base/lists.js";
 import { changeState, matchesSearch } from "../base/state.js";
 import { treeOf } from "../treemap/tree.js";
 import { drawTreemap } from "../treemap/treemap.js";
-import { emptyNote, fileLink, legend, listSection, rankRow } from "../widgets.js";
+import { emptyNote, fileLink, legend, listSection, prose, rankRow } from "../widgets.js";
 import { actionNotes, actionRow, actionTitle } from "./actions.js";
 
 /** @typedef {{ action: Action, step: Step, ticked: boolean }} PlanRow */
@@ -87,7 +87,7 @@ function drawWaterfall(rows, scene, load) {
       whole,
     };
     return waterfallRow(
-      [box, el("span", actionTitle(action, scene))],
+      [box, el("span.clipped", actionTitle(action, scene))],
       bar,
       formatChange(-step.saves),
       actionNotes(action),
@@ -147,7 +147,7 @@ function beyondThePlan(scene, load) {
   const estimated = others.filter(({ blockers }) => blockers.length === 0);
   /** @param {{ path: string, reason: string }} remainder */
   const remainderRow = ({ path, reason }) =>
-    rankRow(fileLink(path), formatSize(scene.sizeOf(path)), el("p.muted.small", reason));
+    rankRow(fileLink(path), formatSize(scene.sizeOf(path)), el("p.muted.small", prose(reason)));
   return el(
     "div.columns",
     listSection("What must remain", load.plan?.remaining ?? [], remainderRow, 5),

@@ -5,8 +5,8 @@
 import { el, fill } from "../base/dom.js";
 import { fileName, folderOf, shortPath } from "../base/format.js";
 import { matchesSearch } from "../base/state.js";
-import { REACHES } from "../palette.js";
-import { emptyNote, fileLink, reachTag, swatch } from "../widgets.js";
+import { REACHES, reachLabel } from "../palette.js";
+import { emptyNote, fileLink, swatch } from "../widgets.js";
 import { drawTable, sizeColumn } from "./table.js";
 
 export const RETAINED_MEANING = "The bytes that would leave the import path with this file, its own included";
@@ -24,14 +24,19 @@ function binaryColumns({ environment, images, reachOf }) {
       style: "wide",
       value: ({ path }) => fileName(path),
       cell: ({ path }) =>
-        el("div.clipped", swatch(reachOf(path)), fileLink(path), el("span.muted.folder", folderOf(shortPath(path)))),
+        el(
+          "div.clipped",
+          swatch(reachOf(path)),
+          fileLink(path, fileName(path)),
+          el("span.muted.aside.folder", folderOf(shortPath(path))),
+        ),
     },
     { title: "Distribution", minor: true, value: ({ distribution }) => distribution ?? "" },
     {
       title: "Reach",
       minor: true,
       value: ({ path }) => REACHES.findIndex(({ paint }) => paint === reachOf(path)),
-      cell: ({ path }) => reachTag(reachOf(path)),
+      cell: ({ path }) => reachLabel(reachOf(path)),
     },
     sizeColumn("Disk", ({ size }) => size),
     sizeColumn("Mapped", ({ mapped_size }) => mapped_size, { minor: true }),

@@ -28,7 +28,7 @@ export function duplicateLabel({ kind }) {
 function copyLines({ copies }, { reachOf }) {
   return copies.map(({ path, size, distribution, version }) => {
     const facts = [distribution, version, formatSize(size)].filter(Boolean).join(" · ");
-    return el("div.clipped", swatch(reachOf(path)), fileLink(path, shortPath(path)), el("span.muted.folder", facts));
+    return el("div.clipped", swatch(reachOf(path)), fileLink(path, shortPath(path)), el("span.muted.aside", facts));
   });
 }
 

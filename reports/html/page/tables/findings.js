@@ -7,10 +7,22 @@ import { el, fill } from "../base/dom.js";
 import { formatCount, shortPath } from "../base/format.js";
 import { matchesSearch } from "../base/state.js";
 import { isOpen } from "../scene.js";
-import { emptyNote, fileLink, findingText, severityBadge } from "../widgets.js";
+import { emptyNote, fileLink, findingNotes, prose, severityBadge } from "../widgets.js";
 import { drawTable } from "./table.js";
 
 const SEVERITIES = ["error", "warning", "note"];
+
+/**
+ * The message, led by the file's name. Most messages begin with it already.
+ * @param {Finding} finding
+ * @param {(path: string, label: string) => Content} drawPath
+ */
+function findingSentence({ path, message, other_paths = [] }, drawPath) {
+  const name = shortPath(path);
+  const rest = message.startsWith(name) ? message.slice(name.length) : `: ${message}`;
+  const others = other_paths.length > 0 && el("span.muted", ` (and ${formatCount(other_paths.length, "other file")})`);
+  return el("p", name && drawPath(path, name), prose(rest), others);
+}
 
 /**
  * @param {Finding[]} findings
@@ -30,11 +42,7 @@ export function findingsTable(findings, state, drawPath) {
       title: "Finding",
       style: "wide",
       value: ({ path }) => path,
-      cell: (finding) => {
-        const others = finding.other_paths?.length ?? 0;
-        const more = others > 0 && el("span.muted", ` and ${formatCount(others, "other file")}`);
-        return [el("p", drawPath(finding.path, shortPath(finding.path)), more), ...findingText(finding)];
-      },
+      cell: (finding) => [findingSentence(finding, drawPath), findingNotes(finding)],
     },
   ];
   const rows = findings.filter(({ rule, path, message }) => matchesSearch(state.search, rule, path, message));

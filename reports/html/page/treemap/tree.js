@@ -1,7 +1,7 @@
 // The tree that a treemap shows: distributions, their files, the files' sections, and GPU code by architecture.
 
 /** @import { Binary, OtherFiles, Portion, Sizes } from "../document.js" */
-import { fileName, formatCount, formatNumber } from "../base/format.js";
+import { briefName, formatCount, formatNumber } from "../base/format.js";
 import { groupBy, largestFirst, sumOf } from "../base/lists.js";
 import { kindLabel } from "../palette.js";
 
@@ -73,7 +73,7 @@ function binaryTile({ path, portions }, measure) {
     }));
     return parts.length === 1 ? { ...parts[0], key, name } : parentTile({ key, name, path }, parts);
   });
-  return parentTile({ key: path, name: fileName(path), path, isFile: true }, sections);
+  return parentTile({ key: path, name: briefName(path), path, isFile: true }, sections);
 }
 
 /**
@@ -84,7 +84,7 @@ function binaryTile({ path, portions }, measure) {
 function otherFilesTile(entry, measure) {
   const { path, kind, files, distribution } = entry;
   const tile = { size: measure(entry), children: [], kind };
-  if (path) return { ...tile, key: path, name: fileName(path), path, isFile: true };
+  if (path) return { ...tile, key: path, name: briefName(path), path, isFile: true };
   return { ...tile, key: `${distribution}:${kind}`, name: formatCount(files, `${kindLabel(kind)} file`) };
 }
 

@@ -10,6 +10,7 @@ import { formatShare, formatSize, percentOf, shortPath } from "../base/format.js
 import { groupBy, largestFirst, sumOf } from "../base/lists.js";
 import { withTooltip } from "../base/tooltip.js";
 import { swatch } from "../widgets.js";
+import { blockLabel, hasRoomForTitle, titleLabel } from "./labels.js";
 import { squarify } from "./squarify.js";
 import { leavesOf } from "./tree.js";
 
@@ -74,18 +75,11 @@ function describeTile(tile, root, options) {
  * @param {Box} box
  * @param {TreemapOptions} options
  */
-function hasRoomToOpen({ path, children }, { width, height }, { showsSections }) {
-  if (children.length === 0 || width * height < children.length * AREA_PER_CHILD) return false;
-  return path ? showsSections && width >= 96 && height >= 64 : width >= 64 && height >= 48;
-}
-
-/**
- * @param {Tile} tile
- * @param {Box} box
- */
-function blockLabel(tile, { width, height }) {
-  if (width < 44 || height < 18) return [];
-  return [el("span.name", tile.name), height >= 36 && width >= 62 && el("span.size", formatSize(tile.size))];
+function isWorthOpening(tile, box, { showsSections }) {
+  const { path, isFile, size, children } = tile;
+  if (children.length === 0 || box.width * box.height < children.length * AREA_PER_CHILD) return false;
+  if (path && (!showsSections || (!isFile && children[0].size > 0.95 * size))) return false;
+  return Math.min(box.width, box.height) >= (path ? 80 : 56) && hasRoomForTitle(tile, box);
 }
 
 /**
@@ -111,9 +105,9 @@ function drawTile(tile, box, root, options) {
   );
   const element = el("div.tile", { style: placeAt(box) }, button);
   element.classList.toggle("selected", isSelected);
-  if (hasRoomToOpen(tile, box, options)) {
+  if (isWorthOpening(tile, box, options)) {
     element.classList.add("open", tile.path ? "in-file" : "group");
-    button.append(el("span.name", tile.name), box.width >= 130 ? el("span.size", formatSize(tile.size)) : "");
+    button.append(...titleLabel(tile, box));
     const inner = { x: 2, y: TITLE_HEIGHT, width: box.width - 5, height: box.height - TITLE_HEIGHT - 3 };
     element.append(...drawChildren(tile, inner, root, options));
   } else {
@@ -121,7 +115,7 @@ function drawTile(tile, box, root, options) {
     element.classList.toggle("mixed", shares[0].size < 0.9 * tile.size);
     element.classList.toggle("faded", leaves.every(options.isFaded));
     Object.assign(button.style, stripes(shares, tile.size));
-    button.append(...blockLabel(tile, box).filter((part) => part !== false));
+    button.append(...blockLabel(tile, box));
   }
   return element;
 }

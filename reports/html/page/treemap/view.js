@@ -2,6 +2,7 @@
 /** @import { Scene } from "../scene.js" */
 /** @import { Measure, Tile } from "./tree.js" */
 import { el, fill } from "../base/dom.js";
+import { elementWithKey } from "../base/focus.js";
 import { formatSize } from "../base/format.js";
 import { changeState, matchesSearch } from "../base/state.js";
 import { KIND_FAMILIES, kindPaint, REACHES } from "../palette.js";
@@ -65,6 +66,18 @@ function colouring(scene, state) {
 }
 
 /**
+ * Lets the map grow out of the tile that was zoomed into.
+ * @param {HTMLElement} map
+ * @param {DOMRect | undefined} origin
+ */
+function growFrom(map, origin) {
+  if (!origin || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const { x, y, width, height } = map.getBoundingClientRect();
+  const start = `translate(${origin.x - x}px, ${origin.y - y}px) scale(${origin.width / width}, ${origin.height / height})`;
+  map.animate({ transform: [start, "none"], transformOrigin: ["0 0", "0 0"] }, { duration: 200, easing: "ease-out" });
+}
+
+/**
  * @param {HTMLElement} panel
  * @param {Scene} scene
  * @param {State} state
@@ -80,10 +93,11 @@ export function drawMapView(panel, scene, state) {
 
   const { paintOf, categories } = colouring(scene, state);
   const paints = new Set(leavesOf(root).map(paintOf));
-  const map = el("div.treemap.whole", { role: "group", "aria-label": "Treemap" });
+  const map = el("div.treemap", { role: "group", "aria-label": "Treemap" });
   map.addEventListener("keydown", (event) => {
     if (event.key === "Backspace" && trail.length > 1) changeState({ zoom: trail[trail.length - 2].key });
   });
+  const origin = elementWithKey(`tile ${root.key}`)?.parentElement?.getBoundingClientRect();
   fill(panel, [
     el(
       "div.toolbar",
@@ -107,4 +121,5 @@ export function drawMapView(panel, scene, state) {
       if (changes) changeState(changes);
     },
   });
+  growFrom(map, origin);
 }
