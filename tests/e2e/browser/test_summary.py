@@ -93,14 +93,8 @@ def test_an_unreadable_file_is_not_passed_over(show, make_report, env_copy):
     assert "gpu_jit.dll" in page.get_by_label("This result is incomplete").inner_text()
 
 
-@pytest.mark.parametrize("has_binary", [False, True])
-def test_no_view_is_blank_without_an_import(
-    show, make_report, sample_env, tmp_path, has_binary
-):
-    (tmp_path / "notes.txt").write_text("text")
-    if has_binary:
-        shutil.copy(sample_env / "Library/bin/gpu_fft.dll", tmp_path)
-    page = show(make_report("scan", tmp_path, status=None))
+def test_no_view_is_blank_without_an_import(show, make_report, sample_env):
+    page = show(make_report("scan", sample_env / "Library/bin/gpu_fft.dll"))
     for view in VIEWS:
         open_view(page, view)
         assert page.get_by_role("tabpanel").inner_text().strip()

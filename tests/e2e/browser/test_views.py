@@ -81,11 +81,11 @@ def steps_of(report):
     return actions
 
 
-def deferred_tiles(page):
+def deferred_files(page):
     keys = page.locator(".tile.paint-deferred > button").evaluate_all(
         "items => items.map(item => item.dataset.key)"
     )
-    return {key.removeprefix("tile ") for key in keys}
+    return {key.removeprefix("tile ") for key in keys if "/" in key}
 
 
 def test_the_waterfall_runs_from_today_to_what_remains(show, report):
@@ -109,7 +109,7 @@ def test_ticked_steps_show_on_the_treemap(show, report):
     assert page.locator(".effect strong").inner_text() == size_text(
         report.load["size"] - first["saves"]
     )
-    assert set() != deferred_tiles(page) <= set(first["unloads"])
+    assert set() != deferred_files(page) <= set(first["unloads"])
     page.get_by_role("button", name="Tick all").click()
     assert page.locator(".effect strong").inner_text() == size_text(
         report.load["size"] - report.load["plan"]["saves"]

@@ -93,5 +93,6 @@ export function changedLoadsSection(loads) {
       el("strong", formatChange(growthOf(load))),
       el("div.muted.small", listSection(fromAndTo(load), load.images, imageRow, 4) ?? fromAndTo(load)),
     );
-  return listSection("Import paths", loads, loadRow, 4);
+  const changed = loads.filter((load) => load.images.length > 0 || load.old_fails !== load.new_fails);
+  return listSection("Import paths", changed, loadRow, 4);
 }

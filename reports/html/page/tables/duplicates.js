@@ -3,11 +3,13 @@
 /** @import { Scene } from "../scene.js" */
 /** @import { Column } from "./table.js" */
 import { el, fill } from "../base/dom.js";
-import { fileName, formatSize, shortPath } from "../base/format.js";
+import { fileName, formatNumber, formatSize, shortPath } from "../base/format.js";
 import { matchesSearch } from "../base/state.js";
 import { REACHES } from "../palette.js";
 import { emptyNote, fileLink, legend, swatch } from "../widgets.js";
 import { drawTable, sizeColumn } from "./table.js";
+
+const MOST_COPIES = 8;
 
 /** @type {Record<string, string | undefined>} */
 const DUPLICATE_LABELS = {
@@ -26,10 +28,12 @@ export function duplicateLabel({ kind }) {
  * @param {Scene} scene
  */
 function copyLines({ copies }, { reachOf }) {
-  return copies.map(({ path, size, distribution, version }) => {
+  const lines = copies.slice(0, MOST_COPIES).map(({ path, size, distribution, version }) => {
     const facts = [distribution, version, formatSize(size)].filter(Boolean).join(" · ");
     return el("div.clipped", swatch(reachOf(path)), fileLink(path, shortPath(path)), el("span.muted.aside", facts));
   });
+  const rest = copies.length - lines.length;
+  return [...lines, rest > 0 && el("p.muted", `and ${formatNumber(rest)} more, which the details of any copy list`)];
 }
 
 /**
