@@ -1,25 +1,12 @@
-// Cython compiles `import a.b` to a call whose argument is a global variable. One loop fills all such variables at
-// start-up, from a table whose layout depends on Cython's version:
-//
-//     0.29   records of (&variable, text, size, ...) in the data
-//     3.0    the same records, which the code builds on the stack
-//     3.1    records of (text, size, ...), in the order of an array of variables
-//     3.2    all texts in one blob, mostly compressed, and a list of their lengths, in the order of such an array
-//
-// For the last two, a trace of the loop's first turn shows where the table and the array begin.
+// Finds the loop that fills Cython's string variables. A trace of its first turn shows where the table and the array of
+// variables begin.
 #include "analyzer/pe/startup/cython_strings.hpp"
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
-#include <optional>
 #include <ranges>
 #include <span>
 #include <vector>
-
-#include "analyzer/pe/contents/chunks.hpp"
-#include "analyzer/pe/startup/decompress.hpp"
-#include "analyzer/pe/startup/module_names.hpp"
 
 namespace dllscope::pe {
 namespace {
@@ -27,12 +14,11 @@ namespace {
 using enum Value::Kind;
 using Function = CallGraph::Function;
 
-constexpr std::size_t most_strings = 200'000;
-constexpr std::size_t largest_blob = 8 * mib;
 constexpr std::size_t most_loops = 4;
 constexpr std::size_t most_stores = 16;
 // How many guesses are tried for the blob and its list of lengths.
 constexpr std::size_t most_constants = 64;
+constexpr std::size_t fewest_strings = 8;
 constexpr std::size_t most_lists = 8;
 constexpr std::size_t most_helpers = 2;
 constexpr std::uint64_t longest_helper = 2048;
@@ -42,132 +28,9 @@ constexpr std::uint32_t record_loop_reach = 256;
 constexpr std::uint32_t blob_loop_reach = 96;
 constexpr int most_caller_levels = 3;
 
-/// Every module has it, so it tells the table from other data.
-constexpr std::string_view universal_string = "__name__";
-constexpr std::size_t fewest_strings = 8;
-
-bool is_table(const StringVariables& strings) {
-  return std::ranges::any_of(strings, [](const auto& entry) { return entry.second == universal_string; });
-}
-
 template <typename Item>
 std::span<Item> last_of(std::span<Item> items, std::size_t count) {
   return items.last(std::min(items.size(), count));
-}
-
-void keep(StringVariables& strings, std::uint64_t variable, std::string_view text) {
-  // `from . import a` names the module "".
-  if (text.empty() || is_module_name(text)) strings.try_emplace(variable, text);
-}
-
-/// A record of 0.29 or 3.0. The size counts the NUL.
-void keep_record(const Image& image, StringVariables& strings, std::uint64_t variable, std::uint64_t text,
-                 std::uint64_t size) {
-  const std::uint32_t mapped_size = image.binary().mapped_size;
-  if (size == 0 || size > longest_module_name || variable >= mapped_size || text >= mapped_size) return;
-  const std::optional<std::string> found = image.string(text, size);
-  if (found && found->size() + 1 == size) keep(strings, variable, *found);
-}
-
-StringVariables read_static_records(const Image& image, bool writable) {
-  StringVariables strings;
-  const std::uint64_t base = image.binary().image_base;
-  const auto search = [&](const Chunk& chunk) {
-    for (std::size_t at = chunk.begin; at < chunk.end && at + 24 <= chunk.bytes.size(); at += 8) {
-      const auto field = [&](std::size_t number) { return number_at<std::uint64_t>(chunk.bytes, at + 8 * number); };
-      if (strings.size() < most_strings) keep_record(image, strings, field(0) - base, field(1) - base, field(2));
-    }
-  };
-  for (const Section& section : image.binary().sections) {
-    if (section.writable == writable && is_data_section(section)) for_each_chunk(image, section, search);
-  }
-  return strings;
-}
-
-Value stack_value(const Trace& trace, std::uint64_t place) {
-  const auto found = trace.stack.find(static_cast<std::int64_t>(place));
-  return found == trace.stack.end() ? Value{} : found->second.value;
-}
-
-/// The four bytes at `place`, in the image or on the stack.
-std::optional<std::uint32_t> length_at(const Image& image, const Trace& trace, Value::Kind memory,
-                                       std::uint64_t place) {
-  if (memory == address)
-    return image.stored_from(place).size >= 4 ? std::optional(image.number<std::uint32_t>(place)) : std::nullopt;
-  for (const std::uint64_t skipped : {0, 4}) {
-    const auto found = trace.stack.find(static_cast<std::int64_t>(place - skipped));
-    if (found == trace.stack.end() || found->second.size <= skipped) continue;
-    const Value value = found->second.value;
-    if (value.is(number)) return static_cast<std::uint32_t>(static_cast<std::uint64_t>(value.number) >> (8 * skipped));
-    if (value.is(variable)) return image.number<std::uint32_t>(value.number + skipped);
-  }
-  return std::nullopt;
-}
-
-StringVariables read_stack_records(const Image& image, const Trace& trace) {
-  StringVariables strings;
-  for (const auto& [place, cell] : trace.stack) {
-    const Value text = stack_value(trace, static_cast<std::uint64_t>(place) + 8);
-    if (!cell.value.is(address) || !text.is(address)) continue;
-    const std::optional<std::uint32_t> size = length_at(image, trace, stack, static_cast<std::uint64_t>(place) + 16);
-    keep_record(image, strings, cell.value.number, text.number, size.value_or(0));
-  }
-  return strings;
-}
-
-/// The table of 3.1, if `store` is the first turn of its loop.
-StringVariables read_ordered_records(const Image& image, const Trace& trace, Trace::Store store) {
-  constexpr std::uint64_t record_size = 16;
-  const Value text = trace.calls[store.call].arguments[0];
-  if (!text.is(address)) return {};
-  const auto table = std::ranges::find_if(
-      trace.reads, [&](Value place) { return place.is(address) && image.pointer(place.number) == text.number; });
-  if (table == trace.reads.end()) return {};
-  StringVariables strings;
-  for (std::uint64_t position = 0; position < most_strings; ++position) {
-    const std::uint32_t next_text = image.pointer(table->number + record_size * position);
-    if (next_text == 0) break;
-    if (const auto found = image.string(next_text, longest_module_name))
-      keep(strings, store.variable + 8 * position, *found);
-  }
-  return strings;
-}
-
-/// The list has no known end, so this may take in what follows it.
-std::vector<std::uint32_t> read_lengths(const Image& image, const Trace& trace, Value first) {
-  std::vector<std::uint32_t> lengths;
-  std::uint64_t total = 0;
-  for (std::uint64_t place = first.number; lengths.size() < most_strings; place += 4) {
-    const std::optional<std::uint32_t> length = length_at(image, trace, first.kind, place);
-    total += length.value_or(0);
-    // Texts are unique, so two empty ones are past the end.
-    if (!length || total > largest_blob || (*length == 0 && !lengths.empty() && lengths.back() == 0)) break;
-    lengths.push_back(*length);
-  }
-  return lengths;
-}
-
-StringVariables split_blob(std::string_view blob, std::span<const std::uint32_t> lengths,
-                           std::uint64_t first_variable) {
-  StringVariables strings;
-  for (std::size_t position = 0; position < lengths.size() && lengths[position] <= blob.size(); ++position) {
-    keep(strings, first_variable + 8 * position, blob.substr(0, lengths[position]));
-    blob.remove_prefix(lengths[position]);
-  }
-  return strings;
-}
-
-/// Empty unless the data at `start` is the blob, stored in one of Cython's ways.
-StringVariables unpack_blob(const Image& image, std::uint32_t start, std::span<const std::uint32_t> lengths,
-                            std::uint64_t first_variable) {
-  const std::size_t size = std::accumulate(lengths.begin(), lengths.end(), std::size_t{0});
-  // Compressed data can be a little longer than the texts, and holds the bytes objects too.
-  const std::string data = image.read_available({start, 2 * size + 64 * kib});
-  for (const std::string& blob : {decompress_standard(data, size), decompress_lzss(data, size), data}) {
-    if (blob.find(universal_string) == std::string::npos) continue;
-    if (StringVariables strings = split_blob(blob, lengths, first_variable); is_table(strings)) return strings;
-  }
-  return {};
 }
 
 /// One function that fills the variables, traced with the arguments that its caller gives it.

@@ -12,6 +12,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -29,6 +30,9 @@ constexpr int most_helper_levels = 6;
 /// How far before a call a trace begins.
 constexpr std::uint32_t shortest_lead = 64;
 constexpr std::uint32_t longest_lead = 4096;
+/// An import whose level is unknown is tried both ways, so knowing it is worth only a short trace.
+constexpr std::uint64_t longest_level_search = 32768;
+constexpr std::size_t most_variables = 512;
 
 /// How one of Python's functions imports, in terms of its arguments.
 std::optional<ImportCall> python_import(std::string_view symbol) {
@@ -93,7 +97,7 @@ class ImportFinder {
         ImportCall& helper = helpers_.try_emplace(position, import).first->second;
         // Code that tries a relative import and then an absolute one has two calls.
         if (helper.level != import.level && !helper.level.is(argument))
-          helper.level = import.level.is(argument) ? import.level : Value{};
+          helper.level = import.level.is(argument) ? import.level : Value{number, -1};
         callers.insert(function.callers.begin(), function.callers.end());
       }
     }
@@ -110,36 +114,52 @@ class ImportFinder {
   [[nodiscard]] Found imports_of(const Function& function) const {
     if (function.bounds.size <= longest_helper) return trace_imports(function, function.bounds);
     Found found;
-    std::uint32_t last_end = 0;
+    // A name, a level or the function to call can wait in a register since long before. A second trace then starts
+    // at the top, and goes this far.
+    std::uint64_t second_size = 0;
     for (const Call& call : function.calls) {
       if (!import_function(call)) continue;
       const std::uint32_t start = lead_of(function, call);
-      Found traced = trace_imports(function, {start, call.end - start});
-      const auto entry = traced.find(&call);
-      if (entry != traced.end() && !entry->second.name.is(unknown)) {
-        found.insert(traced.extract(entry));
-      } else if (!call.through_variable) {
-        last_end = call.end;
+      const auto traced = trace_imports(function, {start, call.end - start}).extract(&call);
+      const bool has_name = traced && !traced.mapped().name.is(unknown);
+      const std::uint64_t offset = call.end - function.bounds.start;
+      if (!has_name && !call.through_variable) second_size = offset + longest_lead;
+      if (!has_name) continue;
+      if (traced.mapped().level.is(unknown) && offset < longest_level_search)
+        second_size = std::max(second_size, offset);
+      found.emplace(&call, traced.mapped());
+    }
+    for (auto& [call, import] :
+         trace_imports(function, {function.bounds.start, std::min(second_size, function.bounds.size)})) {
+      const auto known = found.find(call);
+      if (known == found.end() || known->second.name != import.name) {
+        found.emplace(call, std::move(import));
+      } else if (known->second.level.is(unknown)) {
+        known->second.level = import.level;
       }
     }
-    if (last_end == 0) return found;
-    // Some name, or the function to call, waited in a register since long before.
-    const std::uint64_t size =
-        std::min<std::uint64_t>(function.bounds.size, last_end + longest_lead - function.bounds.start);
-    Found whole = trace_imports(function, {function.bounds.start, size});
-    std::erase_if(whole, [&found](const auto& entry) { return found.contains(entry.first); });
-    found.merge(whole);
     return found;
   }
 
-  /// Where to begin a trace towards `call`. The end of an earlier call is known to start an instruction.
-  [[nodiscard]] std::uint32_t lead_of(const Function& function, const Call& call) const {
-    for (const Call* earlier = &call; earlier != function.calls.data();) {
-      --earlier;
-      const std::uint32_t lead = call.end - earlier->end;
-      if (lead >= longest_lead || (lead >= shortest_lead && !builds_list(*earlier))) return earlier->end;
+  /// Where the code of the import statement begins: after the last call that has nothing to do with it. The end of a
+  /// call is known to start an instruction.
+  [[nodiscard]] std::uint32_t statement_start(const Function& function, const Call& call) const {
+    const std::span<const Call> earlier(function.calls.data(), &call);
+    auto last = earlier.rbegin();
+    // Where Cython's helper is inlined, it first looks whether the module is there already.
+    for (auto other = last;
+         other != earlier.rend() && call.end - other->end < longest_helper && !import_function(*other); ++other) {
+      if (other->symbol() == "PyImport_GetModule" && call.imported != nullptr) last = std::next(other);
     }
-    return function.bounds.start;
+    while (last != earlier.rend() && call.end - last->end < longest_lead && builds_list(*last)) ++last;
+    return last == earlier.rend() ? function.bounds.start : last->end;
+  }
+
+  /// Where to begin a trace towards `call`. A string may have been made just before the statement.
+  [[nodiscard]] std::uint32_t lead_of(const Function& function, const Call& call) const {
+    const std::uint32_t latest = std::min(statement_start(function, call), call.end - shortest_lead);
+    const auto after = std::ranges::upper_bound(function.calls, latest, {}, &Call::end);
+    return after == function.calls.begin() ? function.bounds.start : (after - 1)->end;
   }
 
   [[nodiscard]] const Function* small_callee(const Call& call) const {
@@ -178,7 +198,7 @@ class ImportFinder {
         if (value->is(argument)) *value = trace.calls[position].arguments[value->number];
       }
       import->code = function.code;
-      import->variables = variables_passed(function, trace, position);
+      import->variables = variables_passed(trace, statement_start(function, *call), position);
       if (import->name.is(result)) {
         take_text(function, trace.calls[import->name.number], *import);
       } else if ((import->name.is(stack) || import->name.is(unknown)) && position > 0) {
@@ -200,16 +220,12 @@ class ImportFinder {
     import.length = *takes_length ? made.arguments[text + 1] : Value{};
   }
 
-  /// The variables handed on since the last call that did not build a list.
-  [[nodiscard]] std::vector<std::uint32_t> variables_passed(const Function& function, const Trace& trace,
-                                                            std::size_t position) const {
-    std::size_t first = position;
-    for (; first > 0; --first) {
-      const Call* call = function.find_call(trace.calls[first - 1]);
-      if (call == nullptr || !builds_list(*call)) break;
-    }
-    const std::size_t start = first == 0 ? 0 : trace.calls[first - 1].passed_before;
-    return {trace.passed.begin() + start, trace.passed.begin() + trace.calls[position].passed_before};
+  /// The variables handed on from `start` to the call at `position`.
+  static std::vector<std::uint32_t> variables_passed(const Trace& trace, std::uint32_t start, std::size_t position) {
+    const auto after = std::ranges::upper_bound(trace.calls, start, {}, &Trace::Call::end);
+    const std::size_t last = trace.calls[position].passed_before;
+    const std::size_t first = after == trace.calls.begin() ? 0 : std::min(last, (after - 1)->passed_before);
+    return {trace.passed.begin() + std::max(first, last - std::min(last, most_variables)), trace.passed.begin() + last};
   }
 
   const CallGraph* graph_;
