@@ -92,6 +92,8 @@ struct Binary {
   /// Ordinary imports first, in the file's order.
   std::vector<Import> imports;
   ExportTable exports;
+  /// The name that the export table gives the DLL: the one it was linked under. Empty if there is none.
+  std::string export_name;
 
   // Ranges of the file.
   Extent resources;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -10,19 +9,11 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/input/byte_source.hpp"
+#include "analyzer/input/number_at.hpp"
 
 namespace dllscope::pe {
 
-/// The little-endian number at `offset`. Throws ReadError if it does not lie within `bytes`.
-template <std::unsigned_integral Number>
-Number number_at(std::string_view bytes, std::size_t offset) {
-  if (offset > bytes.size() || bytes.size() - offset < sizeof(Number)) throw ReadError("a table ends too early");
-  std::uint64_t value = 0;
-  for (std::size_t byte = 0; byte < sizeof(Number); ++byte) {
-    value |= std::uint64_t{static_cast<unsigned char>(bytes[offset + byte])} << (8 * byte);
-  }
-  return static_cast<Number>(value);
-}
+using input::number_at;
 
 struct Paging {
   std::uint64_t page_size = 16 * kib;

@@ -25,6 +25,7 @@ Binary read_binary(input::ByteSource& source, Facts facts) {
   ImportTables tables = read_imports(image, headers);
   binary.imports = std::move(tables.imports);
   binary.exports = read_exports(image, headers[Directory::exports]);
+  binary.export_name = read_export_name(image, headers[Directory::exports]);
   read_small_tables(image, headers, binary);
   read_coff_tables(file, headers, binary);
   source.verify();

@@ -42,7 +42,8 @@ TEST_CASE("imports come in the order in which they run, each once, and only if P
 
 TEST_CASE("a capsule's import drops the attribute") {
   Assembler code({"PyCapsule_Import"});
-  CHECK(imports_of(code.build(code.lea(rcx, code.text("a.b._C_API")).call("PyCapsule_Import").end())) == Lines{"a.b"});
+  CHECK(imports_of(code.build(code.lea(rcx, code.text("a.279f__mypyc.init")).call("PyCapsule_Import").end())) ==
+        Lines{"a.279f__mypyc"});
 }
 
 TEST_CASE("a string that is near an import, but not its argument, is none") {

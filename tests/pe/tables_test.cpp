@@ -109,6 +109,11 @@ TEST_CASE("exports keep their ordinals, addresses and whole forwarders") {
   CHECK(exports.text(exports.find(5)->forwarder).empty());
 }
 
+TEST_CASE("the export table names its DLL") {
+  CHECK(read_sound(build_pe({.export_name = "Linked.dll"})).export_name == "Linked.dll");
+  CHECK(read_sound(build_pe({.exports = {}})).export_name.empty());
+}
+
 TEST_CASE("an ordinal can have two names, and a gap between ordinals is no export") {
   std::string file = build_pe({.exports = {{"a"}, {"b"}}});
   const std::size_t table = table_offset(file, 0);

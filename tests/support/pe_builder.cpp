@@ -134,7 +134,7 @@ class Builder {
       names += little_endian(put_text(name));
       ordinals += little_endian(position, 2);
     }
-    const std::string header = fields({0, 0, 0, put_text("built.dll"), 1, spec_->exports.size(), named.size(),
+    const std::string header = fields({0, 0, 0, put_text(spec_->export_name), 1, spec_->exports.size(), named.size(),
                                        put(addresses), put(names), put(ordinals)});
     data_.replace(start - data_address_, header.size(), header);
     directories_[export_directory] = {start, data_address_ + data_.size() - start};

@@ -62,6 +62,7 @@ struct PeSpec {
   bool static_tls = false;
   bool il_only = false;
   bool hybrid = false;
+  std::string export_name = "built.dll";
 };
 
 // Every section starts on a page. They come in this order: .text, .rdata, those of the spec, .rsrc, .reloc.

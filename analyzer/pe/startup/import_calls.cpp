@@ -32,6 +32,8 @@ constexpr std::uint32_t shortest_lead = 64;
 constexpr std::uint32_t longest_lead = 4096;
 /// An import whose level is unknown is tried both ways, so knowing it is worth only a short trace.
 constexpr std::uint64_t longest_level_search = 32768;
+/// How long after loading an import function's address the code may still call it.
+constexpr std::uint64_t register_reach = 16384;
 constexpr std::size_t most_variables = 512;
 
 /// How one of Python's functions imports, in terms of its arguments.
@@ -123,7 +125,7 @@ class ImportFinder {
       const auto traced = trace_imports(function, {start, call.end - start}).extract(&call);
       const bool has_name = traced && !traced.mapped().name.is(unknown);
       const std::uint64_t offset = call.end - function.bounds.start;
-      if (!has_name && !call.through_variable) second_size = offset + longest_lead;
+      if (!has_name && !call.through_variable) second_size = offset + register_reach;
       if (!has_name) continue;
       if (traced.mapped().level.is(unknown) && offset < longest_level_search)
         second_size = std::max(second_size, offset);

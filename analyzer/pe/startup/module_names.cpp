@@ -22,8 +22,8 @@ bool starts_identifier(char letter) {
 bool is_module_name(std::string_view text) {
   char previous = '.';
   for (const char letter : text) {
-    const bool continues = previous != '.' && (letter == '.' || (letter >= '0' && letter <= '9'));
-    if (!continues && !starts_identifier(letter)) return false;
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (letter == '.' ? previous == '.' : !is_digit && !starts_identifier(letter)) return false;
     previous = letter;
   }
   return previous != '.' && text.size() <= longest_module_name;

@@ -13,7 +13,7 @@ namespace dllscope::pe {
 
 inline constexpr std::size_t longest_module_name = 200;
 
-/// Whether the text could name a module: identifiers, joined by dots.
+/// Whether the text could name a module: words joined by dots. Unlike in source code, they can start with a digit.
 bool is_module_name(std::string_view text);
 
 /// The C string at `address`, if it could name a module. Throws ReadError.

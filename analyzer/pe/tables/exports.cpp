@@ -36,6 +36,12 @@ ExportArrays read_arrays(const Image& image, std::uint64_t start) {
 
 }  // namespace
 
+std::string read_export_name(const Image& image, Extent directory) {
+  constexpr std::size_t longest_name = 1024;
+  if (directory.start == 0) return {};
+  return image.string(image.number<std::uint32_t>(directory.start + 12), longest_name).value_or("");
+}
+
 ExportTable read_exports(const Image& image, Extent directory) {
   if (directory.start == 0) return {};
   const ExportArrays arrays = read_arrays(image, directory.start);

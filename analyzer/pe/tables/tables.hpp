@@ -20,6 +20,9 @@ ImportTables read_imports(const Image& image, const Headers& headers);
 
 ExportTable read_exports(const Image& image, Extent directory);
 
+/// Empty if there is none. Windows ignores it, so a fault in it is no damage.
+std::string read_export_name(const Image& image, Extent directory);
+
 /// Empty if the resources hold no version.
 std::string read_file_version(const Image& image, Extent resources);
 
