@@ -1,0 +1,91 @@
+# Part of `cmake --install`: copies the libraries that the program needs out of the conda environment, with their
+# licences. install.cmake sets the variables.
+cmake_policy(VERSION 3.25)
+
+# These are compiled into the program, so no file leads to them.
+set(header_only_packages cli11 nlohmann_json tomlplusplus)
+
+# Sets RESULT to the environment's libraries that the program loads. All others belong to the system.
+function(find_libraries result)
+  string(REGEX REPLACE "[][+.*()^$?|\\]" "\\\\\\0" pattern "${environment}")
+  file(GET_RUNTIME_DEPENDENCIES
+       EXECUTABLES "${built_program}"
+       DIRECTORIES "${environment}/Library/bin" "${environment}"
+       PRE_EXCLUDE_REGEXES "^(api|ext)-ms-" "^ucrtbase"
+       POST_INCLUDE_REGEXES "^${pattern}[/\\]"
+       POST_EXCLUDE_REGEXES ".*"
+       RESOLVED_DEPENDENCIES_VAR libraries)
+  set(${result} ${libraries} PARENT_SCOPE)
+endfunction()
+
+# A wheel cannot hold links, so each library is one file, under the name that it is loaded by.
+function(install_library library)
+  cmake_path(GET library FILENAME name)
+  file(REAL_PATH "${library}" real)
+  file(INSTALL "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${library_folder}" TYPE SHARED_LIBRARY RENAME ${name})
+  if(CMAKE_INSTALL_DO_STRIP AND CMAKE_HOST_LINUX)
+    execute_process(COMMAND "${strip}" --strip-debug "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${library_folder}/${name}"
+                    COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+  set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
+endfunction()
+
+# Sets RESULT to whether the conda package with this record has a part in the program.
+function(is_bundled record libraries result)
+  string(JSON name GET "${record}" name)
+  set(${result} TRUE PARENT_SCOPE)
+  if(name IN_LIST header_only_packages)
+    return()
+  endif()
+  foreach(library IN LISTS libraries)
+    cmake_path(NORMAL_PATH library)
+    cmake_path(RELATIVE_PATH library BASE_DIRECTORY "${environment}")
+    string(FIND "${record}" "\"${library}\"" position)
+    if(position GREATER_EQUAL 0)
+      return()
+    endif()
+  endforeach()
+  set(${result} FALSE PARENT_SCOPE)
+endfunction()
+
+# conda leaves a package's licence in its download cache. GCC's libraries install theirs in the environment.
+function(install_licenses record)
+  foreach(field name version license extracted_package_dir)
+    string(JSON ${field} GET "${record}" ${field})
+  endforeach()
+  cmake_path(SET cached "${extracted_package_dir}")
+  file(GLOB texts "${cached}/info/licenses/*")
+  string(REGEX MATCHALL "share/licenses/[^\"]+" installed "${record}")
+  list(REMOVE_DUPLICATES installed)
+  list(TRANSFORM installed PREPEND "${environment}/")
+  if(NOT texts AND NOT installed)
+    message(WARNING "The licence of ${name} (${license}) is no longer in conda's cache. To pass this build on to "
+                    "others, delete ${environment} and build again.")
+  endif()
+  file(INSTALL ${texts} ${installed} DESTINATION "${license_folder}/bundled/${name}")
+  file(APPEND "${listing}" "${name} ${version}: ${license}\n")
+  set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
+endfunction()
+
+find_libraries(libraries)
+foreach(library IN LISTS libraries)
+  install_library("${library}")
+endforeach()
+
+# conda's compiler adds the environment to every program's search path, and CMake keeps it there.
+if(CMAKE_HOST_LINUX)
+  file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/dllscope" NEW_RPATH "${program_rpath}")
+endif()
+
+cmake_path(ABSOLUTE_PATH license_folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+cmake_path(REPLACE_FILENAME built_program PACKAGES.txt OUTPUT_VARIABLE listing)
+file(WRITE "${listing}" "dllscope includes these packages, as built by conda-forge. Its recipes name their sources.\n\n")
+file(GLOB record_files "${environment}/conda-meta/*.json")
+foreach(record_file IN LISTS record_files)
+  file(READ "${record_file}" record)
+  is_bundled("${record}" "${libraries}" bundled)
+  if(bundled)
+    install_licenses("${record}")
+  endif()
+endforeach()
+file(INSTALL "${listing}" DESTINATION "${license_folder}/bundled")

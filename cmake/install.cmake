@@ -1,0 +1,48 @@
+# `cmake --install` makes a folder that can be moved, and that needs nothing of the environment that built it:
+#
+#   bin/dllscope                  on Windows, with its DLLs
+#   libexec/dllscope/             its libraries; not in lib, which `pip install --target` drops
+#   share/doc/dllscope/           the licences; a wheel has them in its .dist-info folder
+
+set(library_folder libexec/dllscope)
+if(WIN32)
+  set(library_folder bin)
+elseif(APPLE)
+  set_target_properties(dllscope PROPERTIES INSTALL_RPATH @loader_path/../${library_folder})
+else()
+  set_target_properties(dllscope PROPERTIES INSTALL_RPATH $ORIGIN/../${library_folder})
+endif()
+install(TARGETS dllscope RUNTIME DESTINATION bin)
+
+if(SKBUILD)
+  set(license_folder ${SKBUILD_METADATA_DIR}/licenses)
+else()
+  set(license_folder share/doc/dllscope)
+  install(FILES LICENSE DESTINATION ${license_folder})
+endif()
+
+# auditwheel takes the manylinux tag from the symbol versions that a wheel asks for, even if it brings the library
+# along. Those of a new libstdc++ would rule out most systems in use.
+if(SKBUILD AND LINUX)
+  target_link_options(dllscope PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
+endif()
+
+# The libraries to bundle are those of the conda environment, which on Windows keeps them in its Library folder.
+cmake_path(SET environment NORMALIZE "${LIEF_DIR}")
+while(NOT EXISTS "${environment}/conda-meta")
+  cmake_path(HAS_RELATIVE_PART environment has_parent)
+  if(NOT has_parent)
+    message(STATUS "The libraries come from no conda environment, so `cmake --install` will not bundle them")
+    return()
+  endif()
+  cmake_path(GET environment PARENT_PATH environment)
+endwhile()
+
+install(CODE "
+  set(built_program [[$<TARGET_FILE:dllscope>]])
+  set(program_rpath [[$<TARGET_PROPERTY:dllscope,INSTALL_RPATH>]])
+  set(environment [[${environment}]])
+  set(library_folder [[${library_folder}]])
+  set(license_folder [[${license_folder}]])
+  set(strip [[${CMAKE_STRIP}]])")
+install(SCRIPT cmake/bundle.cmake)
