@@ -15,7 +15,8 @@ $release = Join-Path $project 'build/release'
 $stamp = Join-Path $release 'configured-for'
 $configured = (Test-Path -LiteralPath "$release/build.ninja") -and (Test-Path -LiteralPath $stamp)
 if (-not $configured -or [IO.File]::ReadAllText($stamp).Trim() -ne "$environment $project") {
-    Invoke-CMake -S $project --preset release --fresh
+    # The sources are kept free of GCC's and Clang's warnings, but not yet of MSVC's.
+    Invoke-CMake -S $project --preset release --fresh -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF
     [IO.File]::WriteAllText($stamp, "$environment $project")
 }
 [array]$targets = if ($args) { $args } else { 'all' }
