@@ -2,7 +2,9 @@
 add_library(dllscope_settings INTERFACE)
 target_include_directories(dllscope_settings INTERFACE ${PROJECT_SOURCE_DIR})
 if(MSVC)
-  target_compile_options(dllscope_settings INTERFACE /W4 /utf-8)
+  target_compile_options(dllscope_settings INTERFACE /W4 /utf-8 /bigobj)
+  # TBB and CLI11 include windows.h, whose macros would otherwise replace std::min and std::max.
+  target_compile_definitions(dllscope_settings INTERFACE NOMINMAX)
 else()
   # Designated initializers leave fields at their defaults on purpose.
   target_compile_options(dllscope_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)

@@ -1,3 +1,4 @@
+find_package(BZip2 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LIEF 0.17 REQUIRED)
@@ -5,10 +6,20 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 
-# These ship no CMake package.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
-pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
-pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+# Makes libs::NAME of a library that does not ship a CMake package on every platform. The other arguments are the
+# names that its file may have.
+function(dllscope_find_library name header)
+  find_path(${name}_HEADERS ${header} REQUIRED)
+  find_library(${name}_FILE NAMES ${ARGN} REQUIRED)
+  add_library(libs::${name} UNKNOWN IMPORTED)
+  set_target_properties(libs::${name} PROPERTIES IMPORTED_LOCATION "${${name}_FILE}"
+                                                 INTERFACE_INCLUDE_DIRECTORIES "${${name}_HEADERS}")
+endfunction()
+
+dllscope_find_library(capstone capstone/capstone.h capstone)
+dllscope_find_library(isal isa-l/igzip_lib.h isal isa-l)
+dllscope_find_library(pcre2 pcre2.h pcre2-8)
+dllscope_find_library(xxhash xxhash.h xxhash)
+dllscope_find_library(zstd zstd.h zstd)

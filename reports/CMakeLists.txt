@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-
 dllscope_component(reports PUBLIC dllscope::model PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
 
 # Compiles the other arguments into the program as one text.

@@ -16,7 +16,6 @@ function Enter-Environment($prefix) {
         ForEach-Object { Remove-Item "env:$_" -ErrorAction Ignore }
     $env:CONDA_PREFIX = $prefix
     $env:CMAKE_PREFIX_PATH = Join-Path $prefix 'Library'
-    $env:PKG_CONFIG_PATH = Join-Path $prefix 'Library/lib/pkgconfig'
     $folders = '.', 'Library/bin', 'Scripts', 'bin' | ForEach-Object { Join-Path $prefix $_ }
     $env:PATH = ($folders + $env:PATH) -join [IO.Path]::PathSeparator
 

@@ -9,6 +9,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/version.hpp"
+#include "analyzer/cli/active_environment.hpp"
 #include "analyzer/cli/output.hpp"
 #include "analyzer/cli/target_options.hpp"
 #include "analyzer/cli/verb_table.hpp"
@@ -147,8 +148,9 @@ void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
   if (verb.run == run_diff) {
     flags.one("OLD_NEW", " ", options.paths, "Two inputs or saved JSON reports")->expected(2)->required();
   } else {
-    flags.one("PATH", " ", options.paths, "A venv, a conda prefix, site-packages, any folder, wheels or one binary")
-        ->required();
+    flags.one("PATH", " ", options.paths,
+              "A venv, a conda prefix, site-packages, any folder, wheels or one binary. "
+              "Default: the active Windows environment");
   }
   add_own_flags(flags, verb, options);
   flags.begin("Options");
@@ -174,6 +176,7 @@ Options understand(Options options, const Typed& typed) {
   options.outputs = choose_outputs(typed.format, typed.outputs, verb.formats, options.open);
   if (typed.color != "auto") options.color = typed.color == "always" ? ColorChoice::always : ColorChoice::never;
   read_target_options(typed.target, options.target);
+  if (options.paths.empty() && verb.run != run_rules) options.paths = {announce_active_environment()};
   return options;
 }
 

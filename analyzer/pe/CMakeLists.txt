@@ -1,8 +1,4 @@
-# Cython compresses a module's strings with any of these.
-find_package(BZip2 REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-
-dllscope_component(pe PUBLIC dllscope::input PRIVATE LIEF::LIEF PkgConfig::capstone PkgConfig::xxhash BZip2::BZip2
-                   ZLIB::ZLIB PkgConfig::zstd)
+# Cython compresses a module's strings with bzip2, zlib or zstd.
+dllscope_component(pe PUBLIC dllscope::input
+                   PRIVATE BZip2::BZip2 LIEF::LIEF libs::capstone libs::xxhash libs::zstd ZLIB::ZLIB)
 dllscope_embed(pe other_suffixes data/other_suffixes.txt)

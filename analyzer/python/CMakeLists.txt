@@ -1,4 +1,4 @@
-dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE PkgConfig::pcre2 TBB::tbb)
+dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE libs::pcre2 TBB::tbb)
 dllscope_embed(python library_facts imports/library_facts.txt)
 dllscope_embed(python standard_modules imports/standard_modules.txt)
 
