@@ -21,12 +21,6 @@ else()
   install(FILES LICENSE DESTINATION ${license_folder})
 endif()
 
-# auditwheel takes the manylinux tag from the symbol versions that a wheel asks for, even if it brings the library
-# along. Those of a new libstdc++ would rule out most systems in use.
-if(SKBUILD AND LINUX)
-  target_link_options(dllscope PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
-endif()
-
 # The libraries to bundle are those of the conda environment, which on Windows keeps them in its Library folder.
 cmake_path(SET environment NORMALIZE "${LIEF_DIR}")
 while(NOT EXISTS "${environment}/conda-meta")
@@ -46,3 +40,10 @@ install(CODE "
   set(license_folder [[${license_folder}]])
   set(strip [[${CMAKE_STRIP}]])")
 install(SCRIPT cmake/bundle.cmake)
+
+if(SKBUILD AND LINUX)
+  install(CODE "
+    file(GLOB binaries \"\${CMAKE_INSTALL_PREFIX}/bin/*\" \"\${CMAKE_INSTALL_PREFIX}/${library_folder}/*\")
+    execute_process(COMMAND [[${Python_EXECUTABLE}]] [[${PROJECT_SOURCE_DIR}/package/relax_versions.py]] \${binaries}
+                    COMMAND_ERROR_IS_FATAL ANY)")
+endif()

@@ -29,8 +29,10 @@ def enter_environment() -> None:
     result = subprocess.run(within + print_variables, stdout=subprocess.PIPE, check=False)
     if result.returncode != 0:
         raise SystemExit(result.returncode)  # The script has said why.
+    # pip hands over the build's requirements through PYTHONPATH.
+    kept = {name: value for name, value in os.environ.items() if name == "PYTHONPATH"}
     os.environ.clear()
-    os.environ.update(json.loads(result.stdout))
+    os.environ.update(json.loads(result.stdout) | kept)
     os.environ.setdefault("CMAKE_PREFIX_PATH", os.environ["CONDA_PREFIX"])
     # Left unset, this would become the compiler that built the user's Python.
     os.environ.setdefault("CXX", "cl" if os.name == "nt" else "c++")
