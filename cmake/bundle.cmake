@@ -15,6 +15,9 @@ function(find_libraries result)
        POST_INCLUDE_REGEXES "^${pattern}[/\\]"
        POST_EXCLUDE_REGEXES ".*"
        RESOLVED_DEPENDENCIES_VAR libraries)
+  if(NOT libraries)
+    message(FATAL_ERROR "${built_program} loads no library from ${environment}, where it was built")
+  endif()
   set(${result} ${libraries} PARENT_SCOPE)
 endfunction()
 
@@ -72,7 +75,7 @@ foreach(library IN LISTS libraries)
   install_library("${library}")
 endforeach()
 
-# conda's compiler adds the environment to every program's search path, and CMake keeps it there.
+# This takes the environment off the program's search path, where conda's compiler has put it.
 if(CMAKE_HOST_LINUX)
   file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/dllscope" NEW_RPATH "${program_rpath}")
 endif()

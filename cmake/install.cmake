@@ -12,6 +12,8 @@ elseif(APPLE)
 else()
   set_target_properties(dllscope PROPERTIES INSTALL_RPATH $ORIGIN/../${library_folder})
 endif()
+# Otherwise CMake pads the built program's search path with empty entries, which stand for the current folder.
+set_target_properties(dllscope PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS dllscope RUNTIME DESTINATION bin)
 
 if(SKBUILD)

@@ -44,6 +44,12 @@ def test_it_never_looks_into_the_conda_environment(prefix):
     assert os.environ["CONDA_PREFIX"] not in trace.stderr
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="asks the Linux loader")
+def test_the_built_program_takes_no_library_from_the_current_folder(dllscope, tmp_path):
+    (tmp_path / "libLIEF.so").write_text("no library")
+    assert dllscope("--version", cwd=tmp_path).stdout.startswith("dllscope")
+
+
 def test_each_bundled_package_has_its_licence(prefix):
     documents = prefix / "share" / "doc" / "dllscope"
     assert "Apache License" in (documents / "LICENSE").read_text()
