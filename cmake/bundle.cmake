@@ -25,7 +25,7 @@ endfunction()
 function(install_library library)
   cmake_path(GET library FILENAME name)
   file(REAL_PATH "${library}" real)
-  file(INSTALL "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${library_folder}" TYPE SHARED_LIBRARY RENAME ${name})
+  file(INSTALL "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${library_folder}" TYPE PROGRAM RENAME ${name})
   if(CMAKE_INSTALL_DO_STRIP AND CMAKE_HOST_LINUX)
     execute_process(COMMAND "${strip}" --strip-debug "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${library_folder}/${name}"
                     COMMAND_ERROR_IS_FATAL ANY)
