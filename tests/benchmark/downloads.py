@@ -14,7 +14,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "dllsco
 SETS = tomllib.loads(Path(__file__).with_name("wheels.toml").read_text(encoding="utf-8"))
 SITE = "Lib/site-packages"
 SCHEMES = {"purelib": SITE, "platlib": SITE, "data": ".", "scripts": "Scripts", "headers": "Include"}
-DELVEWHEEL = "delvewheel==1.10.1"
+DELVEWHEEL = "delvewheel==1.13.2"
 
 
 def cached(name: str, fill: Callable[[Path], object]) -> Path:

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include <catch2/catch_get_random_seed.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -60,7 +61,7 @@ TEST_CASE("a member larger than the cache is read in any order") {
   const std::string text = numbered_text(9 * mib + 17);
   const std::unique_ptr<ByteSource> source = open_member(build_zip({{"a", text, GENERATE(as<std::uint16_t>{}, 0, 8)}}));
   CHECK(read(*source, text.size() - 10, 10) == text.substr(text.size() - 10));
-  std::mt19937 random(1);
+  std::mt19937 random(Catch::getSeed());
   for (int turn = 0; turn < 200; ++turn) {
     const std::size_t size = random() % 200'000;
     const std::size_t offset = random() % (text.size() - size);

@@ -24,13 +24,14 @@ ScratchFolder::ScratchFolder(const FileContents& files) {
   std::random_device random;
   do {
     root_ = fmt::format("{}/dllscope-test-{:x}", std::string(temporary.begin(), temporary.end()), random());
-  } while (!fs::create_directory(from_utf8(root_)));
+    native_root_ = from_utf8(root_);
+  } while (!fs::create_directory(native_root_));
   for (const auto& [relative, contents] : files) write(relative, contents);
 }
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
-  fs::remove_all(from_utf8(root_), ignored);
+  fs::remove_all(native_root_, ignored);
 }
 
 std::string ScratchFolder::path(std::string_view relative) const { return join_path(root_, relative); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,7 @@ class ScratchFolder {
 
  private:
   std::string root_;
+  std::filesystem::path native_root_;
 };
 
 }  // namespace dllscope::testing

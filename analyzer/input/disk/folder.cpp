@@ -55,7 +55,7 @@ std::optional<std::string> prefix_above(const std::string& site) {
   for (const std::string& path : {platform::absolute_path(site), platform::real_path(site)}) {
     if (matches_wildcard("*/lib/site-packages", path)) return folder_above(folder_above(path));
     if (!matches_wildcard("*/lib/python*/site-packages", path)) continue;
-    if (const std::string prefix = folder_above(folder_above(folder_above(path))); is_prefix(prefix)) return prefix;
+    if (std::string prefix = folder_above(folder_above(folder_above(path))); is_prefix(prefix)) return prefix;
   }
   return std::nullopt;
 }
