@@ -59,6 +59,14 @@ TEST_CASE("exec slots are followed") {
   CHECK(imports_of(code.build(init)) == Lines{"from_exec"});
 }
 
+TEST_CASE("a body that an exec slot passes on is followed") {
+  Assembler code({import_module});
+  const std::uint32_t body = code.import("from_body").end();
+  const std::uint32_t catch_panics = code.raw("\xFF\xD2").end();  // call rdx
+  const std::uint32_t exec = code.lea(rdx, body).call(catch_panics).end();
+  CHECK(imports_of(code.build(code.lea(rcx, code.module_definition(exec)).end())) == Lines{"from_body"});
+}
+
 TEST_CASE("a body that PyInit passes to a binding library is followed") {
   Assembler code({import_module}, {{"boost_python.dll", {"init_module"}}});
   const std::uint32_t body = code.import("from_body").end();
@@ -70,7 +78,9 @@ TEST_CASE("an initialiser beside the module's definition is followed") {
   const std::string body = Assembler::pointer(code.import("from_rust").end());
   const std::uint32_t definition =
       code.variable(little_endian(1, 40) + Assembler::pointer(code.text("m")) + std::string(56, '\0') + body);
-  CHECK(imports_of(code.build(code.lea(rcx, definition).end())) == Lines{"from_rust"});
+  const std::uint32_t make_module = code.lea(rcx, definition).end();
+  CHECK(imports_of(code.build(make_module)) == Lines{"from_rust"});
+  CHECK(imports_of(code.build(code.lea(rcx, make_module).end())) == Lines{"from_rust"});
 }
 
 TEST_CASE("names pass through helpers, stubs and registers") {

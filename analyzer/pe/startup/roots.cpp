@@ -10,6 +10,7 @@ namespace {
 
 /// A `PyInit` up to this size only passes the work on. A larger one takes the addresses of methods, which do not run.
 constexpr std::uint64_t longest_stub = 256;
+constexpr std::uint64_t longest_go_between = 2048;
 /// How many functions next to `PyInit` may hold the module's definition, and how many references of each are tried.
 constexpr std::size_t functions_near_init = 8;
 constexpr std::size_t most_references = 2000;
@@ -49,6 +50,17 @@ void add_definition_roots(const Image& image, std::uint64_t definition, std::vec
     roots.push_back(image.pointer(beside));
 }
 
+/// Adds the functions of each module definition that `function` refers to, and with `passes_code`, all functions whose
+/// addresses it takes.
+void add_passed_roots(const CallGraph::Function& function, bool passes_code, std::vector<std::uint32_t>& roots) {
+  const Image& image = function.code->image();
+  for (const auto [end, target] :
+       std::span(function.references).first(std::min(function.references.size(), most_references))) {
+    if (passes_code && image.is_code(target)) roots.push_back(target);
+    if (const std::uint64_t definition = find_definition(image, target)) add_definition_roots(image, definition, roots);
+  }
+}
+
 /// The C runtime passes the bounds of each table of initialisers to `_initterm`. A table starts with a null.
 void add_initialisers(const Image& image, Extent table, std::vector<std::uint32_t>& roots) {
   if (table.size % 8 != 0 || table.size > 8 * most_initialisers || image.is_code(table.start)) return;
@@ -65,19 +77,18 @@ void add_initialisers(const Image& image, Extent table, std::vector<std::uint32_
 }  // namespace
 
 std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_function) {
-  const Image& image = code.image();
   std::vector<std::uint32_t> roots{init_function};
   const CallGraph nearby = walk_calls(code, roots, functions_near_init);
   for (const CallGraph::Function& function : nearby.functions) {
     // pybind11 and nanobind fill in the slots at run time, and Boost.Python passes the module's body as an argument.
     const bool is_stub = &function == nearby.functions.data() && function.bounds.size <= longest_stub;
-    const bool passes_code = is_stub || function.find_call("PyModuleDef_Init") != nullptr;
-    for (const auto [end, target] :
-         std::span(function.references).first(std::min(function.references.size(), most_references))) {
-      if (passes_code && image.is_code(target)) roots.push_back(target);
-      if (const std::uint64_t definition = find_definition(image, target))
-        add_definition_roots(image, definition, roots);
-    }
+    add_passed_roots(function, is_stub || function.find_call("PyModuleDef_Init") != nullptr, roots);
+  }
+  // PyO3 puts one more small function in between, which holds the definition or passes the body on.
+  const CallGraph passed = walk_calls(code, std::span(roots).subspan(1), std::min(roots.size() - 1, most_slots));
+  for (const CallGraph::Function& function : passed.functions) {
+    if (function.bounds.size > longest_go_between) continue;
+    add_passed_roots(function, function.bounds.size <= longest_stub && function.references.size() == 1, roots);
   }
   return roots;
 }
