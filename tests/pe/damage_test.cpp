@@ -70,14 +70,26 @@ TEST_CASE("a file that is no binary at all says what it is") {
   CHECK_THAT(damage_of("hello"), ContainsSubstring("not a PE file"));
 }
 
-TEST_CASE("a file cut at any byte is reported") {
+TEST_CASE("a file cut at any byte is reported, unless it has only lost its whole certificate") {
   const std::string file = full_file();
   std::vector<std::size_t> unnoticed;
   for (std::size_t size = 2; size < file.size(); ++size) {
     if (damage_of(file.substr(0, size)).find("cut short") == std::string::npos) unnoticed.push_back(size);
   }
-  CHECK(unnoticed.empty());
-  CHECK(damage_of(file).empty());
+  CHECK(unnoticed == std::vector<std::size_t>{read_sound(file).certificate.start});
+}
+
+TEST_CASE("pointers that a tool left behind are no damage") {
+  const std::string file = build_pe({.data = std::string(100, '\x7F')});
+  const std::uint32_t in_data = field_at(file, section_header(1) + 20);
+  const auto with_symbols = [&](std::uint32_t start, std::uint32_t count) {
+    return patched(patched(file, pe_file_header + 8, start), pe_file_header + 12, count);
+  };
+  CHECK(read_sound(with_symbols(in_data, 3)).coff_symbols.size == 0);
+  CHECK(read_sound(with_symbols(far_away, 0)).coff_symbols.size == 0);
+  CHECK(
+      read_sound(patched(patched(file, directory_field(4), in_data), directory_field(4) + 4, 5000)).certificate.size ==
+      0);
 }
 
 TEST_CASE("a file that ends in zeros is reported") {

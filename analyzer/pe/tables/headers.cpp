@@ -42,13 +42,30 @@ struct CoffTables {
   Extent strings;
 };
 
-CoffTables find_coff_tables(PagedFile& file, const Headers& headers) {
+/// Tools that strip a file or append a section can leave the headers pointing at something that is gone.
+bool lies_in_a_section(const Binary& binary, std::uint64_t offset) {
+  return std::ranges::any_of(
+      binary.sections, [offset](const Section& section) { return offset - section.file_offset < section.file_size; });
+}
+
+CoffTables find_coff_tables(PagedFile& file, const Headers& headers, const Binary& binary) {
   const std::uint64_t start = number_at<std::uint32_t>(headers.fixed_part, 12);
-  if (start == 0) return {};
-  const std::uint64_t strings = start + coff_symbol_size * number_at<std::uint32_t>(headers.fixed_part, 16);
+  const std::uint64_t count = number_at<std::uint32_t>(headers.fixed_part, 16);
+  const auto has_long_name = [](const Section& section) { return section.name.starts_with('/'); };
+  const bool is_unused = count == 0 && std::ranges::none_of(binary.sections, has_long_name);
+  if (start == 0 || is_unused || lies_in_a_section(binary, start)) return {};
+  const std::uint64_t strings = start + coff_symbol_size * count;
   const std::uint64_t size = std::max(4U, number_at<std::uint32_t>(read_part(file, {strings, 4}, "symbol table"), 0));
   require_stored(file, {strings, size}, "string table");
   return {.both = {start, strings + size - start}, .strings = {strings, size}};
+}
+
+/// The one directory that holds an offset of the file, not an address.
+Extent find_certificate(const PagedFile& file, const Headers& headers, const Binary& binary) {
+  const Extent certificate = headers[Directory::certificate];
+  if (certificate.start >= file.size() || lies_in_a_section(binary, certificate.start)) return {};
+  require_stored(file, certificate, "certificate");
+  return certificate;
 }
 
 /// A name of more than eight bytes is written "/N", and stands at offset N of the string table.
@@ -134,14 +151,12 @@ Binary decode_headers(PagedFile& file, const Headers& headers) {
                 .headers_size = optional.sizeof_headers()};
   for (const LIEF::PE::Section& section : parsed->sections()) binary.sections.push_back(section_of(section));
   check_sections(file, binary);
-  // The one directory that holds an offset of the file, not an address.
-  binary.certificate = headers[Directory::certificate];
-  require_stored(file, binary.certificate, "certificate");
+  binary.certificate = find_certificate(file, headers, binary);
   return binary;
 }
 
 void read_coff_tables(PagedFile& file, const Headers& headers, Binary& binary) {
-  const CoffTables tables = find_coff_tables(file, headers);
+  const CoffTables tables = find_coff_tables(file, headers, binary);
   binary.coff_symbols = tables.both;
   for (Section& section : binary.sections) section.name = full_section_name(file, tables.strings, section.name);
 }
