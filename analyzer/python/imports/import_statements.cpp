@@ -116,6 +116,20 @@ bool is_caught_cycle(State& state, const Dict& names) {
   return would_be_caught(state, "ImportError", unfinished->second);
 }
 
+/// Looks as far as the first part of the name that is not loaded.
+bool is_absent(State& state, std::string_view name) {
+  Value path = Value::none();
+  for (std::size_t end = name.find('.');; end = name.find('.', end + 1)) {
+    const Value loaded = state.world.modules->get(name.substr(0, end));
+    if (!loaded.bound()) {
+      const Discovery discovery = discover_module(state, name.substr(0, end), path);
+      return !discovery.exists() && !discovery.is_unsure;
+    }
+    path = loaded.is(Kind::instance) ? loaded.instance()->attributes->get("__path__") : Value::unbound();
+    if (end == std::string_view::npos || !path.bound()) return false;
+  }
+}
+
 /// An import also binds each module to its parent. Marks the first attribute that will now be absent.
 void mark_submodule(State& state, std::string_view name, Value marker) {
   for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
@@ -140,6 +154,15 @@ void run_import(State& state, const syntax::Import& statement) {
                       : import_one(state, statement, imported, *frame.surroundings.globals);
     bind_name(state, frame, bound_name(imported), value);
   }
+}
+
+bool imports_absent_module(State& state, const syntax::Import& statement) {
+  if (!state.world.program.catalog().absent_requirements().empty() && state.world.inventory.kind != InputKind::prefix)
+    return false;
+  return std::ranges::any_of(
+      statement.names.first(is_from_import(statement) ? 1 : statement.names.size()), [&](const auto& imported) {
+        return is_absent(state, module_name(statement, imported, *state.frame->surroundings.globals));
+      });
 }
 
 void skip_import(State& state, const syntax::Import& statement, Value marker) {

@@ -8,6 +8,8 @@
 namespace dllscope::python {
 
 void run_import(State& state, const syntax::Import& statement);
+/// Whether it names a module that cannot be found. Imports nothing.
+bool imports_absent_module(State& state, const syntax::Import& statement);
 /// Binds the statement's names to a marker instead of running it.
 void skip_import(State& state, const syntax::Import& statement, Value marker);
 /// Code reads `name`, whose statement has not run.

@@ -43,15 +43,18 @@ class Import {
 
  private:
   Value import_part(std::string_view name, Value parent) {
-    if (const Value loaded = world_.modules->get(name); loaded.bound()) {
-      if (loaded.is(Kind::none)) return absent(name, {});
+    const Value loaded = world_.modules->get(name);
+    if (loaded.is(Kind::none)) return absent(name, {});
+    // An entry that is unknown probably stands for the module of its name, if there is one.
+    if (loaded.bound() && !loaded.is(Kind::unknown)) {
       link(name, loaded);
       return loaded;
     }
     const bool is_top_level = name.find('.') == npos;
     const Value path = is_top_level ? Value::none() : search_path_of(parent);
     const Discovery discovery = discover_module(state_, name, path);
-    if (!discovery.exists()) return absent(name, parent, discovery.is_unsure);
+    if (!discovery.exists())
+      return loaded.bound() || !parent.known() ? loaded.otherwise({}) : absent(name, parent, discovery.is_unsure);
     is_waiting_ = (discovery.found || discovery.spec.bound()) && must_wait();
     if (is_waiting_) return {};
     name = state_.heap.text(name).text();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "analyzer/python/imports/import_statements.hpp"
 #include "analyzer/python/interpreter/attributes.hpp"
 #include "analyzer/python/interpreter/branches.hpp"
 #include "analyzer/python/interpreter/classes.hpp"
@@ -28,16 +29,28 @@ bool has_import(syntax::Block block) {
   });
 }
 
+/// A package that works does not take an arm that must fail, whatever we guess.
+bool must_fail(State& state, syntax::Block block) {
+  return ends_in_raise(block) || std::ranges::any_of(block, [&](const syntax::Statement* statement) {
+           const bool is_import =
+               statement->kind == StatementKind::import || statement->kind == StatementKind::import_from;
+           return is_import && imports_absent_module(state, statement->as<syntax::Import>());
+         });
+}
+
 Flow run_branches(State& state, std::span<const syntax::Branch> branches, syntax::Block otherwise) {
   for (; !branches.empty() && !state.is_stack_low(); branches = branches.subspan(1)) {
     const syntax::Block body = branches.front().body;
     const Truth condition = evaluate_condition(state, branches.front().condition);
     if (condition == Truth::no) continue;
-    // A package that works does not reach its `raise`, whatever we guess.
-    const bool is_firm = condition == Truth::unknown || !would_throw(state, "ImportError");
-    if (condition != Truth::yes && ends_in_raise(body) && is_firm) continue;
-    if (condition == Truth::yes || (branches.size() == 1 && ends_in_raise(otherwise) && is_firm)) {
-      return run_block(state, body);
+    if (condition == Truth::yes) return run_block(state, body);
+    // Where a handler waits, failing is a way of working.
+    if (condition == Truth::unknown || !would_throw(state, "ImportError")) {
+      if (must_fail(state, body)) continue;
+      if (branches.size() == 1 && must_fail(state, otherwise)) {
+        const Override context(state.context, has_import(body) ? lowered(state, Certainty::likely) : state.context);
+        return run_block(state, body);
+      }
     }
     return branch(state, condition, {[&] { return run_block(state, body); }, has_import(body)},
                   {[&] { return run_branches(state, branches.subspan(1), otherwise); }, has_import(otherwise)});

@@ -178,7 +178,7 @@ Value apply_binary(State& state, Operator operation, Value left, Value right) {
   if (operation == Operator::modulo && left.is_string())
     return format_with_percent(state, left, right).doubted(doubtful);
   Value result = call_operator(state, left, "__", operation, right);
-  if (!result.bound()) result = call_operator(state, right, "__r", operation, left);
+  if (!result.bound() && left.known()) result = call_operator(state, right, "__r", operation, left);
   if (!result.bound()) result = apply_to_builtins(state, operation, plain(left), plain(right));
   return result.doubted(doubtful);
 }

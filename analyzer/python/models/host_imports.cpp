@@ -111,7 +111,10 @@ Value run_path_line(Call& call) {
   world.recorder.add_import(current_origin(state, "ImportError"), node);
   const ModuleRun running(state, node);
   state.run.place = state.run.module_place = {file, line};
-  return python::call(state, state.builtins->get("exec"), {call[2], call[3]});
+  // The lines that setuptools writes for namespace packages read `sitedir` from their caller's frame.
+  Frame caller{.surroundings = {state.heap.make(Unit{}), &call.dict(3)}, .locals = &call.dict(3)};
+  state.frame = &caller;
+  return python::call(state, state.builtins->get("exec"), {call[2]});
 }
 
 /// The globals and locals of the scanned code that is `depth` calls up.
