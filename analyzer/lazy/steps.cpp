@@ -15,13 +15,14 @@
 namespace dllscope::lazy {
 namespace {
 
-constexpr std::size_t most_steps = 12;
+constexpr std::size_t most_steps = 10;
 /// A step must save one part in this many of the load.
 constexpr std::uint64_t smallest_share = 1000;
 /// A change that users cannot notice goes before one that they can, unless that saves this many times more.
 constexpr std::uint64_t invisible_bonus = 16;
 constexpr std::size_t most_contenders = 40;
-constexpr std::size_t most_evaluations = 16;
+/// Keeps a plan within a few times the cost of a scan.
+constexpr std::size_t most_evaluations = 12;
 /// Steps that are evaluated side by side. Fixed, so that the plan does not depend on the number of threads.
 constexpr std::size_t batch_size = 4;
 
@@ -54,8 +55,8 @@ class Planner {
   void run() {
     Sequence queue = propose();
     for (std::size_t evaluations = 0; !queue.empty() && evaluations < most_evaluations;) {
-      const Sequence batch(queue.begin(),
-                           queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), batch_size)));
+      Sequence batch = queue;
+      batch.resize(std::min({queue.size(), batch_size, most_evaluations - evaluations}));
       evaluations += batch.size();
       if (try_steps(batch)) {
         queue.erase(queue.begin(), queue.begin() + static_cast<std::ptrdiff_t>(batch.size()));

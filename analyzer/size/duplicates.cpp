@@ -46,9 +46,10 @@ auto shape_of(const Binary& binary) {
   return std::tuple(binary.machine, binary.entry_point, code_size(binary), binary.exports.entries().size());
 }
 
-/// The exports and imports as one text, without the hashes in DLL names.
+/// The exports and imports as one text, without the hashes in DLL names. It starts with the name that the DLL was
+/// linked under: a copy keeps that, and two builds that only happen to have the same code do not share it.
 std::string interface_of(const Binary& binary) {
-  std::string text;
+  std::string text = plain_dll_name(binary.export_name) + '\n';
   for (const ExportTable::Entry& entry : binary.exports.entries()) {
     text.append(binary.exports.text(entry.name)).append(1, '\0').append(std::to_string(entry.ordinal)).append(1, '\0');
   }

@@ -45,6 +45,8 @@ TEST_CASE("a copy whose imports were given hashes is renamed") {
 }
 
 TEST_CASE("equal code alone makes no duplicate") {
+  CHECK(Search({{"a.dll", build_pe({.export_name = "lp64.dll"})}, {"b.dll", build_pe({.export_name = "ilp64.dll"})}})
+            .groups.empty());
   CHECK(Search({{"a.dll", build_pe({.imports = {{"impi.dll"}}})}, {"b.dll", build_pe({.imports = {{"msmpi.dll"}}})}})
             .groups.empty());
   CHECK(Search({{"a.dll", build_pe({.exports = {{"f"}}})}, {"b.dll", build_pe({.exports = {{"g"}}})}}).groups.empty());

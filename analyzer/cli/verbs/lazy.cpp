@@ -34,6 +34,9 @@ void tell_caveats(const Analysis& analysis, const std::vector<FileId>& files, bo
     if (load.fatal_failure() == nullptr) continue;
     tell_user(fmt::format("{} fails on a clean machine, so it may need more than was found.", load.statement));
   }
+  if (!analysis.statements_given) {
+    tell_user("without --import or --script, the list covers only a plain import of each top-level package.");
+  }
   const Footprint listed = footprint_of(files, *analysis.inventory, *analysis.binaries);
   const std::string amount =
       fmt::format("{} ({})", format_count(listed.files, "binary", "binaries"), format_size(listed.disk_size));
