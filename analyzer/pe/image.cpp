@@ -10,17 +10,22 @@ std::uint32_t unpadded_size(const Section& section) {
   return section.virtual_size == 0 ? section.file_size : std::min(section.virtual_size, section.file_size);
 }
 
-Extent Image::stored_from(std::uint64_t address) const {
+const Section* Image::section_at(std::uint64_t address) const {
   // The reader of the headers has checked that the sections rise.
-  const auto& sections = binary_->sections;
-  const auto next = std::ranges::upper_bound(sections, address, {}, &Section::virtual_address);
-  if (next == sections.begin()) {
+  const auto next = std::ranges::upper_bound(binary_->sections, address, {}, &Section::virtual_address);
+  if (next == binary_->sections.begin()) return nullptr;
+  const Section& section = *(next - 1);
+  return address - section.virtual_address < std::max(section.virtual_size, section.file_size) ? &section : nullptr;
+}
+
+Extent Image::stored_from(std::uint64_t address) const {
+  const Section* section = section_at(address);
+  if (section == nullptr) {
     const std::uint64_t headers_size = std::min<std::uint64_t>(binary_->headers_size, file_->size());
     return address != 0 && address < headers_size ? Extent{address, headers_size - address} : Extent{};
   }
-  const Section& section = *(next - 1);
-  const std::uint64_t offset = address - section.virtual_address;
-  return offset < section.file_size ? Extent{section.file_offset + offset, section.file_size - offset} : Extent{};
+  const std::uint64_t offset = address - section->virtual_address;
+  return offset < section->file_size ? Extent{section->file_offset + offset, section->file_size - offset} : Extent{};
 }
 
 Extent Image::locate(Extent range, std::string_view table) const {
@@ -42,10 +47,6 @@ std::uint32_t Image::pointer(std::uint64_t address) const {
   const auto value = number<std::uint64_t>(address);
   const std::uint64_t target = value - binary_->image_base;
   return value != 0 && target < binary_->mapped_size ? static_cast<std::uint32_t>(target) : 0;
-}
-
-const Section* Image::section_at(std::uint64_t address) const {
-  return address < binary_->mapped_size ? binary_->section_at(address) : nullptr;
 }
 
 bool Image::is_code(std::uint64_t address) const {

@@ -25,6 +25,8 @@ class Image {
   [[nodiscard]] PagedFile& file() const { return *file_; }
   [[nodiscard]] const Binary& binary() const { return *binary_; }
 
+  /// Null if there is none. Quick even with a thousand sections.
+  [[nodiscard]] const Section* section_at(std::uint64_t address) const;
   /// The range of the file from `address` to the end of its section. Empty if the file stores nothing there.
   [[nodiscard]] Extent stored_from(std::uint64_t address) const;
   /// The range of the file that holds a table. Throws a ReadError that names it if the file lacks any of it.
@@ -50,8 +52,6 @@ class Image {
   [[nodiscard]] std::optional<std::string> string(std::uint64_t address, std::size_t longest) const;
 
  private:
-  [[nodiscard]] const Section* section_at(std::uint64_t address) const;
-
   PagedFile* file_;
   const Binary* binary_;
 };

@@ -44,7 +44,9 @@ class Answers {
 class StartupReader : public StartupFacts {
  public:
   StartupReader(const input::Environment& environment, const Binaries& binaries)
-      : environment_(&environment), binaries_(&binaries) {}
+      : environment_(&environment),
+        binaries_(&binaries),
+        python_users_(find_python_users(environment.inventory(), binaries)) {}
 
   [[nodiscard]] const std::vector<CompiledImport>& imports(FileId extension, std::string_view module) const override {
     const auto find = [module](LinkedCode& linked, const Binary& binary) {
@@ -72,7 +74,7 @@ class StartupReader : public StartupFacts {
     const Binary* binary = binaries_->find(file);
     if (binary == nullptr || !binary->damage.empty()) return {};
     try {
-      LinkedCode linked(*environment_, *binaries_);
+      LinkedCode linked(*environment_, python_users_);
       return find(linked, *binary);
     } catch (const ReadError& error) {
       const std::scoped_lock lock(failures_mutex_);
@@ -84,6 +86,7 @@ class StartupReader : public StartupFacts {
 
   const input::Environment* environment_;
   const Binaries* binaries_;
+  PythonUsers python_users_;
   mutable Answers<std::pair<FileId, std::string>, std::vector<CompiledImport>> imports_;
   mutable Answers<FileId, std::vector<StartupLoad>> loads_;
   mutable Answers<FileId, std::vector<std::string>> called_dlls_;

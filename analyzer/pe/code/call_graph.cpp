@@ -81,8 +81,11 @@ const CallGraph::Call* CallGraph::Function::find_call(const Trace::Call& traced)
   const ImportedFunction* imported =
       traced.target.is(Value::Kind::variable) ? code->imported_at(traced.target.number) : nullptr;
   if (imported == nullptr) return nullptr;
-  const auto found = std::ranges::find(std::make_reverse_iterator(after), calls.rend(), imported, &Call::imported);
-  return found == calls.rend() ? nullptr : &*found;
+  constexpr std::ptrdiff_t most_calls_back = 2048;
+  const auto first = std::make_reverse_iterator(after);
+  const auto last = first + std::min(most_calls_back, calls.rend() - first);
+  const auto found = std::ranges::find(first, last, imported, &Call::imported);
+  return found == last ? nullptr : &*found;
 }
 
 void CallGraph::for_each_call(const std::function<void(std::uint32_t, const Call&)>& visit) const {

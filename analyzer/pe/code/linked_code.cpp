@@ -17,6 +17,15 @@ bool is_python(const Import& dll) {
 
 bool imports_python(const Binary& binary) { return std::ranges::any_of(binary.imports, is_python); }
 
+PythonUsers find_python_users(const Inventory& inventory, const Binaries& binaries) {
+  PythonUsers users;
+  for (const Binary& binary : binaries) {
+    if (binary.machine != Machine::x64 || !imports_python(binary)) continue;
+    users[fold_case(file_name(inventory.files[binary.file].path))].push_back(&binary);
+  }
+  return users;
+}
+
 Code& LinkedCode::open(const Binary& binary) {
   std::unique_ptr<Code>& code = open_[binary.file];
   if (!code) code = std::make_unique<Code>(*environment_, binary);
@@ -25,19 +34,13 @@ Code& LinkedCode::open(const Binary& binary) {
 
 /// The loader's choice depends on what ran before. Of several files of one name, the nearest is nearly always it.
 const Binary* LinkedCode::find_provider(const Binary& importer, const Import& dll) const {
-  if (is_python(dll)) return nullptr;
+  const auto candidates = python_users_->find(fold_case(dll.name));
+  if (candidates == python_users_->end()) return nullptr;
   const std::vector<File>& files = environment_->inventory().files;
-  const Binary* nearest = nullptr;
-  std::ptrdiff_t longest_match = -1;
-  for (const Binary& binary : *binaries_) {
-    const std::string& path = files[binary.file].path;
-    if (!ends_with_ignoring_case(path, dll.name) || file_name(path).size() != dll.name.size()) continue;
-    const std::ptrdiff_t match = std::ranges::mismatch(path, files[importer.file].path).in1 - path.begin();
-    if (match <= longest_match || binary.machine != Machine::x64) continue;
-    longest_match = match;
-    nearest = &binary;
-  }
-  return nearest != nullptr && imports_python(*nearest) ? nearest : nullptr;
+  return *std::ranges::max_element(candidates->second, {}, [&](const Binary* binary) {
+    const std::string& path = files[binary->file].path;
+    return std::ranges::mismatch(path, files[importer.file].path).in1 - path.begin();
+  });
 }
 
 LinkedCode::Function LinkedCode::follow(const Binary& importer, const ImportedFunction& imported) {

@@ -2,12 +2,18 @@
 
 #include <map>
 #include <memory>
+#include <vector>
 
+#include "analyzer/base/text.hpp"
 #include "analyzer/pe/code/code.hpp"
 
 namespace dllscope::pe {
 
 bool imports_python(const Binary& binary);
+
+/// The x64 binaries that import Python, by case-folded file name.
+using PythonUsers = StringMap<std::vector<const Binary*>>;
+PythonUsers find_python_users(const Inventory& inventory, const Binaries& binaries);
 
 /// Opens binaries as a walk reaches them, and follows calls into other DLLs that use Python.
 class LinkedCode {
@@ -18,8 +24,8 @@ class LinkedCode {
   };
 
   /// Both arguments must outlive it.
-  LinkedCode(const input::Environment& environment, const Binaries& binaries)
-      : environment_(&environment), binaries_(&binaries) {}
+  LinkedCode(const input::Environment& environment, const PythonUsers& python_users)
+      : environment_(&environment), python_users_(&python_users) {}
 
   // These throw ReadError.
   Code& open(const Binary& binary);
@@ -30,7 +36,7 @@ class LinkedCode {
   [[nodiscard]] const Binary* find_provider(const Binary& importer, const Import& dll) const;
 
   const input::Environment* environment_;
-  const Binaries* binaries_;
+  const PythonUsers* python_users_;
   std::map<FileId, std::unique_ptr<Code>> open_;
   std::map<const Import*, const Binary*> providers_;
 };

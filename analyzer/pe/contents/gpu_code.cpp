@@ -90,7 +90,7 @@ void GpuCodeSearch::read_sycl_descriptor(std::string_view descriptor) {
   const std::uint64_t start = pointer(bounds);
   const std::uint64_t end = pointer(bounds + 8);
   if (version == 0 || start >= end || end > binary.mapped_size) return;
-  const Section* section = binary.section_at(start);
+  const Section* section = image_->section_at(start);
   if (section == nullptr || !holds_sycl_code(*section) || end - start > image_->stored_from(start).size) return;
   std::optional<std::string> target = image_->string(pointer(8), longest_target);
   if (target && is_target_name(*target)) sycl_images_.try_emplace(start, SyclImage{section, end, std::move(*target)});

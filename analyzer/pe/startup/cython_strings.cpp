@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <ranges>
 #include <span>
 #include <vector>
@@ -20,6 +21,8 @@ constexpr std::size_t most_stores = 16;
 constexpr std::size_t most_constants = 64;
 constexpr std::size_t fewest_strings = 8;
 constexpr std::size_t most_lists = 8;
+/// For one list.
+constexpr std::uint64_t most_unpacked_bytes = 32 * mib;
 constexpr std::size_t most_helpers = 2;
 constexpr std::uint64_t longest_helper = 2048;
 constexpr std::uint32_t no_end = std::numeric_limits<std::uint32_t>::max();
@@ -47,9 +50,8 @@ class StringLoop {
     for (const Trace::Store store : last_of(std::span(trace_.stores), most_stores)) {
       const CallGraph::Call* call = function_->find_call(trace_.calls[store.call]);
       if (call == nullptr) continue;
-      StringVariables strings =
-          call->symbol() == "PyUnicode_DecodeUTF8" ? read_blob(store) : read_ordered_records(*image_, trace_, store);
-      if (is_table(strings)) return strings;
+      if (call->symbol() == "PyUnicode_DecodeUTF8") return read_blob(store);
+      if (StringVariables strings = read_ordered_records(*image_, trace_, store); is_table(strings)) return strings;
     }
     return {};
   }
@@ -100,8 +102,10 @@ class StringLoop {
     std::size_t attempts = 0;
     for (const Value list : lists) {
       const std::vector<std::uint32_t> lengths = read_lengths(*image_, trace_, list);
-      if (lengths.size() < fewest_strings || ++attempts > most_lists) continue;
-      for (const std::uint32_t blob : constants) {
+      if (lengths.size() < fewest_strings) continue;
+      if (++attempts > most_lists) break;
+      const std::uint64_t size = std::accumulate(lengths.begin(), lengths.end(), std::uint64_t{1});
+      for (const std::uint32_t blob : constants | std::views::take(most_unpacked_bytes / size)) {
         StringVariables strings = unpack_blob(*image_, blob, lengths, store.variable);
         if (!strings.empty()) return strings;
       }

@@ -35,6 +35,7 @@ constexpr std::uint64_t longest_level_search = 32768;
 /// How long after loading an import function's address the code may still call it.
 constexpr std::uint64_t register_reach = 16384;
 constexpr std::size_t most_variables = 512;
+constexpr std::size_t most_examined_calls = 10'000;
 
 /// How one of Python's functions imports, in terms of its arguments.
 std::optional<ImportCall> python_import(std::string_view symbol) {
@@ -113,14 +114,14 @@ class ImportFinder {
     return helper != helpers_.end() ? helper->second : python_import(call.symbol());
   }
 
-  [[nodiscard]] Found imports_of(const Function& function) const {
+  Found imports_of(const Function& function) {
     if (function.bounds.size <= longest_helper) return trace_imports(function, function.bounds);
     Found found;
     // A name, a level or the function to call can wait in a register since long before. A second trace then starts
     // at the top, and goes this far.
     std::uint64_t second_size = 0;
     for (const Call& call : function.calls) {
-      if (!import_function(call)) continue;
+      if (!import_function(call) || ++examined_ > most_examined_calls) continue;
       const std::uint32_t start = lead_of(function, call);
       const auto traced = trace_imports(function, {start, call.end - start}).extract(&call);
       const bool has_name = traced && !traced.mapped().name.is(unknown);
@@ -187,13 +188,14 @@ class ImportFinder {
     return std::nullopt;
   }
 
-  [[nodiscard]] Found trace_imports(const Function& function, Extent range) const {
+  Found trace_imports(const Function& function, Extent range) {
     const Trace trace = function.code->trace(
         {function.bounds, range, range.start == function.bounds.start ? own_arguments() : Arguments{}});
     Found found;
     for (std::size_t position = 0; position < trace.calls.size(); ++position) {
       const Call* call = function.find_call(trace.calls[position]);
       std::optional<ImportCall> import = call != nullptr ? import_function(*call) : std::nullopt;
+      if (import && ++examined_ > most_examined_calls) break;
       // The fifth argument of `__Pyx__Import` is the module's dictionary.
       if (!import || (call->through_variable && !trace.calls[position].arguments[4].is(variable))) continue;
       for (Value* value : {&import->name, &import->length, &import->level}) {
@@ -232,6 +234,7 @@ class ImportFinder {
 
   const CallGraph* graph_;
   bool is_cython_;
+  std::size_t examined_ = 0;
   /// How each helper imports, in terms of its arguments.
   std::map<std::uint32_t, ImportCall> helpers_;
 };

@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t most_loading_functions = 3000;
 /// A library with more initialisers than this uses them to register its operators.
 constexpr std::size_t most_loading_initialisers = 200;
+/// Libraries that load others as they start are small ones. In a wheel, a walk would inflate a large one again.
+constexpr std::uint64_t largest_loading_library = 32 * mib;
 constexpr int most_loader_levels = 2;
 constexpr std::size_t most_init_functions = 8;
 constexpr std::size_t most_loads = 256;
@@ -101,6 +103,7 @@ void add_dll_names(const CallGraph::Function& function, std::vector<StartupLoad>
 
 std::vector<StartupLoad> find_startup_loads(LinkedCode& linked, const Binary& binary) {
   if (binary.machine != Machine::x64 || binary.hybrid || !imports_load_library(binary)) return {};
+  if (binary.mapped_size > largest_loading_library && !imports_python(binary)) return {};
   Code& code = linked.open(binary);
   std::vector<StartupLoad> loads;
 

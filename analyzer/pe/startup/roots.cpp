@@ -16,6 +16,7 @@ constexpr std::size_t functions_near_init = 8;
 constexpr std::size_t most_references = 2000;
 constexpr std::size_t most_slots = 16;
 constexpr std::size_t functions_near_entry = 64;
+constexpr std::size_t most_tables = 64;
 constexpr std::uint64_t most_initialisers = 20'000;
 
 /// Offsets in a PyModuleDef, counted from its name.
@@ -63,7 +64,6 @@ void add_passed_roots(const CallGraph::Function& function, bool passes_code, std
 
 /// The C runtime passes the bounds of each table of initialisers to `_initterm`. A table starts with a null.
 void add_initialisers(const Image& image, Extent table, std::vector<std::uint32_t>& roots) {
-  if (table.size % 8 != 0 || table.size > 8 * most_initialisers || image.is_code(table.start)) return;
   if (image.stored_from(table.start).size < table.size || image.number<std::uint64_t>(table.start) != 0) return;
   std::vector<std::uint32_t> initialisers;
   for (std::uint64_t entry = table.start; entry < table.start + table.size; entry += 8) {
@@ -97,13 +97,16 @@ std::vector<std::uint32_t> find_initialisers(Code& code) {
   constexpr std::uint32_t instruction_size = 7;
   const CallGraph nearby = walk_calls(code, {&code.image().binary().entry_point, 1}, functions_near_entry);
   std::vector<std::uint32_t> roots;
+  std::size_t tables = 0;
   for (const CallGraph::Function& function : nearby.functions) {
     const std::size_t count = std::min(function.references.size(), functions_near_entry);
     for (std::size_t second = 1; second < count && roots.size() < most_initialisers; ++second) {
       const Outline::Reference one = function.references[second - 1];
       const Outline::Reference other = function.references[second];
       const auto [start, end] = std::minmax(one.target, other.target);
-      if (other.end - one.end == instruction_size) add_initialisers(code.image(), {start, end - start}, roots);
+      const bool could_be_table =
+          other.end - one.end == instruction_size && (end - start) % 8 == 0 && end - start <= 8 * most_initialisers;
+      if (could_be_table && ++tables <= most_tables) add_initialisers(code.image(), {start, end - start}, roots);
     }
   }
   return roots;
