@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/paths.hpp"
@@ -25,16 +27,25 @@ void add_evidence(Json& entry, const Step& step) {
   if (!step.resolution.tried.empty()) entry["tried"] = step.resolution.tried;
 }
 
+/// Positions in the load's edges. Real chains have a few dozen; the bound keeps a made-up one from filling the disk.
+std::vector<std::uint32_t> chain_of(NodeId node, const Load& load) {
+  constexpr std::size_t longest = 128;
+  std::vector<std::uint32_t> chain;
+  for (; node != statement_node && chain.size() < longest; node = load.edges[chain.back()].from) {
+    chain.push_back(load.nodes[node].reached_by);
+  }
+  std::ranges::reverse(chain);
+  return chain;
+}
+
 Json images_json(const Load& load, const Inventory& inventory) {
   Json images = Json::array();
   for (const Image& image : load.images) {
-    Json chain = Json::array();
-    for (const Edge* edge : load.chain_to(image.node)) chain.push_back(edge - load.edges.data());
     images.push_back({{"path", inventory.files[image.file].path},
                       {"certainty", name_of(image.certainty)},
                       {"retained", image.retained},
                       {"retained_links_only", image.retained_links_only},
-                      {"chain", std::move(chain)}});
+                      {"chain", chain_of(image.node, load)}});
   }
   return images;
 }
