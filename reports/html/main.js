@@ -38,6 +38,7 @@ async function startPage() {
   const text = await unpackDocument();
   /** @type {Report | Diff} */
   const content = JSON.parse(text);
+  document.getElementById("waiting")?.remove();
   const draw = content.kind === "diff" ? startDiff(content) : startReport(content);
   document.body.append(colophon(content.dllscope, text));
   addEventListener("keydown", stepBack);

@@ -118,6 +118,7 @@ export function startReport(report) {
     fill(notes, remarks(report, scene));
     fill(side, sidePanelContent(view, scene, state));
     side.scrollTop = 0;
+    side.classList.toggle("results", Boolean(state.search));
     side.classList.toggle("sheet", Boolean(state.file));
     panel.ariaLabel = view.title;
     view.draw(panel, scene, state);

@@ -145,7 +145,7 @@ export function incompleteNotice(unread) {
 export function drawSummary(scene) {
   const { environment, load } = scene;
   return [
-    el("div.answer", el("div", answerSentence(scene), nextSteps(scene)), importChooser(scene)),
+    el("div.answer", answerSentence(scene), nextSteps(scene), importChooser(scene)),
     incompleteNotice(environment.diagnostics.filter(({ incomplete }) => incomplete)),
     ...(load ? loadNotices(environment, load) : [notice("note", "No import was analysed. Name one with --import.")]),
     ...shareBar(reachTotals(scene)),

@@ -125,3 +125,22 @@ def test_the_theme_follows_the_system_until_the_reader_chooses(show, report):
 def test_the_bytes_do_not_depend_on_the_threads(make_report, report, sample_env):
     alone = make_report("scan", sample_env, "--import", "ember_gpu", "--jobs", 1)
     assert alone.path.read_bytes() == report.path.read_bytes()
+
+
+def test_a_file_names_the_other_imports_that_map_it(show, report_of_all_imports):
+    page = show(
+        report_of_all_imports, "import=import+ember&file=Library/bin/gpu_blas.dll"
+    )
+    assert "No reference found" in page.locator(".tags").inner_text()
+    page.get_by_label("Other imports that map it").get_by_role(
+        "link", name="import ember_gpu"
+    ).click()
+    assert "On the import path" in page.locator(".tags").inner_text()
+
+
+def test_the_page_of_a_check_gives_the_verdict(show, make_report, sample_env):
+    report = make_report("check", sample_env, status=1)
+    assert (
+        show(report).locator(".notice.error").first.inner_text()
+        == report.document["gate"]["headline"]
+    )

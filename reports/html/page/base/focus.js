@@ -1,10 +1,24 @@
 // The page draws itself anew on each change. An element's `data-key` finds its successor, which takes over the focus
 // or the scroll position.
 
+const FRAME_MARGIN = 8;
+
 /** @param {string} key */
 export function elementWithKey(key) {
   const element = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   return element instanceof HTMLElement ? element : undefined;
+}
+
+/**
+ * Scrolls a frame sideways until its selected element shows.
+ * @param {Element} frame
+ */
+function revealSelection(frame) {
+  const selected = frame.querySelector("[aria-current=true]")?.getBoundingClientRect();
+  if (!selected) return;
+  const { left, right } = frame.getBoundingClientRect();
+  frame.scrollLeft +=
+    Math.max(selected.right + FRAME_MARGIN - right, 0) + Math.min(selected.left - FRAME_MARGIN - left, 0);
 }
 
 /** @param {() => void} redraw */
@@ -19,6 +33,7 @@ export function keepingPlace(redraw) {
   redraw();
   scrollTo({ top: pageOffset });
   for (const { key, position } of scrolled) elementWithKey(key)?.scrollTo(position);
+  for (const frame of document.querySelectorAll(".scrolls")) revealSelection(frame);
   if (!focused || focused.isConnected) return;
   const successor = elementWithKey(focused.getAttribute("data-key") ?? "") ?? region?.querySelector("[tabindex='0']");
   const target = successor ?? region;

@@ -22,6 +22,7 @@ import {
   rankRow,
   reachTag,
   severityBadge,
+  stateLink,
   wrappingPath,
 } from "../widgets.js";
 import { chainSection, pathLabel, stepVerb } from "./chain.js";
@@ -135,6 +136,19 @@ function importSection({ path, imports }, scene) {
  * @param {string} path
  * @param {Scene} scene
  */
+function otherImportsSection(path, { environment, load }) {
+  const others = environment.loads.filter(
+    (each) => each !== load && each.images.some((image) => image.path === path && image.certainty !== "possible"),
+  );
+  /** @param {{ statement: string }} other */
+  const drawRow = ({ statement }) => el("li", stateLink("a", { import: statement, steps: "" }, el("code", statement)));
+  return listSection("Other imports that map it", others, drawRow, 3);
+}
+
+/**
+ * @param {string} path
+ * @param {Scene} scene
+ */
 function troubleSections(path, scene) {
   const { findings, duplicates } = scene.environment;
   const faults = findings.filter((finding) => finding.path === path || finding.other_paths?.includes(path));
@@ -177,6 +191,7 @@ export function fileDetails(path, scene) {
       file && sizeFacts(file, scene.images.get(path)),
     ),
     chainSection(path, scene),
+    otherImportsSection(path, scene),
     listSection("Not found in", tried, (folder) => el("li", folder)),
     ...troubleSections(path, scene),
     ...(binary ? contentSections(binary) : []),

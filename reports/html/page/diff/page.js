@@ -56,7 +56,7 @@ function diffSummary(comparison) {
   });
   return el(
     "section.summary",
-    el("div.answer", el("div", diffSentence(comparison), leads)),
+    el("div.answer", diffSentence(comparison), leads),
     incompleteNotice(diagnostics),
     totals.some(({ size }) => size > 0) && shareBar(totals),
   );

@@ -113,6 +113,11 @@ function drawTile(tile, box, root, options) {
   } else {
     element.classList.add("block", `paint-${shares[0].paint}`);
     element.classList.toggle("mixed", shares[0].size < 0.9 * tile.size);
+    if (!tile.path)
+      element.classList.toggle(
+        "selected",
+        leaves.some(({ path }) => path === options.selected),
+      );
     element.classList.toggle("faded", leaves.every(options.isFaded));
     Object.assign(button.style, stripes(shares, tile.size));
     button.append(...blockLabel(tile, box));
