@@ -1,56 +1,27 @@
-"""Makes docs/images/report.png from public wheels, and prints the page's size and drawing time.
+"""Makes docs/images/report.png from the benchmark's `intel` environment. It needs what .ci/run installs.
 
-Usage: scripts/within python scripts/screenshot.py [--wheels FOLDER]. It needs Playwright and Chromium.
+Usage: scripts/within python -m scripts.screenshot
 """
 
 import argparse
 import os
-import statistics
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import sync_playwright
+
+from tests.benchmark import downloads
 
 PROJECT = Path(__file__).resolve().parents[1]
 PICTURE = PROJECT / "docs" / "images" / "report.png"
-PACKAGES = ("dpnp==0.20.0",)
-STATEMENT = "dpnp"
-VIEW = "file=Library/bin/mkl_sycl_blas.6.dll"
-TIMED_RUNS = 5
+VIEW = "file=Lib/site-packages/torch/lib/torch_cpu.dll"
 
 
-def download_wheels(folder: Path) -> Path:
-    target = [
-        "--platform",
-        "win_amd64",
-        "--python-version",
-        "3.11",
-        "--only-binary",
-        ":all:",
-    ]
-    subprocess.run(
-        [sys.executable, "-m", "pip", "download", *target, "--dest", folder, *PACKAGES],
-        check=True,
-    )
-    return folder
-
-
-def drawing_time(browser: Browser, report: Path) -> float:
-    """Milliseconds from the start of navigation until the page has drawn itself."""
-    with browser.new_page() as page:
-        page.goto(report.as_uri())
-        page.locator("footer").wait_for()
-        return float(
-            page.evaluate("performance.getEntriesByName('drawn')[0].startTime")
-        )
-
-
-def take_picture(browser: Browser, report: Path) -> None:
-    with browser.new_page(
-        viewport={"width": 1360, "height": 860}, color_scheme="light"
-    ) as page:
+def take_picture(report: Path) -> None:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM", "/usr/bin/chromium"))
+        page = browser.new_page(viewport={"width": 1400, "height": 900}, color_scheme="light")
         page.goto(f"{report.as_uri()}#{VIEW}")
         page.locator(".tile.selected").wait_for()
         page.screenshot(path=PICTURE)
@@ -58,33 +29,16 @@ def take_picture(browser: Browser, report: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--wheels", type=Path, help="the wheels, if they are downloaded already"
-    )
-    parser.add_argument(
-        "--program",
-        type=Path,
-        default=PROJECT / "scripts" / "run",
-        help="the dllscope to run",
-    )
+    parser.add_argument("--environment", type=Path, help="that environment, if it is installed already")
+    parser.add_argument("--program", type=Path, default=PROJECT / "scripts" / "run", help="the dllscope to run")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        wheels = options.wheels or download_wheels(Path(scratch, "wheels"))
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = (options.environment or downloads.environment("intel")).resolve()
         report = Path(scratch, "report.html")
-        subprocess.run(
-            [options.program, "scan", wheels, "--import", STATEMENT, "-o", report],
-            check=True,
-        )
-        browser = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM", "/usr/bin/chromium")
-        )
-        take_picture(browser, report)
-        median = statistics.median(
-            drawing_time(browser, report) for _ in range(TIMED_RUNS)
-        )
-        print(
-            f"The page has {report.stat().st_size:,} bytes, and draws in {median:.0f} ms."
-        )
+        # The page shows the input's name as given, which should not be a path of this machine.
+        command = [options.program.resolve(), "scan", environment.name, "--import", "torch", "-o", report]
+        subprocess.run(command, cwd=environment.parent, check=True)
+        take_picture(report)
 
 
 if __name__ == "__main__":

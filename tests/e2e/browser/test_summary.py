@@ -19,62 +19,42 @@ def test_the_sentence_gives_the_answer(show, report):
 def test_the_bar_divides_every_byte_by_reach(show, report):
     environment = report.environment
     sizes = [
-        sum(
-            binary["size"]
-            for binary in environment["binaries"]
-            if binary["reach"] == reach
-        )
+        sum(binary["size"] for binary in environment["binaries"] if binary["reach"] == reach)
         for reach in ("import-path", "first-use", "no-reference")
     ]
     assert all(sizes)
     sizes.append(environment["size"] - sum(sizes))
     page = show(report)
-    assert page.locator(".share-totals strong").all_inner_texts() == [
-        size_text(size) for size in sizes
-    ]
-    assert (
-        page.get_by_label("Zoom").inner_text()
-        == f"Everything {size_text(environment['size'])}"
-    )
+    assert page.locator(".share-totals strong").all_inner_texts() == [size_text(size) for size in sizes]
+    assert page.get_by_label("Zoom").inner_text() == f"Everything {size_text(environment['size'])}"
 
 
 def test_the_page_carries_the_document_that_users_get(show, report):
     page = show(report)
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as JSON").click()
-    assert (
-        json.loads(download.value.path().read_text(encoding="utf-8")) == report.document
-    )
+    assert json.loads(download.value.path().read_text(encoding="utf-8")) == report.document
 
 
 def test_the_switch_chooses_among_imports(show, report_of_all_imports):
-    loads = {
-        load["statement"]: load for load in report_of_all_imports.environment["loads"]
-    }
+    loads = {load["statement"]: load for load in report_of_all_imports.environment["loads"]}
     page = show(report_of_all_imports)
     assert page.locator("h1").inner_text().startswith("import ember_gpu maps")
     page.get_by_label("Import", exact=True).select_option("import ember")
-    assert page.locator("h1 strong").inner_text() == size_text(
-        loads["import ember"]["size"]
-    )
+    assert page.locator("h1 strong").inner_text() == size_text(loads["import ember"]["size"])
     assert state_of(page) == {"import": "import ember"}
 
 
 def test_a_failing_import_shows_the_missing_dll(show, report_of_all_imports):
     page = show(report_of_all_imports, "import=import+ember_video&view=graph")
-    assert (
-        page.locator("h1").inner_text()
-        == "import ember_video fails on a clean machine."
-    )
+    assert page.locator("h1").inner_text() == "import ember_video fails on a clean machine."
     assert "codec.dll" in page.locator(".notice.error").inner_text()
     page.locator(".node.missing").click()
     assert page.locator("h2").inner_text() == "codec.dll"
     assert "System32" in page.get_by_label("Not found in").inner_text()
 
 
-def test_the_switch_chooses_among_environments(
-    show, make_report, sample_wheels, tmp_path
-):
+def test_the_switch_chooses_among_environments(show, make_report, sample_wheels, tmp_path):
     wheel = sample_wheels["ember"]
     twin = shutil.copy(wheel, tmp_path / wheel.name.replace("cp312", "cp313"))
     report = make_report("scan", wheel, twin)
@@ -128,19 +108,12 @@ def test_the_bytes_do_not_depend_on_the_threads(make_report, report, sample_env)
 
 
 def test_a_file_names_the_other_imports_that_map_it(show, report_of_all_imports):
-    page = show(
-        report_of_all_imports, "import=import+ember&file=Library/bin/gpu_blas.dll"
-    )
+    page = show(report_of_all_imports, "import=import+ember&file=Library/bin/gpu_blas.dll")
     assert "No reference found" in page.locator(".tags").inner_text()
-    page.get_by_label("Other imports that map it").get_by_role(
-        "link", name="import ember_gpu"
-    ).click()
+    page.get_by_label("Other imports that map it").get_by_role("link", name="import ember_gpu").click()
     assert "On the import path" in page.locator(".tags").inner_text()
 
 
 def test_the_page_of_a_check_gives_the_verdict(show, make_report, sample_env):
     report = make_report("check", sample_env, status=1)
-    assert (
-        show(report).locator(".notice.error").first.inner_text()
-        == report.document["gate"]["headline"]
-    )
+    assert show(report).locator(".notice.error").first.inner_text() == report.document["gate"]["headline"]

@@ -160,7 +160,14 @@ function troubleSections(path, scene) {
       "Findings",
       faults,
       (each) =>
-        el("li", severityBadge(each), " ", el("code", each.rule), el("p", prose(each.message)), findingNotes(each)),
+        el(
+          "li",
+          severityBadge(each),
+          " ",
+          el("code", each.rule),
+          el("p", each.path !== path && el("span.muted", "Same cause as: "), prose(each.message)),
+          findingNotes(each),
+        ),
       3,
     ),
     listSection("Duplicates", copies, ({ copy, group }) =>
