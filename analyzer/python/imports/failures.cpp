@@ -75,10 +75,14 @@ void report_uncaught(State& state, const Instance& exception) {
   if (exception.failure == Instance::no_failure) {
     if (state.context.certainty != Certainty::certain || !can_end_module(state, exception)) return;
     if (state.run.place.file == no_file || exception.type->derives_from(state.builtin_class("SystemExit"))) return;
-    const std::uint32_t failure = record(state, {.from = state.run.node,
-                                                 .where = state.run.place,
-                                                 .message = message_of(exception),
-                                                 .certainty = Certainty::likely});
+    // A package may well complain of a requirement that was left out of the scan.
+    const bool lacks_requirements =
+        state.world.inventory.kind != InputKind::prefix && !state.world.program.catalog().absent_requirements().empty();
+    const std::uint32_t failure =
+        record(state, {.from = state.run.node,
+                       .where = state.run.place,
+                       .message = message_of(exception),
+                       .certainty = lacks_requirements ? Certainty::possible : Certainty::likely});
     recorder.failure(failure).caught = false;
     return;
   }

@@ -204,6 +204,7 @@ Value import_member(State& state, Value module, std::string_view module_name, Na
   const Value own = names.get(member);
   if (own.bound() && !own.is(Kind::postponed) && !is_module(state, own)) return own;
   const std::string submodule = fmt::format("{}.{}", module_name, member.text());
+  if (names.is_foreign && has_model(submodule)) return import_module(state, submodule, need);
   if (own.is(Kind::instance)) {
     if (state.world.modules->get(std::string_view(submodule)).instance() == own.instance())
       import_module(state, submodule);
@@ -214,7 +215,7 @@ Value import_member(State& state, Value module, std::string_view module_name, Na
   Value value = has_hook && !own.bound() ? find_attribute(state, module, member) : Value::unbound();
   if (value.bound() && value.known()) return value;
   const bool is_loaded = state.world.modules->get(std::string_view(submodule)).bound();
-  if (is_loaded || names.get("__path__").bound() || has_model(submodule)) {
+  if (is_loaded || names.get("__path__").bound()) {
     if (const Value imported = import_module(state, submodule, Need::optional); imported.bound()) return imported;
   }
   if (!value.bound())

@@ -150,11 +150,27 @@ class Import {
   /// Absent is not broken: a lone wheel lacks its requirements.
   [[nodiscard]] bool may_be_unscanned(std::string_view name) const {
     if (origin_.from == statement_node || name.find('.') != npos) return false;
+    if (is_installed_elsewhere(name)) return true;
     const std::span<const std::string> absent = world_.program.catalog().absent_requirements();
     // A module need not be named like its distribution. But one that is optional is probably not required.
     if (!origin_.guarded) return !absent.empty() && !was_removed(name);
+    const std::string wanted = normalize_distribution_name(name);
     return world_.inventory.kind != InputKind::prefix &&
-           std::ranges::count(absent, normalize_distribution_name(name)) != 0;
+           std::ranges::any_of(absent, [&](const std::string& requirement) {
+             return requirement == wanted || requirement == "py" + wanted || requirement == "python-" + wanted ||
+                    requirement == wanted + "-python";
+           });
+  }
+
+  /// An editable install leaves its code in a folder that was not scanned.
+  [[nodiscard]] bool is_installed_elsewhere(std::string_view name) const {
+    const std::string pattern = fmt::format("__editable__.{}-*.pth", name);
+    return std::ranges::any_of(world_.inventory.site_folders, [&](const std::string& site) {
+      const std::span<const input::FolderEntry> entries = world_.environment.list(site);
+      state_.spend_on_items(entries.size());
+      return std::ranges::any_of(
+          entries, [&](const input::FolderEntry& entry) { return matches_wildcard(pattern, entry.name); });
+    });
   }
 
   [[nodiscard]] bool was_removed(std::string_view name, Value parent = {}) const {

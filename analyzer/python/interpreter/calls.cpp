@@ -72,19 +72,13 @@ Value pass_over(const Function& function, const Arguments& arguments) {
   return {};
 }
 
-/// Functions that import by a computed name look idle for as long as they find their modules loaded.
-bool serves_imports(const syntax::Function& definition) {
-  return definition.name == "find_spec" || definition.name == "find_module" ||
-         definition.body_text.find("import_module") != std::string_view::npos ||
-         definition.body_text.find("__import__") != std::string_view::npos;
-}
-
 Usage& usage_of(State& state, const Function& function) {
   const syntax::Function* definition = function.definition;
   const auto [entry, is_new] =
       state.usage.try_emplace(definition ? static_cast<const void*>(definition) : function.lambda);
   if (is_new && definition != nullptr) {
-    entry->second.has_effects = serves_imports(*definition);
+    // A finder looks idle for as long as it is asked for other modules than its own.
+    entry->second.has_effects = definition->name == "find_spec" || definition->name == "find_module";
     state.world.recorder.report_syntax_errors(function.surroundings.unit->file, definition->body());
   }
   return entry->second;

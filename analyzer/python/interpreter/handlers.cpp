@@ -59,7 +59,7 @@ bool may_return_true(syntax::Block block) {
   });
 }
 
-/// The exceptions that a context manager may swallow.
+/// The exceptions that a context manager may swallow, of those that a failed import or load raises.
 Value swallowed_classes(State& state, Value manager) {
   const Instance* instance = manager.instance();
   if (instance == nullptr) return Value::none();
@@ -67,7 +67,8 @@ Value swallowed_classes(State& state, Value manager) {
   const Function* exit = instance->type->lookup("__exit__").function();
   const bool may_swallow =
       exit != nullptr && exit->definition != nullptr && may_return_true(exit->definition->body().statements);
-  return may_swallow ? Value(state.builtin_class("ImportError")) : Value::none();
+  if (!may_swallow) return Value::none();
+  return state.heap.tuple({state.builtin_class("ImportError"), state.builtin_class("OSError")});
 }
 
 using WithBody = Callback<Flow(Value)>;

@@ -172,11 +172,13 @@ Flow run_statement(State& state, const syntax::Statement& statement) {
 bool arrive_at(State& state, const syntax::Statement& statement) {
   state.spend();
   const FileId file = state.frame->surroundings.unit->file;
-  if (file == no_file) return false;
   Run& run = state.run;
+  const bool has_allowance =
+      file != no_file ? run.call_depth <= limits::depth_with_allowance : state.frame->caller == nullptr;
+  if (has_allowance && run.loop == 0) run.progress_step = state.steps;
+  if (file == no_file) return false;
   run.place = {file, statement.line};
   if (run.call_depth == 0) run.module_place = run.place;
-  if (run.call_depth <= limits::depth_with_allowance && run.loop == 0) run.progress_step = state.steps;
   const std::vector<Place>& deferred = state.world.edits.deferred;
   return statement.kind < StatementKind::if_chain && std::ranges::find(deferred, run.place) != deferred.end();
 }

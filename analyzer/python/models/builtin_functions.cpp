@@ -68,6 +68,8 @@ Value make_range(Call& call) {
   const std::int64_t step = call.integer_or(1, 2);
   const auto is_modest = [](std::int64_t number) { return number > INT32_MIN && number < INT64_MAX / 4; };
   if (step == 0 || !is_modest(start) || !is_modest(stop) || !is_modest(step)) return {};
+  // No import could count this far and end.
+  if ((stop - start) / step > INT32_MAX) return call.state.too_large();
   Items items;
   for (std::int64_t number = start; !items.open && (step > 0 ? number < stop : number > stop); number += step) {
     items.open = items.values.size() == limits::range_size;

@@ -19,11 +19,19 @@ bool is_folder(const World& world, std::string_view windows_path) {
   return outside == "c:" || outside == "c:/windows" || outside == "c:/windows/system32";
 }
 
+/// Wheels are scanned without the venv that they would be installed in.
+bool is_part_of_any_venv(const World& world, std::string_view path) {
+  return world.inventory.target.layout == Layout::venv &&
+         (equal_ignoring_case(path, "pyvenv.cfg") || equal_ignoring_case(path, "Scripts/python.exe"));
+}
+
 /// Outside the environment there is nothing but Windows and Python, whose DLLs the loader knows.
 Value is_file(Call& call) {
   const World& world = call.state.world;
   const std::string_view path = call.path(0);
-  if (to_environment_path(path)) return Value::of_bool(world.file_at(path) != no_file);
+  if (const std::optional<std::string> inside = to_environment_path(path)) {
+    return Value::of_bool(world.file_at(path) != no_file || is_part_of_any_venv(world, *inside));
+  }
   const bool is_system_dll = ends_with_ignoring_case(path, ".dll") && is_folder(world, parent_folder(path));
   return Value::of_bool(is_system_dll && !world.process.attempt(path, loader::search::standard).failure);
 }
@@ -60,7 +68,8 @@ Value read_file(Call& call) {
   State& state = call.state;
   const FileId file = state.world.file_at(call.path(0));
   if (call.failed) return {};
-  if (file == no_file) return raise_error(state, "FileNotFoundError", call.path(0));
+  if (file == no_file)
+    return is_file(call).integer() != 0 ? Value{} : raise_error(state, "FileNotFoundError", call.path(0));
   // What is larger is data, which tells nothing of loading.
   constexpr std::uint64_t largest_read = mib;
   if (state.world.inventory.files[file].size > largest_read) return {};

@@ -20,6 +20,7 @@ Value import_by_name(Call& call) {
   State& state = call.state;
   const std::string_view name = call.text(0);
   if (call.failed || name.empty()) return {};
+  ++state.effects;
   const Override context(state.context, call[0].doubtful() ? lowered(state, Certainty::likely) : state.context);
   return import_module(state, name);
 }
@@ -40,6 +41,7 @@ template <Discovery (*Discover)(State&, std::string_view, Value)>
 Value find_spec(Call& call) {
   const std::string_view name = call.text(0);
   if (call.failed) return {};
+  ++call.state.effects;
   const Discovery discovery = Discover(call.state, name, call[1]);
   return make_spec(call.state, name, discovery).doubted(discovery.is_unsure);
 }

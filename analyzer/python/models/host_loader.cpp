@@ -26,6 +26,7 @@ Value load(Call& call) {
   const auto flags = has_flags ? static_cast<std::uint32_t>(call[1].integer())
                                : loader::search::default_folders | loader::search::load_folder;
   if (call.failed) return {};
+  ++state.effects;
   const bool is_guess = call[0].doubtful() || !has_flags;
   const Override context(state.context, is_guess ? lowered(state, Certainty::likely) : state.context);
   const std::optional<FileId> image = load_library(state, name, flags);

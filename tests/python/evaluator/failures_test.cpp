@@ -102,9 +102,10 @@ TEST_CASE("What cannot be read is a diagnostic, and the rest still runs") {
 
 // In these, nothing is known of what `time` returns.
 
-TEST_CASE("An unknown condition makes an import likely in a module, and possible in a function") {
+TEST_CASE("An unknown condition makes an import likely near the module's top, and possible deeper") {
   CHECK(images_of("import time\nif time.time(): import a\nimport b") == Strings{"a.pyd (likely)", "b.pyd"});
-  CHECK(images_of("import time\ndef f():\n if time.time(): import a\nf()") == Strings{"a.pyd (possible)"});
+  CHECK(images_of("import time\ndef f():\n if time.time(): import a\nf()") == Strings{"a.pyd (likely)"});
+  CHECK(images_of("import time\ndef f():\n if time.time(): import a\n(lambda: f())()") == Strings{"a.pyd (possible)"});
   CHECK(importing("import time\nif time.time(): import a").edge_to("a.pyd").reason.find("m.py:2") != std::string::npos);
 }
 
@@ -139,7 +140,7 @@ TEST_CASE("A return that may be taken puts what follows in doubt") {
 }
 
 TEST_CASE("What is only possible weighs nothing, and cannot fail the import") {
-  const Outcome outcome = importing("import time\ndef f():\n if time.time(): import a, absent\nf()");
+  const Outcome outcome = importing("import time\ndef f(): import a, absent\ndef g():\n if time.time(): f()\ng()");
   CHECK(outcome.images() == Strings{"a.pyd (possible)"});
   CHECK(outcome.load().size == 0);
   CHECK(outcome.load().fatal_failure() == nullptr);

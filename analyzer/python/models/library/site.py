@@ -23,7 +23,10 @@ def getusersitepackages() -> str:
 
 
 def _append(folder: str) -> None:
-    if folder not in sys.path and host.is_folder(folder):
+    if not folder.lower().startswith(host.root.lower()):
+        # It was not scanned, so it may hold any module.
+        sys.path.append(host.UNKNOWN)
+    elif host.is_folder(folder) and folder not in filter(host.is_known, sys.path):
         sys.path.append(folder)
 
 

@@ -6,28 +6,27 @@ from . import host
 from .importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
 from .types import SimpleNamespace
 
-_absent = {
-    "frozen",
-    "_MEIPASS",
-    "pypy_version_info",
-    "gettotalrefcount",
-    "getdlopenflags",
-    "setdlopenflags",
-    "abiflags",
-}
-_absent |= {
-    "real_prefix",
-    "ps1",
-    "ps2",
-    "getandroidapilevel",
-    "importers",
-    "oxidized",
-    "maxint",
-    "last_value",
-    "getobjects",
-}
-if host.minor_version < 13:
-    _absent.add("_is_gil_enabled")
+# Code tests for features by name, so this model says which names exist on Windows.
+_UNMODELLED = """
+    __excepthook__ __stderr__ __stdin__ __stdout__ _base_executable _clear_type_cache _current_frames _xoptions
+    addaudithook api_version audit breakpointhook copyright displayhook dllhandle dont_write_bytecode exc_info
+    excepthook float_info float_repr_style getallocatedblocks getdefaultencoding getfilesystemencodeerrors
+    getprofile getrecursionlimit getrefcount getsizeof getswitchinterval hash_info int_info is_finalizing platlibdir
+    pycache_prefix setprofile setrecursionlimit setswitchinterval settrace stderr stdin stdout thread_info
+    unraisablehook
+"""
+if host.minor_version >= 11:
+    _UNMODELLED += " exception get_int_max_str_digits orig_argv set_int_max_str_digits stdlib_module_names"
+if host.minor_version >= 12:
+    _UNMODELLED += " _getframemodulename monitoring"
+if host.minor_version >= 13:
+    _UNMODELLED += " _is_gil_enabled"
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _UNMODELLED.split():
+        raise AttributeError(name)
+    return getattr(host.exports(0), name)
 
 
 class _Version(tuple[Any, ...]):

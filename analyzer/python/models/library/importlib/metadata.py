@@ -105,6 +105,7 @@ def distribution(distribution_name: str) -> Any:
     found = host.find_distribution(distribution_name)
     if found is None:
         raise PackageNotFoundError(distribution_name)
+    host.import_module("email.message")
     return Distribution(found[0], found[1])
 
 

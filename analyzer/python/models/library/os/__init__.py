@@ -6,41 +6,22 @@ from .. import host
 
 path = host.model("os.path")
 
-_absent = {
-    "fork",
-    "forkpty",
-    "register_at_fork",
-    "uname",
-    "getuid",
-    "geteuid",
-    "getgid",
-    "sysconf",
-    "confstr",
-    "setsid",
-}
-_absent |= {
-    "sched_getaffinity",
-    "killpg",
-    "getpgid",
-    "chown",
-    "mkfifo",
-    "wait3",
-    "wait4",
-    "statvfs",
-    "posix_spawn",
-    "environb",
-}
-_absent |= {
-    "RTLD_GLOBAL",
-    "RTLD_LOCAL",
-    "RTLD_NOW",
-    "RTLD_LAZY",
-    "O_NONBLOCK",
-    "O_CLOEXEC",
-    "O_NOFOLLOW",
-    "WNOHANG",
-    "getloadavg",
-}
+# Code tests for features by name, so this model says which names exist on Windows.
+_UNMODELLED = """
+    O_APPEND O_BINARY O_CREAT O_EXCL O_NOINHERIT O_RDONLY O_RDWR O_TEMPORARY O_TEXT O_TRUNC O_WRONLY SEEK_CUR
+    SEEK_END SEEK_SET _exit abort chmod close cpu_count defpath device_encoding dup dup2 execv execve execvp fdopen
+    fsencode fstat fsync ftruncate get_exec_path get_terminal_size getlogin getpid getppid isatty kill link lseek
+    lstat makedirs mkdir open pipe popen read readlink remove removedirs rename replace rmdir set_inheritable spawnv
+    startfile stat_result strerror supports_bytes_environ supports_dir_fd supports_fd supports_follow_symlinks
+    symlink system terminal_size times truncate umask unlink unsetenv urandom utime waitpid write
+"""
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _UNMODELLED.split():
+        raise AttributeError(name)
+    return getattr(host.exports(0), name)
+
 
 name = "nt"
 sep, altsep, extsep, pathsep, linesep, curdir, pardir, devnull = ("\\", "/", ".", ";", "\r\n", ".", "..", "nul")
@@ -187,5 +168,3 @@ class _AddedDllDirectory:
 
 if host.minor_version >= 8:
     add_dll_directory = _AddedDllDirectory
-else:
-    _absent.add("add_dll_directory")
