@@ -13,9 +13,7 @@ BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 @pytest.fixture(scope="session")
 def browser():
-    program = os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, BROWSER_NAMES)), None
-    )
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
     if not program or not importlib.util.find_spec("playwright"):
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("the browser tests need Chromium and Playwright")
@@ -39,11 +37,7 @@ class Report:
         return self.environment["loads"][0]
 
     def binary(self, name):
-        (binary,) = (
-            each
-            for each in self.environment["binaries"]
-            if each["path"].endswith(f"/{name}")
-        )
+        (binary,) = (each for each in self.environment["binaries"] if each["path"].endswith(f"/{name}"))
         return binary
 
 
@@ -84,12 +78,7 @@ def show(browser):
         page.set_viewport_size({"width": width, "height": 1000})
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(error.message))
-        page.on(
-            "request",
-            lambda request: (
-                request.url.startswith(address) or complaints.append(request.url)
-            ),
-        )
+        page.on("request", lambda request: request.url.startswith(address) or complaints.append(request.url))
         page.goto(f"{address}#{fragment}")
         page.locator("footer").wait_for()
         return page

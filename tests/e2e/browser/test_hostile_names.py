@@ -6,9 +6,7 @@ import shutil
 import pytest
 from reading import VIEWS, details, listed_files, open_view, state_of, tile
 
-pytestmark = pytest.mark.skipif(
-    os.name == "nt", reason="Windows allows no such file names"
-)
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
 
 FILE = "<img src=x onerror=alert(1)>\"'&#%{script}<!--.dll"
 SECTION = '</b><i>"'
@@ -17,15 +15,9 @@ DISTRIBUTION = "</script><script>alert('x')</script>"
 
 @pytest.fixture(scope="module")
 def hostile_env(sample_env, tmp_path_factory):
-    environment = shutil.copytree(
-        sample_env, tmp_path_factory.mktemp("hostile") / "<b>env"
-    )
+    environment = shutil.copytree(sample_env, tmp_path_factory.mktemp("hostile") / "<b>env")
     site = environment / "Lib/site-packages"
-    code = (
-        (site / "ember/lib/fastmath.dll")
-        .read_bytes()
-        .replace(b".text\0\0\0", SECTION.encode(), 1)
-    )
+    code = (site / "ember/lib/fastmath.dll").read_bytes().replace(b".text\0\0\0", SECTION.encode(), 1)
     for name in (FILE, "__proto__.dll", "gpj\N{RIGHT-TO-LEFT OVERRIDE}.dll"):
         (site / "ember/lib" / name).write_bytes(code)
     (metadata,) = site.glob("gpu_runtime-*.dist-info/METADATA")
@@ -61,10 +53,7 @@ def test_they_survive_the_fragment(show, hostile_report):
     page.keyboard.press("Enter")
     page.reload()
     assert page.locator("h2").inner_text() == FILE
-    assert state_of(page) == {
-        "search": FILE,
-        "file": hostile_report.binary(FILE)["path"],
-    }
+    assert state_of(page) == {"search": FILE, "file": hostile_report.binary(FILE)["path"]}
 
 
 def test_invisible_characters_are_spelled_out(show, hostile_report):
@@ -79,14 +68,10 @@ def test_a_diff_shows_them_as_text(show, make_report, sample_env, hostile_env):
 
 def test_the_policy_forbids_requests_and_markup(show, report):
     page = show(report)
-    policy = page.locator("meta[http-equiv=Content-Security-Policy]").get_attribute(
-        "content"
-    )
+    policy = page.locator("meta[http-equiv=Content-Security-Policy]").get_attribute("content")
     assert policy.startswith("default-src 'none'; script-src 'sha256-")
     assert "unsafe" not in policy
     with page.expect_console_message():
-        refusal = page.evaluate(
-            "() => { try { document.body.innerHTML = '<i>' } catch (error) { return error.name } }"
-        )
+        refusal = page.evaluate("() => { try { document.body.innerHTML = '<i>' } catch (error) { return error.name } }")
     assert refusal == "TypeError"
     show.complaints.clear()

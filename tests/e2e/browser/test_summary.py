@@ -80,10 +80,7 @@ def test_no_view_is_blank_without_an_import(show, make_report, sample_env):
         assert page.get_by_role("tabpanel").inner_text().strip()
 
 
-@pytest.mark.parametrize(
-    ("width", "file"),
-    [(400, ""), (400, "Library/bin/gpu_blas.dll"), (1000, ""), (2000, "")],
-)
+@pytest.mark.parametrize(("width", "file"), [(400, ""), (400, "Library/bin/gpu_blas.dll"), (1000, ""), (2000, "")])
 def test_every_view_fits_the_window(show, report, width, file):
     page = show(report, f"file={file}", width)
     for view in VIEWS:

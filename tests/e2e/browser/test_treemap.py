@@ -12,9 +12,7 @@ def area(page, key):
 def test_areas_follow_sizes(show, report):
     page = show(report)
     blas, fft = report.binary("gpu_blas.dll"), report.binary("gpu_fft.dll")
-    assert area(page, blas["path"]) / area(page, fft["path"]) == pytest.approx(
-        blas["size"] / fft["size"], rel=0.03
-    )
+    assert area(page, blas["path"]) / area(page, fft["path"]) == pytest.approx(blas["size"] / fft["size"], rel=0.03)
 
 
 def test_zoom_goes_down_to_sections_and_back(show, report):
@@ -24,10 +22,7 @@ def test_zoom_goes_down_to_sections_and_back(show, report):
     assert tile(page, cpu["path"]).count() == 0
     tile(page, blas["path"]).dblclick()
     assert state_of(page) == {"file": blas["path"], "zoom": blas["path"]}
-    assert (
-        page.get_by_label("Zoom").locator("li").last.inner_text()
-        == f"gpu_blas.dll {size_text(blas['size'])}"
-    )
+    assert page.get_by_label("Zoom").locator("li").last.inner_text() == f"gpu_blas.dll {size_text(blas['size'])}"
     assert tile(page, f"{blas['path']}:.text").is_visible()
 
     page.get_by_role("link", name="Everything").click()
@@ -40,22 +35,14 @@ def test_colours_are_explained(show, report):
     page = show(report)
     for name in ("ember_cpu.dll", "gpu_jit.dll"):
         binary = report.binary(name)
-        assert f"paint-{binary['reach']}" in tile(page, binary["path"]).locator(
-            ".."
-        ).get_attribute("class")
+        assert f"paint-{binary['reach']}" in tile(page, binary["path"]).locator("..").get_attribute("class")
     page.get_by_role("button", name="Kind").click()
     paints = "items => [...new Set(items.map(item => item.className.match(/paint-\\S+/)[0]))]"
     used = set(page.locator(".tile.block").evaluate_all(paints))
-    assert (
-        {"paint-code", "paint-gpu"}
-        <= used
-        <= set(page.locator(".panel .legend .swatch").evaluate_all(paints))
-    )
+    assert {"paint-code", "paint-gpu"} <= used <= set(page.locator(".panel .legend .swatch").evaluate_all(paints))
 
 
-@pytest.mark.parametrize(
-    ("button", "field"), [("Mapped", "mapped_size"), ("Download", "download_size")]
-)
+@pytest.mark.parametrize(("button", "field"), [("Mapped", "mapped_size"), ("Download", "download_size")])
 def test_other_measures(show, make_report, sample_wheels, button, field):
     report = make_report("scan", *sample_wheels.values(), "--import", "ember_gpu")
     page = show(report)
@@ -66,39 +53,22 @@ def test_other_measures(show, make_report, sample_wheels, button, field):
 
 
 def test_a_folder_offers_no_download_size(show, report):
-    assert show(report).get_by_label("Size", exact=True).get_by_role(
-        "button"
-    ).all_inner_texts() == ["Disk", "Mapped"]
+    assert show(report).get_by_label("Size", exact=True).get_by_role("button").all_inner_texts() == ["Disk", "Mapped"]
 
 
 def test_selecting_a_file_tells_why_it_loads(show, report):
     page = show(report)
     blas = report.binary("gpu_blas.dll")
-    (image,) = (
-        image for image in report.load["images"] if image["path"] == blas["path"]
-    )
+    (image,) = (image for image in report.load["images"] if image["path"] == blas["path"])
     tile(page, blas["path"]).click()
     chain = details(page, "Why it loads")
     line = report.load["edges"][image["chain"][1]]["at"].split(":")[-1]
-    stops = [
-        "import ember_gpu",
-        f"ember_gpu/__init__.py:{line}",
-        "_ops.pyd",
-        "gpu_blas.dll",
-    ]
+    stops = ["import ember_gpu", f"ember_gpu/__init__.py:{line}", "_ops.pyd", "gpu_blas.dll"]
     assert chain.locator(".stop").all_inner_texts() == stops
     assert f"Retained\n{size_text(image['retained'])}" in details(page).inner_text()
     assert ".text" in details(page, "Sections").inner_text()
-    architectures = {
-        portion["architecture"]
-        for portion in blas["portions"]
-        if "architecture" in portion
-    }
-    assert (
-        set(details(page, "GPU architectures").locator(".clipped").all_inner_texts())
-        >= architectures
-        != set()
-    )
+    architectures = {portion["architecture"] for portion in blas["portions"] if "architecture" in portion}
+    assert set(details(page, "GPU architectures").locator(".clipped").all_inner_texts()) >= architectures != set()
 
     details(page, "Importers").get_by_role("link").click()
     assert page.locator("h2").inner_text() == "_ops.cp312-win_amd64.pyd"
@@ -114,10 +84,7 @@ def test_a_link_points_at_a_dll(show, report):
 
 
 def test_a_stale_link_shows_the_whole(show, report):
-    page = show(
-        report,
-        "environment=7&import=x&view=__proto__&zoom=gone&size=x&colour=x&steps=x&sort=x&file=%ZZ",
-    )
+    page = show(report, "environment=7&import=x&view=__proto__&zoom=gone&size=x&colour=x&steps=x&sort=x&file=%ZZ")
     assert page.get_by_label("Zoom").inner_text().startswith("Everything")
 
 
@@ -126,14 +93,9 @@ def test_search_lists_matches_and_fades_the_rest(show, report):
     page.keyboard.press("/")
     page.keyboard.type("GPU_B")
     assert details(page).get_by_role("link").all_inner_texts() == ["gpu_blas.dll"]
-    assert page.locator(".tile.block:not(.faded) .name").all_inner_texts() == [
-        "gpu_blas.dll"
-    ]
+    assert page.locator(".tile.block:not(.faded) .name").all_inner_texts() == ["gpu_blas.dll"]
     page.keyboard.press("Enter")
-    assert state_of(page) == {
-        "search": "GPU_B",
-        "file": report.binary("gpu_blas.dll")["path"],
-    }
+    assert state_of(page) == {"search": "GPU_B", "file": report.binary("gpu_blas.dll")["path"]}
     page.keyboard.press("Escape")
     page.keyboard.press("Escape")
     assert state_of(page) == {}
