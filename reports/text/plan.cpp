@@ -9,18 +9,25 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/model/module_names.hpp"
 #include "reports/text/common.hpp"
 
 namespace dllscope::reports {
 namespace {
 
 constexpr std::size_t most_rows = 4;
+constexpr std::size_t longest_subject = 32;
 constexpr std::size_t most_plans = 3;
 
 using Actions = std::vector<const Action*>;
 
+/// A deep module goes by the last two parts of its name, since the advice gives the place.
 std::string title_of(const Action& action) {
-  return fmt::format("{} {}", name_of(action.kind), file_name(action.subject));
+  std::string_view subject = file_name(action.subject);
+  const bool is_module = action.kind == ActionKind::defer_import && subject == action.subject;
+  const std::string_view skipped = parent_module(parent_module(subject));
+  if (is_module && subject.size() > longest_subject && !skipped.empty()) subject.remove_prefix(skipped.size() + 1);
+  return fmt::format("{} {}", name_of(action.kind), subject);
 }
 
 std::string describe_importers(const Page& page, const Action& action, const Inventory& inventory) {

@@ -50,6 +50,25 @@ std::vector<bool> has_later_sibling(std::span<const TreeLine> lines) {
   return result;
 }
 
+/// Neighbouring branches that all stand above already become one line.
+std::vector<TreeLine> with_repeats_folded(std::span<const TreeLine> lines) {
+  const auto is_foldable = [](const TreeLine& line) {
+    return line.repeated && line.depth > 1 && (line.edge == nullptr || line.edge->missing_symbols.empty());
+  };
+  std::vector<TreeLine> folded;
+  for (const TreeLine& line : lines) {
+    if (folded.empty() || !is_foldable(line) || !is_foldable(folded.back()) || folded.back().depth != line.depth) {
+      folded.push_back(line);
+      continue;
+    }
+    std::string names =
+        folded.back().size > 0 ? std::string(file_name(folded.back().name)) : std::move(folded.back().name);
+    names.append(", ").append(file_name(line.name));
+    folded.back() = {.depth = line.depth, .name = std::move(names), .repeated = true};
+  }
+  return folded;
+}
+
 std::vector<Row> rows_of(std::span<const TreeLine> lines, const Tree& tree, const Inventory& inventory) {
   const std::vector<bool> continues = has_later_sibling(lines);
   std::vector<Row> rows;
@@ -86,7 +105,7 @@ void write_tree(Page& page, const Tree& tree, const Inventory& inventory) {
   }
   const std::size_t shown = rows_to_show(page, roots.size(), most_roots);
   const auto lines = std::span(tree.lines).first(shown < roots.size() ? roots[shown] : tree.lines.size());
-  std::vector<Row> rows = rows_of(lines, tree, inventory);
+  std::vector<Row> rows = rows_of(with_repeats_folded(lines), tree, inventory);
   if (shown < roots.size())
     rows.push_back({{}, {}, {fmt::format("{} more; -v lists them", roots.size() - shown), Tone::faint}});
   page.table({{"own", true},

@@ -85,9 +85,13 @@ class Answer {
           fmt::format("{}called from {}", remark.text.empty() ? "" : "; ", short_place(edge.called_from, *inventory_));
     }
     const Node& from = load.nodes[edge.from];
-    std::string source = from.kind == NodeKind::statement ? "the statement" : label_of(from);
+    std::string source = from.kind == NodeKind::statement ? "the statement" : std::string(file_name(label_of(from)));
     if (edge.where.file != no_file) source = short_place(edge.where, *inventory_);
-    return {{source}, {std::string(verb_of(edge.kind)), Tone::faint}, {label_of(load.nodes[edge.to])}, remark};
+    const Node& to = load.nodes[edge.to];
+    return {{source},
+            {std::string(verb_of(edge.kind)), Tone::faint},
+            {edge.kind == EdgeKind::python_import ? to.name : label_of(to)},
+            remark};
   }
 
   [[nodiscard]] Row row_of(const Link& link, std::string caller) const {

@@ -42,6 +42,13 @@ TEST_CASE("a tree's rails join siblings") {
   }
 }
 
+TEST_CASE("repeated branches of one parent share a line") {
+  TreeScene scene({{1, "a"}, {2, "lib/b"}, {2, "lib/c"}, {2, "d"}, {1, "e"}});
+  for (const std::size_t at : {1, 2, 4}) scene.trees[0][0].lines[at].repeated = true;
+  const std::string text = render_trees(report_of(1), scene.trees, {});
+  CHECK_THAT(text, ContainsSubstring("|- b, c (*)\n") && ContainsSubstring("`- d ") && ContainsSubstring(" e (*) "));
+}
+
 TEST_CASE("a name stays one label in DOT") {
   const TreeScene scene({{1, "a\"]; x \\"}, {2, "b\nc"}});
   const std::string text = render_dot(report_of(1), scene.trees);
