@@ -9,13 +9,14 @@
 
 #include <fmt/format.h>
 
-#include "analyzer/base/paths.hpp"
-#include "analyzer/base/text.hpp"
+#include "analyzer/lazy/deferral_checks.hpp"
 
 namespace dllscope::lazy {
 namespace {
 
 constexpr std::size_t most_edits = 24;
+/// One statement can make several edges.
+constexpr std::size_t most_entries = 16 * most_edits;
 
 std::set<NodeId> with_linkers(const LoadGraph& graph, NodeId target) {
   std::set<NodeId> group{target};
@@ -30,12 +31,11 @@ std::set<NodeId> with_linkers(const LoadGraph& graph, NodeId target) {
   return group;
 }
 
-class Deferral {
+class Cutter {
  public:
-  Deferral(const LoadGraph& graph, const NameUses& uses, const Binaries& binaries, NodeId target)
-      : graph_(&graph), inventory_(&graph.inventory()), uses_(&uses), binaries_(&binaries), target_(target) {}
+  Cutter(const LoadGraph& graph, NodeId target) : graph_(&graph), inventory_(&graph.inventory()), target_(target) {}
 
-  std::optional<Candidate> build() {
+  std::optional<Deferral> build() {
     if (!find_entries()) return std::nullopt;
     for (const EdgeId id : entries_) cut(id);
     if (candidate_.action.edits.empty() || candidate_.action.edits.size() > most_edits) return std::nullopt;
@@ -43,12 +43,7 @@ class Deferral {
     drop_preloads_behind();
     if (candidate_.action.saves == 0) return std::nullopt;
     name_action();
-    for (const Place statement : candidate_.edits.deferred) check_statement(statement);
-    if (candidate_.action.blockers.empty()) check_modules_that_leave();
-    check_preloads();
-    if (is_beside_the_point()) return std::nullopt;
-    advise();
-    return std::move(candidate_);
+    return Deferral{std::move(candidate_), target_, std::move(survivors_)};
   }
 
  private:
@@ -72,7 +67,7 @@ class Deferral {
     const Survivors running = graph_->survivors(all_cut);
     std::erase_if(entries_, [&](EdgeId id) { return !running[graph_->edge(id).from]; });
     std::ranges::sort(entries_);
-    return entries_.size() <= 16 * most_edits;
+    return entries_.size() <= most_entries;
   }
 
   void cut(EdgeId id) {
@@ -133,174 +128,30 @@ class Deferral {
     return modules.empty();
   }
 
-  /// Blocked, and mostly about the modules in front of a DLL, so that it would tell nothing of the DLL itself.
-  [[nodiscard]] bool is_beside_the_point() const {
-    const Action& action = candidate_.action;
-    if (action.blockers.empty() || action.kind != ActionKind::defer_import ||
-        graph_->node(target_).kind != NodeKind::image)
-      return false;
-    const File& file = inventory_->files[graph_->node(target_).file];
-    return action.subject == file.path && action.saves > 2 * file.size;
-  }
-
-  void check_statement(Place place) {
-    const std::string where = short_place(place, *inventory_);
-    const ModuleUses* module = uses_->in_source(place.file);
-    if (module == nullptr || !module->statements.contains(place.line)) {
-      return candidate_.block("used-at-import",
-                              fmt::format("{} needs it at once, in a condition or a definition", where));
-    }
-    const MovableStatement& statement = module->statements.at(place.line);
-    if (statement.is_star_import) {
-      return candidate_.block("star-import",
-                              fmt::format("{} is a star import, which cannot move into a function", where));
-    }
-    if (statement.binds_nothing) return check_bare_call(place);
-    for (const std::string_view name : statement.names) {
-      if (const auto reader = uses_->reader_of(place.file, name, survivors_, candidate_.edits.deferred)) {
-        return candidate_.block("used-at-import",
-                                fmt::format("{} uses `{}` during the import", short_place(*reader, *inventory_), name));
-      }
-    }
-    bound_names_.insert(statement.names.begin(), statement.names.end());
-    can_be_lazy_ = can_be_lazy_ && statement.is_import && !statement.in_try;
-    warn_of_moving(place, *module, statement);
-  }
-
-  void warn_of_moving(Place place, const ModuleUses& module, const MovableStatement& statement) {
-    const std::string where = short_place(place, *inventory_);
-    const bool in_package = equal_ignoring_case(file_name(inventory_->files[place.file].path), "__init__.py");
-    const auto exported = std::ranges::find_if(statement.spellings, [&](std::string_view name) {
-      return module.listed.contains(name) ||
-             (in_package && !name.starts_with('_') && name.find('.') == std::string_view::npos);
-    });
-    const auto is_used = [&](std::string_view name) { return uses_->is_repeated(place.file, name); };
-    if (exported != statement.spellings.end()) {
-      candidate_.warn("re-export",
-                      fmt::format("{} offers `{}` to users, who lose it without the __getattr__", where, *exported));
-    } else if (std::ranges::none_of(statement.spellings, is_used)) {
-      candidate_.warn("side-effects", fmt::format("{} never uses the name, so it may be there for its effects", where));
-      check_registration(place);
-    }
-    if (statement.in_try)
-      candidate_.warn("optional", fmt::format("{} stands in a try block, whose handler must move too", where));
-    if (statement.in_with)
-      candidate_.warn("with-block", fmt::format("{} stands in a with block, which must move too", where));
-  }
-
-  /// An extension that is imported and never used often hands something to other compiled code as it starts.
-  void check_registration(Place place) {
-    for (const EdgeId id : graph_->made_by(place)) {
-      const Node& node = graph_->node(graph_->edge(id).to);
-      const Binary* binary = binaries_->find(node.file);
-      if (binary == nullptr || survivors_[graph_->edge(id).to] || !may_register_itself(*binary)) continue;
-      candidate_.block("self-registration",
-                       fmt::format("{} is imported and never used, so it probably registers itself", node.name));
-    }
-  }
-
-  /// A statement whose result nobody keeps is there for its effects. Only a plain ctypes load shows what they are.
-  void check_bare_call(Place place) {
-    const std::string where = short_place(place, *inventory_);
-    const std::span<const EdgeId> made = graph_->made_by(place);
-    const auto is_plain_load = [&](EdgeId id) {
-      return graph_->edge(id).kind == EdgeKind::ctypes && graph_->edge(id).where == place;
-    };
-    can_be_lazy_ = false;
-    if (!std::ranges::all_of(made, is_plain_load)) {
-      return candidate_.block("side-effects",
-                              fmt::format("{} is run for its effects, which may matter at once", where));
-    }
-    for (const EdgeId id : made) {
-      if (links_a_survivor(graph_->edge(id).to)) {
-        return candidate_.block(
-            "self-registration",
-            fmt::format("{} keeps no handle, so the DLL probably registers itself with one that it links", where));
-      }
-    }
-    candidate_.warn("side-effects",
-                    fmt::format("{} keeps no handle, so later code may count on the DLL being there", where));
-  }
-
-  /// `import a.b` in one module also makes `a.b` work in others that only import `a`.
-  void check_modules_that_leave() {
-    for (NodeId id = 0; id < survivors_.size(); ++id) {
-      const auto from_survivor = [&](EdgeId edge) { return survivors_[graph_->edge(edge).from]; };
-      if (!graph_->leaves(id, survivors_) || std::ranges::none_of(graph_->entering(id), from_survivor)) continue;
-      const std::string& module = graph_->node(id).name;
-      if (const auto reader = uses_->foreign_reader(module, survivors_, candidate_.edits.deferred)) {
-        return candidate_.block("used-at-import", fmt::format("{} uses {} during the import, without importing it",
-                                                              short_place(*reader, *inventory_), module));
-      }
-    }
-  }
-
-  void check_preloads() {
-    const std::vector<FileId>& dropped = candidate_.edits.dropped_preloads;
-    if (dropped.empty()) return;
-    if (candidate_.action.kind != ActionKind::drop_preload) {
-      return candidate_.block("preload",
-                              fmt::format("a preload loop loads {} anyway, and it may be found only that way",
-                                          file_name(inventory_->files[dropped.front()].path)));
-    }
-    for (const NativeCall& call : graph_->load().native_calls) {
-      if (std::ranges::count(dropped, call.image) == 0 || call.where.file == no_file) continue;
-      candidate_.block("called-at-import", fmt::format("{} calls {} in it during the import",
-                                                       short_place(call.where, *inventory_), call.function));
-    }
-    for (const Link& link : graph_->load().first_use) {
-      if (std::ranges::count(dropped, link.resolution.file) == 0 || link.importer == no_file) continue;
-      candidate_.warn("needed-later", fmt::format("{} asks for {} at first use, and may find it only if it is loaded",
-                                                  file_name(inventory_->files[link.importer].path), link.name));
-    }
-    if (links_a_survivor(target_)) {
-      candidate_.warn("self-registration", "nothing links it, so it may register itself with a DLL that it links");
-    } else {
-      candidate_.warn("needed-later", "a later import that links it must be able to find it by itself");
-    }
-  }
-
-  [[nodiscard]] bool links_a_survivor(NodeId image) const {
-    return std::ranges::any_of(graph_->leaving(image), [&](EdgeId id) { return survivors_[graph_->edge(id).to]; });
-  }
-
-  void advise() {
-    std::vector<std::string> places;
-    std::vector<std::string> names;
-    Action& action = candidate_.action;
-    if (action.kind == ActionKind::drop_preload) {
-      for (const FileId file : candidate_.edits.dropped_preloads)
-        names.emplace_back(file_name(inventory_->files[file].path));
-      action.advice = fmt::format("Skip {} in the loop at {}", in_short(names),
-                                  short_place(graph_->edge(entries_.front()).where, *inventory_));
-      return;
-    }
-    for (const Place place : candidate_.edits.deferred) places.push_back(short_place(place, *inventory_));
-    std::string home = bound_names_.size() == 1 ? fmt::format("the functions that use `{}`", *bound_names_.begin())
-                                                : "the functions that need it";
-    if (candidate_.warns_of("side-effects")) home = "the functions that need it";
-    if (action.kind == ActionKind::defer_load) home = "a cached function, called by " + home;
-    if (candidate_.warns_of("re-export")) home += " and a module-level __getattr__";
-    const bool offers_lazy = can_be_lazy_ && !candidate_.warns_of("side-effects");
-    action.advice = fmt::format("Move {} into {}{}", in_short(places), home, offers_lazy ? ", or mark it `lazy`" : "");
-  }
-
   const LoadGraph* graph_;
   const Inventory* inventory_;
-  const NameUses* uses_;
-  const Binaries* binaries_;
   NodeId target_;
   std::vector<EdgeId> entries_;
   Candidate candidate_;
   Survivors survivors_;
-  std::set<std::string_view> bound_names_;
-  bool can_be_lazy_ = true;
 };
+
+/// Blocked, and mostly about the modules in front of a DLL, so that it would tell nothing of the DLL itself.
+bool is_beside_the_point(const Action& action, const Node& target, const Inventory& inventory) {
+  if (action.blockers.empty() || action.kind != ActionKind::defer_import || target.kind != NodeKind::image)
+    return false;
+  const File& file = inventory.files[target.file];
+  return action.subject == file.path && action.saves > 2 * file.size;
+}
 
 }  // namespace
 
 std::optional<Candidate> defer(const LoadGraph& graph, const NameUses& uses, const Binaries& binaries, NodeId target) {
-  return Deferral(graph, uses, binaries, target).build();
+  std::optional<Deferral> deferral = Cutter(graph, target).build();
+  if (!deferral) return std::nullopt;
+  judge(*deferral, graph, uses, binaries);
+  if (is_beside_the_point(deferral->candidate.action, graph.node(target), graph.inventory())) return std::nullopt;
+  return std::move(deferral->candidate);
 }
 
 }  // namespace dllscope::lazy

@@ -54,7 +54,8 @@ std::vector<SizeGroup> divide(const Analysis& analysis, const Portions& portions
   for (const Portion* portion : portions) members[group_name(analysis, *portion, request.by[level])].push_back(portion);
   std::vector<SizeGroup> groups;
   for (const auto& [name, own] : members) groups.push_back(sum_of(name, own));
-  std::ranges::stable_sort(groups, std::greater{}, request.sort);
+  std::ranges::stable_sort(groups, std::greater{},
+                           [&](const SizeGroup& group) { return std::pair(group.*request.sort, group.disk_size); });
 
   const std::size_t top = level == 0 ? request.top : request.inner_top;
   const std::size_t shown = top == 0 || groups.size() <= top + 1 ? groups.size() : top;

@@ -17,7 +17,6 @@ namespace {
 
 std::vector<Grouping> groupings_named(const std::vector<std::string>& names) {
   using enum Grouping;
-  if (names.empty()) return {distribution, kind};
   std::vector<Grouping> by;
   for (const std::string& name : names) {
     if (std::ranges::count(names, name) > 1) throw UsageError(fmt::format("--by names {} twice.", name));
@@ -29,8 +28,15 @@ std::vector<Grouping> groupings_named(const std::vector<std::string>& names) {
 }
 
 /// Text is folded to fit a screen. Programs get every row, unless --top says otherwise.
-size::GroupRequest request_for(const Options& options, Format format) {
+size::GroupRequest request_for(const Options& options, const Report& report, Format format) {
   size::GroupRequest request{.by = groupings_named(options.size.by)};
+  if (request.by.empty()) {
+    const auto has_several_owners = [](const Analysis& analysis) {
+      return analysis.inventory->distributions.size() > 1;
+    };
+    if (std::ranges::any_of(report.environments, has_several_owners)) request.by.push_back(Grouping::distribution);
+    request.by.push_back(Grouping::kind);
+  }
   if (options.size.sort == "mapped") request.sort = &SizeGroup::mapped_size;
   if (options.size.sort == "download") request.sort = &SizeGroup::download_size;
   if (options.size.top) {
@@ -51,7 +57,7 @@ ExitStatus run_size(const Options& options) {
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     std::vector<SizeTable> tables;
     for (const Analysis& analysis : report.environments)
-      tables.push_back(size::group_sizes(analysis, request_for(options, format)));
+      tables.push_back(size::group_sizes(analysis, request_for(options, report, format)));
     if (format == Format::json) return reports::render_size_json(report, tables);
     if (format == Format::csv) return reports::render_size_csv(report, tables);
     return reports::render_sizes(report, tables, style);

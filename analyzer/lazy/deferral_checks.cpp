@@ -1,0 +1,196 @@
+// Advice that breaks the import is worse than none, so every doubt about the import itself is a blocker. What could go
+// wrong only later, or for the package's users, is a hazard.
+#include "analyzer/lazy/deferral_checks.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+
+namespace dllscope::lazy {
+namespace {
+
+class Judge {
+ public:
+  Judge(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries)
+      : graph_(&graph),
+        inventory_(&graph.inventory()),
+        uses_(&uses),
+        binaries_(&binaries),
+        target_(deferral.target),
+        candidate_(&deferral.candidate),
+        survivors_(&deferral.survivors) {}
+
+  void run() {
+    for (const Place statement : candidate_->edits.deferred) check_statement(statement);
+    Action& action = candidate_->action;
+    if (action.blockers.empty()) check_modules_that_leave();
+    check_preloads();
+    action.advice = action.kind == ActionKind::drop_preload ? skipping_advice() : moving_advice();
+  }
+
+ private:
+  void check_statement(Place place) {
+    const std::string where = short_place(place, *inventory_);
+    const ModuleUses* module = uses_->in_source(place.file);
+    if (module == nullptr || !module->statements.contains(place.line)) {
+      return candidate_->block("used-at-import",
+                               fmt::format("{} needs it at once, in a condition or a definition", where));
+    }
+    const MovableStatement& statement = module->statements.at(place.line);
+    if (statement.is_star_import) {
+      return candidate_->block("star-import",
+                               fmt::format("{} is a star import, which cannot move into a function", where));
+    }
+    if (statement.binds_nothing) return check_bare_call(place);
+    for (const std::string_view name : statement.names) {
+      if (const auto reader = uses_->reader_of(place.file, name, *survivors_, candidate_->edits.deferred)) {
+        return candidate_->block(
+            "used-at-import", fmt::format("{} uses `{}` during the import", short_place(*reader, *inventory_), name));
+      }
+    }
+    bound_names_.insert(statement.names.begin(), statement.names.end());
+    can_be_lazy_ = can_be_lazy_ && statement.is_import && !statement.in_try;
+    warn_of_moving(place, *module, statement);
+  }
+
+  void warn_of_moving(Place place, const ModuleUses& module, const MovableStatement& statement) {
+    const std::string where = short_place(place, *inventory_);
+    const bool in_package = equal_ignoring_case(file_name(inventory_->files[place.file].path), "__init__.py");
+    const auto exported = std::ranges::find_if(statement.spellings, [&](std::string_view name) {
+      return module.listed.contains(name) ||
+             (in_package && !name.starts_with('_') && name.find('.') == std::string_view::npos);
+    });
+    const auto is_used = [&](std::string_view name) { return uses_->is_repeated(place.file, name); };
+    if (exported != statement.spellings.end()) {
+      candidate_->warn("re-export",
+                       fmt::format("{} offers `{}` to users, who lose it without the __getattr__", where, *exported));
+    } else if (std::ranges::none_of(statement.spellings, is_used)) {
+      candidate_->warn("side-effects",
+                       fmt::format("{} never uses the name, so it may be there for its effects", where));
+      check_registration(place);
+    }
+    if (statement.in_try) candidate_->warn("optional", where + " stands in a try block, whose handler must move too");
+    if (statement.in_with) candidate_->warn("with-block", where + " stands in a with block, which must move too");
+  }
+
+  /// An extension that is imported and never used often hands something to other compiled code as it starts.
+  void check_registration(Place place) {
+    for (const EdgeId id : graph_->made_by(place)) {
+      const Node& node = graph_->node(graph_->edge(id).to);
+      const Binary* binary = binaries_->find(node.file);
+      if (binary == nullptr || stays(graph_->edge(id).to) || !may_register_itself(*binary)) continue;
+      candidate_->block("self-registration",
+                        fmt::format("{} is imported and never used, so it probably registers itself", node.name));
+    }
+  }
+
+  /// A statement whose result nobody keeps is there for its effects. Only a plain ctypes load shows what they are.
+  void check_bare_call(Place place) {
+    const std::string where = short_place(place, *inventory_);
+    const std::span<const EdgeId> made = graph_->made_by(place);
+    const auto is_plain_load = [&](EdgeId id) {
+      return graph_->edge(id).kind == EdgeKind::ctypes && graph_->edge(id).where == place;
+    };
+    can_be_lazy_ = false;
+    if (!std::ranges::all_of(made, is_plain_load)) {
+      return candidate_->block("side-effects",
+                               fmt::format("{} is run for its effects, which may matter at once", where));
+    }
+    for (const EdgeId id : made) {
+      if (links_a_survivor(graph_->edge(id).to)) {
+        return candidate_->block(
+            "self-registration",
+            fmt::format("{} keeps no handle, so the DLL probably registers itself with one that it links", where));
+      }
+    }
+    candidate_->warn("side-effects",
+                     fmt::format("{} keeps no handle, so later code may count on the DLL being there", where));
+  }
+
+  /// `import a.b` in one module also makes `a.b` work in others that only import `a`.
+  void check_modules_that_leave() {
+    for (NodeId id = 0; id < survivors_->size(); ++id) {
+      const auto from_survivor = [&](EdgeId edge) { return stays(graph_->edge(edge).from); };
+      if (!graph_->leaves(id, *survivors_) || std::ranges::none_of(graph_->entering(id), from_survivor)) continue;
+      const std::string& module = graph_->node(id).name;
+      if (const auto reader = uses_->foreign_reader(module, *survivors_, candidate_->edits.deferred)) {
+        return candidate_->block("used-at-import", fmt::format("{} uses {} during the import, without importing it",
+                                                               short_place(*reader, *inventory_), module));
+      }
+    }
+  }
+
+  void check_preloads() {
+    const std::vector<FileId>& dropped = candidate_->edits.dropped_preloads;
+    if (dropped.empty()) return;
+    if (candidate_->action.kind != ActionKind::drop_preload) {
+      return candidate_->block("preload",
+                               fmt::format("a preload loop loads {} anyway, and it may be found only that way",
+                                           file_name(inventory_->files[dropped.front()].path)));
+    }
+    for (const NativeCall& call : graph_->load().native_calls) {
+      if (std::ranges::count(dropped, call.image) == 0 || call.where.file == no_file) continue;
+      candidate_->block("called-at-import", fmt::format("{} calls {} in it during the import",
+                                                        short_place(call.where, *inventory_), call.function));
+    }
+    for (const Link& link : graph_->load().first_use) {
+      if (std::ranges::count(dropped, link.resolution.file) == 0 || link.importer == no_file) continue;
+      candidate_->warn("needed-later", fmt::format("{} asks for {} at first use, and may find it only if it is loaded",
+                                                   file_name(inventory_->files[link.importer].path), link.name));
+    }
+    if (links_a_survivor(target_)) {
+      candidate_->warn("self-registration", "nothing links it, so it may register itself with a DLL that it links");
+    } else {
+      candidate_->warn("needed-later", "a later import that links it must be able to find it by itself");
+    }
+  }
+
+  [[nodiscard]] bool links_a_survivor(NodeId image) const {
+    return std::ranges::any_of(graph_->leaving(image), [&](EdgeId id) { return stays(graph_->edge(id).to); });
+  }
+
+  [[nodiscard]] bool stays(NodeId node) const { return (*survivors_)[node]; }
+
+  [[nodiscard]] std::string skipping_advice() const {
+    std::vector<std::string> names;
+    for (const FileId file : candidate_->edits.dropped_preloads)
+      names.emplace_back(file_name(inventory_->files[file].path));
+    const auto has_place = [&](EdgeId id) { return graph_->edge(id).where.file != no_file; };
+    const Place loop = graph_->edge(*std::ranges::find_if(candidate_->cut, has_place)).where;
+    return fmt::format("Skip {} in the loop at {}", in_short(names), short_place(loop, *inventory_));
+  }
+
+  [[nodiscard]] std::string moving_advice() const {
+    std::vector<std::string> places;
+    for (const Place place : candidate_->edits.deferred) places.push_back(short_place(place, *inventory_));
+    const bool is_used = !candidate_->warns_of("side-effects");
+    std::string home = "the functions that need it";
+    if (is_used && bound_names_.size() == 1) home = fmt::format("the functions that use `{}`", *bound_names_.begin());
+    if (candidate_->action.kind == ActionKind::defer_load) home = "a cached function, called by " + home;
+    if (candidate_->warns_of("re-export")) home += " and a module-level __getattr__";
+    return fmt::format("Move {} into {}{}", in_short(places), home,
+                       can_be_lazy_ && is_used ? ", or mark it `lazy`" : "");
+  }
+
+  const LoadGraph* graph_;
+  const Inventory* inventory_;
+  const NameUses* uses_;
+  const Binaries* binaries_;
+  NodeId target_;
+  Candidate* candidate_;
+  const Survivors* survivors_;
+  std::set<std::string_view> bound_names_;
+  bool can_be_lazy_ = true;
+};
+
+}  // namespace
+
+void judge(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries) {
+  Judge(deferral, graph, uses, binaries).run();
+}
+
+}  // namespace dllscope::lazy
