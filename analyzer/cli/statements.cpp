@@ -52,6 +52,7 @@ std::vector<Candidate> top_level_packages(const Program& program) {
   const loader::Catalog& catalog = program.catalog();
   const auto is_library = [&](FileId file) { return catalog.binaries().find(file)->is_dll; };
   std::vector<Candidate> candidates;
+  std::vector<Candidate> side_packages;
   for (const python::TopLevelModule& module : python::top_level_modules(program)) {
     FileId file = environment.find(module.path);
     std::vector<FileId> binaries = catalog.matching(file == no_file ? module.path + "/*" : module.path);
@@ -63,8 +64,12 @@ std::vector<Candidate> top_level_packages(const Program& program) {
     };
     if (const auto found = std::ranges::find_if(binaries, is_initializer); found != binaries.end()) file = *found;
     if (file == no_file || inventory.files[file].supporting) continue;
-    candidates.push_back({module_statement(module.name), !binaries.empty()});
+    // Reports show the first import that meets a fault, and people know a distribution by the package of its name.
+    const bool is_main =
+        normalize_distribution_name(inventory.owner_name(file)) == normalize_distribution_name(module.name);
+    (is_main ? candidates : side_packages).push_back({module_statement(module.name), !binaries.empty()});
   }
+  candidates.insert(candidates.end(), side_packages.begin(), side_packages.end());
   return candidates;
 }
 

@@ -13,9 +13,7 @@ def names(paths):
 
 
 def mapped(load):
-    return [
-        image["path"] for image in load["images"] if image["certainty"] != "possible"
-    ]
+    return [image["path"] for image in load["images"] if image["certainty"] != "possible"]
 
 
 def test_the_preload_loop_puts_an_unlinked_dll_on_the_path(dllscope, sample_env):
@@ -25,9 +23,7 @@ def test_the_preload_loop_puts_an_unlinked_dll_on_the_path(dllscope, sample_env)
     (edge,) = [edge for edge in load["edges"] if edge["to"] == unlinked]
     assert (edge["kind"], edge["preload"]) == ("ctypes", True)
     assert edge["at"].startswith(f"{SITE}/ember/__init__.py:")
-    assert load["size"] == sum(
-        (sample_env / path).stat().st_size for path in mapped(load)
-    )
+    assert load["size"] == sum((sample_env / path).stat().st_size for path in mapped(load))
 
 
 def test_each_chain_leads_from_the_statement_to_its_image(dllscope, sample_env):
@@ -55,26 +51,20 @@ def test_a_failing_import_shows_the_chain_to_the_missing_dll(dllscope, sample_en
 
 def test_without_import_each_package_with_a_binary_gets_a_load(dllscope, env_copy):
     (env_copy / SITE / "pure.py").write_text("import os\n")
-    (env_copy / SITE / "wrapper.py").write_text("import ember\n")
-    statements = [
-        load["statement"] for load in dllscope.environment("scan", env_copy)["loads"]
-    ]
+    (env_copy / SITE / "a_wrapper.py").write_text("import ember\n")
+    statements = [load["statement"] for load in dllscope.environment("scan", env_copy)["loads"]]
     assert statements == [
         "import ember",
         "import ember_gpu",
         "import ember_video",
-        "import wrapper",
+        "import a_wrapper",
     ]
 
 
 def test_a_script_loads_what_its_imports_do(dllscope, sample_env, tmp_path):
     script = tmp_path / "app.py"
-    script.write_bytes(
-        b"\xef\xbb\xbfif __name__ == '__main__':\r\n    import ember\r\n"
-    )
-    by_import, by_script = dllscope.environment(
-        "scan", sample_env, "--import", "ember", "--script", script
-    )["loads"]
+    script.write_bytes(b"\xef\xbb\xbfif __name__ == '__main__':\r\n    import ember\r\n")
+    by_import, by_script = dllscope.environment("scan", sample_env, "--import", "ember", "--script", script)["loads"]
     assert by_script["statement"] == "app.py"
     assert mapped(by_script) == mapped(by_import) != []
 
@@ -83,29 +73,21 @@ def test_a_script_finds_the_modules_beside_it(dllscope, sample_env, tmp_path):
     (tmp_path / "app" / "parts").mkdir(parents=True)
     (tmp_path / "app" / "main.py").write_text("from parts import engine\n")
     (tmp_path / "app" / "parts" / "engine.py").write_text("import ember\n")
-    (load,) = dllscope.environment(
-        "scan", sample_env, "--script", tmp_path / "app" / "main.py"
-    )["loads"]
+    (load,) = dllscope.environment("scan", sample_env, "--script", tmp_path / "app" / "main.py")["loads"]
     assert not load["fails"]
     assert "ember_cpu.dll" in names(mapped(load))
 
 
 def test_variables_of_the_users_machine_decide_branches(dllscope, env_copy):
-    (env_copy / SITE / "choice.py").write_text(
-        "import os\nif os.environ.get('USE_EMBER') == '1':\n    import ember\n"
-    )
+    (env_copy / SITE / "choice.py").write_text("import os\nif os.environ.get('USE_EMBER') == '1':\n    import ember\n")
     unset = dllscope.environment("scan", env_copy, "--import", "choice")["loads"][0]
-    chosen = dllscope.environment(
-        "scan", env_copy, "--import", "choice", "--env", "USE_EMBER=1"
-    )["loads"][0]
+    chosen = dllscope.environment("scan", env_copy, "--import", "choice", "--env", "USE_EMBER=1")["loads"][0]
     assert mapped(unset) == []
     assert "ember_cpu.dll" in names(mapped(chosen))
 
 
 def test_the_summary_fits_a_screen_and_leads_with_the_answer(dllscope, sample_env):
-    lines = dllscope(
-        "scan", "env", "--import", "ember_gpu", cwd=sample_env.parent
-    ).stdout.splitlines()
+    lines = dllscope("scan", "env", "--import", "ember_gpu", cwd=sample_env.parent).stdout.splitlines()
     assert lines[2].startswith("import ember_gpu maps ")
     assert len(lines) <= 50
     assert max(map(len, lines)) <= 120
@@ -113,10 +95,7 @@ def test_the_summary_fits_a_screen_and_leads_with_the_answer(dllscope, sample_en
 
 @pytest.mark.parametrize("output_format", ["text", "json", "html", "markdown", "dot"])
 def test_the_number_of_threads_changes_no_byte(dllscope, sample_env, output_format):
-    one, many = (
-        dllscope("scan", sample_env, "--format", output_format, "--jobs", jobs).stdout
-        for jobs in (1, 8)
-    )
+    one, many = (dllscope("scan", sample_env, "--format", output_format, "--jobs", jobs).stdout for jobs in (1, 8))
     assert one == many != ""
 
 
@@ -127,9 +106,7 @@ def test_the_number_of_threads_changes_no_byte(dllscope, sample_env, output_form
         ("ember.nothing", "no module named 'ember.nothing'"),
     ],
 )
-def test_an_import_that_names_no_module_is_wrong_usage(
-    dllscope, sample_env, module, hint
-):
+def test_an_import_that_names_no_module_is_wrong_usage(dllscope, sample_env, module, hint):
     result = dllscope("scan", sample_env, "--import", module, status=2)
     assert hint in result.stderr
     assert result.stdout == ""
@@ -145,49 +122,32 @@ def test_a_damaged_binary_is_named_and_the_rest_is_reported(dllscope, env_copy):
     damaged.write_bytes(damaged.read_bytes()[:2000])
     environment = dllscope.environment("scan", env_copy, "--import", "ember", status=3)
     assert not environment["complete"]
-    assert names(diagnostic["path"] for diagnostic in environment["diagnostics"]) == [
-        "ember_quant.dll"
-    ]
+    assert names(diagnostic["path"] for diagnostic in environment["diagnostics"]) == ["ember_quant.dll"]
     assert "ember_cpu.dll" in names(mapped(environment["loads"][0]))
-    assert (
-        "The result is incomplete."
-        in dllscope("scan", env_copy, "--import", "ember", status=3).stdout
-    )
+    assert "The result is incomplete." in dllscope("scan", env_copy, "--import", "ember", status=3).stdout
 
 
-def test_a_lone_binary_is_reported_with_the_neighbours_that_it_needs(
-    dllscope, env_copy
-):
+def test_a_lone_binary_is_reported_with_the_neighbours_that_it_needs(dllscope, env_copy):
     folder = env_copy / SITE / "ember/lib"
     (folder / "unrelated.dll").write_bytes(b"MZ")
     environment = dllscope.environment("scan", folder / "ember_cpu.dll")
     (load,) = environment["loads"]
-    assert [
-        binary["path"]
-        for binary in environment["binaries"]
-        if not binary.get("supporting")
-    ] == ["ember_cpu.dll"]
-    assert names(binary["path"] for binary in environment["binaries"]) == names(
-        mapped(load)
-    )
+    assert [binary["path"] for binary in environment["binaries"] if not binary.get("supporting")] == ["ember_cpu.dll"]
+    assert names(binary["path"] for binary in environment["binaries"]) == names(mapped(load))
     assert "ember_quant.dll" in mapped(load)
 
 
 def test_a_report_never_replaces_an_input(dllscope, env_copy):
     source = env_copy / SITE / "ember/__init__.py"
     before = source.read_bytes()
-    assert (
-        "part of the input" in dllscope("scan", env_copy, "-o", source, status=2).stderr
-    )
+    assert "part of the input" in dllscope("scan", env_copy, "-o", source, status=2).stderr
     assert source.read_bytes() == before
 
 
 def output_on_a_terminal(command, variables):
     pty = pytest.importorskip("pty")
     reader, terminal = pty.openpty()
-    with subprocess.Popen(
-        command, stdout=terminal, env=os.environ | {"TERM": "xterm"} | variables
-    ):
+    with subprocess.Popen(command, stdout=terminal, env=os.environ | {"TERM": "xterm"} | variables):
         os.close(terminal)
         first = os.read(reader, 4096)
     os.close(reader)
