@@ -44,7 +44,8 @@ StringSet unjudged_names(const Inventory& inventory) {
 
 /// Drops repeats too, as two statements may meet the same fault.
 void drop_unwanted(Findings& findings, const StringSet& unjudged) {
-  std::ranges::stable_sort(findings, {}, &Finding::severity);
+  std::ranges::stable_sort(findings, {},
+                           [](const Finding& finding) { return std::pair(finding.severity, finding.chain.empty()); });
   std::set<std::pair<std::string, std::string>> seen;
   std::erase_if(findings, [&](const Finding& finding) {
     return unjudged.contains(finding.distribution.empty() ? finding.path : finding.distribution) ||

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -64,8 +65,20 @@ Finding filed_under(const Rule& rule, Finding finding) {
 }
 
 void sort_findings(Findings& findings) {
-  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-    return std::tuple(finding.standing, finding.severity, rule_position(finding.rule));
+  // A rule's findings of one severity stay together, so it is their groups that are ranked.
+  struct Rank {
+    bool is_off_path = true;
+    std::uint64_t size = 0;
+  };
+  std::map<std::tuple<Standing, Severity, std::string>, Rank> ranks;
+  for (const Finding& finding : findings) {
+    Rank& rank = ranks[{finding.standing, finding.severity, finding.rule}];
+    rank.is_off_path = rank.is_off_path && (finding.chain.empty() || finding.wasted > 0);
+    rank.size += finding.wasted;
+  }
+  std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
+    const Rank& rank = ranks.at({finding.standing, finding.severity, finding.rule});
+    return std::tuple(finding.standing, finding.severity, rank.is_off_path, ~rank.size, rule_position(finding.rule));
   });
 }
 

@@ -9,7 +9,7 @@
 
 namespace dllscope::rules {
 
-/// In the order of the reference page, which is also the order of findings of equal severity.
+/// In the order of the reference page.
 std::span<const Rule* const> all_rules();
 std::vector<RuleInfo> rule_descriptions();
 
@@ -18,7 +18,8 @@ std::size_t rule_position(std::string_view id);
 
 /// Gives the finding the rule's ID, and the rule's symptom and fix unless it has its own.
 Finding filed_under(const Rule& rule, Finding finding);
-/// Open findings first, worst first, then in the table's order. Keeps the order within a rule.
+/// Open findings first, and worst first. Then come rules with a finding that an import leads to, then those that find
+/// the most waste, then the rest in the table's order. Keeps the order within a rule.
 void sort_findings(Findings& findings);
 
 }  // namespace dllscope::rules

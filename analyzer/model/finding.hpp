@@ -32,6 +32,8 @@ struct Finding {
   std::vector<std::string> other_paths;
   /// The name of the distribution at fault. Empty if there is none.
   std::string distribution;
+  /// Bytes that the fix would save.
+  std::uint64_t wasted = 0;
   Standing standing = Standing::open;
   std::string waiver_reason;
 };

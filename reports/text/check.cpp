@@ -27,8 +27,8 @@ void write_group(Page& page, std::span<const Finding> group) {
   const std::size_t shown = rows_to_show(page, group.size(), is_error ? most_errors : most_warnings);
   std::vector<Row> rows;
   for (const Finding& finding : group.first(shown)) {
-    rows.push_back({{rows.empty() ? "Problem" : "", Tone::faint}, {sentence_of(finding)}});
-    if (!finding.chain.empty() && (is_error || verbose))
+    rows.push_back({{"Problem", Tone::faint}, {sentence_of(finding)}});
+    if (!finding.chain.empty() && (verbose || (is_error && &finding == &first)))
       rows.push_back({{"Chain", Tone::faint}, {chain_of(finding), Tone::faint}});
     if (!verbose) continue;
     for (const std::string& path : finding.other_paths)

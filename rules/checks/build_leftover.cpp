@@ -35,6 +35,7 @@ Findings check(const Evidence& evidence) {
     if (files[file].download_size)
       message += fmt::format(", {} of the download", format_size(*files[file].download_size));
     findings.push_back(evidence.about(file, Severity::warning, std::move(message)));
+    findings.back().wasted = files[file].size;
   }
   return findings;
 }

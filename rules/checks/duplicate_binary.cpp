@@ -34,6 +34,7 @@ Findings check(const Evidence& evidence) {
                          fmt::format("{} ({}) is {} {}", evidence.label(file), format_size(size),
                                      duplicate.kind == DuplicateKind::identical ? "identical to" : "a renamed copy of",
                                      evidence.label(kept))));
+      findings.back().wasted = size;
     }
   }
   return findings;

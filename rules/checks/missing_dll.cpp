@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -9,29 +11,59 @@
 namespace dllscope::rules {
 namespace {
 
-Finding absent(const Evidence& evidence, const Binding& binding) {
-  const std::string_view dll = file_name(binding.link.name);
-  const bool from_studio = has_role(dll, Role::studio_only);
-  Finding finding = evidence.about(
-      binding, Severity::error,
-      fmt::format("{} {} {}, which {}", evidence.label(binding.file), verb_of(binding.link), dll,
-                  from_studio ? "only Visual Studio installs" : "is not shipped and is no part of Windows or Python"));
-  if (evidence.inventory.kind == InputKind::binary && !from_studio) {
-    finding.severity = std::max(finding.severity, Severity::warning);
-    finding.message += "; only its own folder was scanned";
+/// The imports of one file that fail for one cause.
+using Lack = std::vector<const Binding*>;
+
+/// Each DLL that a required file lacks is a cause. For any other file, all that it lacks are one: some optional
+/// product is not installed.
+std::vector<Lack> lacks_of(const std::vector<const Binding*>& bindings) {
+  std::vector<Lack> lacks;
+  std::map<std::tuple<FileId, EdgeKind, std::string>, std::size_t> positions;
+  for (const Binding* binding : bindings) {
+    const bool stands_alone = binding->need == Need::required && binding->fault == Fault::absent;
+    const std::string cause = stands_alone ? binding->link.name : binding->link.resolution.requirement;
+    const auto [found, is_new] = positions.try_emplace({binding->file, binding->link.kind, cause}, lacks.size());
+    if (is_new) lacks.emplace_back();
+    lacks[found->second].push_back(binding);
   }
-  if (from_studio) finding.fix = "Build with /openmp instead of /openmp:llvm, or link an OpenMP runtime that you ship.";
-  if (binding.link.kind == EdgeKind::delay_import)
-    finding.symptom = "The process crashes at the first call into that DLL.";
+  return lacks;
+}
+
+/// `tail` goes on from "a.pyd imports b.dll and c.dll, ".
+Finding about_lack(const Evidence& evidence, const Lack& lack, Severity severity, std::string_view tail) {
+  constexpr std::size_t most_names = 8;
+  std::vector<std::string> dlls;
+  for (const Binding* binding : lack) dlls.emplace_back(file_name(binding->link.name));
+  std::ranges::sort(dlls);
+  const Binding& first = *lack.front();
+  Finding finding = evidence.about(
+      first, severity,
+      fmt::format("{} {} {}, {}", evidence.label(first.file), verb_of(first.link), list_of(dlls, most_names), tail));
+  finding.subject = fold_case(join(dlls, " "));
   return finding;
 }
 
-Finding unscanned(const Evidence& evidence, const Binding& binding) {
-  const std::string& requirement = binding.link.resolution.requirement;
-  Finding finding = evidence.about(
-      binding, Severity::warning,
-      fmt::format("{} {} {}, which should come from the requirement {}, and that was not scanned",
-                  evidence.label(binding.file), verb_of(binding.link), file_name(binding.link.name), requirement));
+Finding absent(const Evidence& evidence, const Lack& lack) {
+  const Link& link = lack.front()->link;
+  if (lack.size() == 1 && has_role(link.name, Role::studio_only)) {
+    Finding finding = about_lack(evidence, lack, Severity::error, "which only Visual Studio installs");
+    finding.fix = "Build with /openmp instead of /openmp:llvm, or link an OpenMP runtime that you ship.";
+    return finding;
+  }
+  if (evidence.inventory.kind == InputKind::binary) {
+    return about_lack(evidence, lack, Severity::warning, "which its own folder lacks, and no other was scanned");
+  }
+  Finding finding =
+      about_lack(evidence, lack, Severity::error, "which neither the package, Windows nor Python supplies");
+  if (link.kind == EdgeKind::delay_import) finding.symptom = "The process crashes at the first call into that DLL.";
+  return finding;
+}
+
+Finding unscanned(const Evidence& evidence, const Lack& lack) {
+  const std::string& requirement = lack.front()->link.resolution.requirement;
+  Finding finding =
+      about_lack(evidence, lack, Severity::warning,
+                 fmt::format("which should come from {}, a requirement that was not scanned", requirement));
   finding.symptom = fmt::format("Nothing, if {} brings the DLL. Otherwise WinError 126.", requirement);
   finding.fix = fmt::format("To settle it, pass the wheel of {} with --with.", requirement);
   return finding;
@@ -39,10 +71,9 @@ Finding unscanned(const Evidence& evidence, const Binding& binding) {
 
 Findings check(const Evidence& evidence) {
   Findings findings;
-  for (const Binding* binding : evidence.bindings_with(Fault::absent)) findings.push_back(absent(evidence, *binding));
-  for (const Binding* binding : evidence.bindings_with(Fault::unscanned)) {
-    findings.push_back(unscanned(evidence, *binding));
-  }
+  for (const Lack& lack : lacks_of(evidence.bindings_with(Fault::absent))) findings.push_back(absent(evidence, lack));
+  for (const Lack& lack : lacks_of(evidence.bindings_with(Fault::unscanned)))
+    findings.push_back(unscanned(evidence, lack));
   return findings;
 }
 

@@ -23,6 +23,7 @@ Findings check(const Evidence& evidence) {
     findings.push_back(evidence.about(
         binary.file, Severity::note,
         fmt::format("{} holds {} of symbols and debug data", evidence.label(binary.file), format_size(size))));
+    findings.back().wasted = size;
   }
   return findings;
 }

@@ -36,7 +36,7 @@ class UsageFinder {
     for (const Load& load : analysis_->loads) {
       if (is_private_to_a_package(load)) continue;
       loads_.push_back(&load);
-      recorder_.add_load(load, {.need = Need::required, .load = &load});
+      recorder_.add_load(load, {.need = Need::required, .exact = is_exact(load), .load = &load});
     }
     index_packages();
     const std::vector<EntryPoint> points = entry_points(*analysis_);
@@ -67,6 +67,12 @@ class UsageFinder {
            });
   }
 
+  /// Once an import has failed for another reason, the folders that its later loads search are guesswork.
+  [[nodiscard]] bool is_exact(const Load& load) const {
+    const ImportFailure* failure = load.fatal_failure();
+    return failure == nullptr || (failure->load && recorder_.overlooks_provider(failure->load->chain.back()));
+  }
+
   void index_packages() {
     // A statement of the package's own comes before one that merely runs it on the way.
     for (const bool direct : {true, false}) {
@@ -84,9 +90,7 @@ class UsageFinder {
 
   [[nodiscard]] Setting setting_of(FileId file) const {
     if (const auto found = by_package_.find(top_folder(inventory_->short_path(file))); found != by_package_.end()) {
-      // The evaluation goes on past a DLL that fails, but not past any other error.
-      const ImportFailure* failure = found->second->fatal_failure();
-      return {found->second, failure == nullptr || failure->load};
+      return {found->second, is_exact(*found->second)};
     }
     const auto found = by_distribution_.find(inventory_->files[file].distribution);
     return {found == by_distribution_.end() ? nullptr : found->second, false};
@@ -107,10 +111,11 @@ class UsageFinder {
     for (const Load* load : loads_) {
       for (const ImportFailure& failure : load->failures) {
         if (!failure.load || need_of(failure, *load) != wanted) continue;
-        recorder_.add_failure(*load, failure, wanted);
+        const Occasion occasion{.need = wanted, .exact = is_exact(*load), .load = load};
+        recorder_.add_failure(failure, occasion);
         const FileId root = root_of(failure);
         if (root == no_file || recorder_.is_bound(root)) continue;
-        recorder_.add_attempt(attempt(root, process_after(load)), {.need = wanted, .load = load});
+        recorder_.add_attempt(attempt(root, process_after(load)), occasion);
       }
     }
   }

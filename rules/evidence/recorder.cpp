@@ -11,11 +11,18 @@ namespace {
 
 bool is_table_link(EdgeKind kind) { return kind == EdgeKind::import_table || kind == EdgeKind::forwarder; }
 
+/// Of two statements that map a file, the nearer one makes the better explanation.
+bool is_shorter(const Origin& one, const Origin& other) {
+  if (one.load == nullptr || other.load == nullptr || one.load == other.load) return false;
+  return one.load->chain_to(one.node).size() < other.load->chain_to(other.node).size();
+}
+
 }  // namespace
 
 void Recorder::add_use(FileId file, Need need, Origin origin) {
   const auto [found, is_new] = usage_.uses.try_emplace(file, Usage::Use{need, origin});
-  if (!is_new && need < found->second.need) found->second = {need, origin};
+  Usage::Use& use = found->second;
+  if (!is_new && (need < use.need || (need == use.need && is_shorter(origin, use.origin)))) use = {need, origin};
 }
 
 Need Recorder::need_within(FileId file, Need need) const {
@@ -44,7 +51,9 @@ void Recorder::add_load(const Load& load, Occasion occasion) {
   bound_.merge(mapped);
 }
 
-void Recorder::add_failure(const Load& load, const ImportFailure& failure, Need need) {
+void Recorder::add_failure(const ImportFailure& failure, Occasion occasion) {
+  const Load& load = *occasion.load;
+  const Need need = occasion.need;
   const Origin call{.where = failure.where, .load = &load, .node = failure.from};
   for (const Link& link : failure.load->chain) {
     const FileId target = link.resolution.file;
@@ -53,14 +62,14 @@ void Recorder::add_failure(const Load& load, const ImportFailure& failure, Need 
   }
   const Link& broken = failure.load->chain.back();
   if (broken.importer != no_file) {
-    add_link(broken, broken.importer, {.need = need, .load = &load});
+    add_link(broken, broken.importer, occasion);
   } else if (need == Need::required) {
     // Trying names until one loads is common, so a call counts only if it ends the import.
     const FileId caller = failure.where.file != no_file ? failure.where.file : load.nodes[failure.from].file;
     const FileId file = caller != no_file ? caller : intended_provider(broken, no_file, false);
     if (file == no_file) return;
     add_use(file, need, call);
-    add_link(broken, file, {.need = need, .load = &load});
+    add_link(broken, file, occasion);
   }
 }
 

@@ -27,7 +27,7 @@ class Recorder {
   /// The images that a load maps, and the imports that it binds.
   void add_load(const Load& load, Occasion occasion);
   /// The way down to the link that breaks.
-  void add_failure(const Load& load, const ImportFailure& failure, Need need);
+  void add_failure(const ImportFailure& failure, Occasion occasion);
   /// The links of each image whose imports are not bound yet.
   void add_attempt(const loader::Attempt& attempt, Occasion occasion);
   void add_link(const Link& link, FileId file, Occasion occasion);

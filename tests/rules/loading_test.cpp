@@ -91,6 +91,12 @@ TEST_CASE("Many files with one cause make one finding") {
   CHECK(finding.other_paths == Lines{"a/c.pyd", "a/d.pyd", "a/e.pyd", "a/f.pyd"});
 }
 
+TEST_CASE("All that an optional file lacks is one cause") {
+  const std::string needy = extension({"b.dll", "c.dll"});
+  CHECK(only(check(package(extension(), {{"a/_video.pyd", needy}})), "missing-dll").subject == "b.dll c.dll");
+  CHECK(found(check(package(needy)), "missing-dll").size() == 2);
+}
+
 TEST_CASE("unsearched-dll fires until the folder is registered") {
   const std::string registers = "import os\nos.add_dll_directory(os.path.join(os.path.dirname(__file__), 'lib'))\n";
   FileContents files = package(extension({"b.dll"}), {{"a/lib/b.dll", linking({})}});
