@@ -53,7 +53,7 @@ std::string signed_size(const SizeChange& change) {
 
 std::string transition_of(const SizeChange& change) {
   if (!change.before || !change.after) return change.before ? "removed" : "added";
-  if (change.before == change.after) return format_size(*change.after);
+  if (format_size(*change.before) == format_size(*change.after)) return format_size(*change.after);
   return fmt::format("{} -> {}", format_size(*change.before), format_size(*change.after));
 }
 

@@ -75,7 +75,7 @@ void write_verdict(Page& page, const Gate& gate) {
   page.line(gate.headline(), gate.failed() || !gate.complete ? Tone::error : Tone::good);
   std::vector<std::string> inputs;
   if (!gate.configuration.empty()) inputs.push_back("Configuration: " + gate.configuration);
-  if (!gate.baseline.empty()) inputs.push_back("Compared with: " + gate.baseline);
+  if (!gate.baseline.empty()) inputs.push_back("Baseline: " + gate.baseline);
   if (gate.fail_on != Severity::error)
     inputs.push_back(fmt::format("Fails on: {}", gate.fail_on ? name_of(*gate.fail_on) : "nothing"));
   if (!inputs.empty()) page.line(join(inputs, "   "), Tone::faint);
@@ -84,8 +84,7 @@ void write_verdict(Page& page, const Gate& gate) {
 void write_findings_briefly(Page& page, std::span<const Finding> findings) {
   std::vector<Row> rows;
   for (const std::span<const Finding> group : group_findings(findings)) {
-    const bool shows_all = page.style().verbose || group.front().severity == Severity::error;
-    const std::size_t shown = shows_all ? rows_to_show(page, group.size(), most_errors) : 1;
+    const std::size_t shown = page.style().verbose ? group.size() : 1;
     for (const Finding& finding : group.first(shown)) {
       std::string text = sentence_of(finding);
       if (!finding.waiver_reason.empty()) text += " Reason: " + finding.waiver_reason;

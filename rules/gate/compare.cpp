@@ -160,6 +160,7 @@ std::vector<OutsideChange> outside_dlls(const Snapshot& snapshot) {
   }
   std::vector<OutsideChange> dlls;
   for (auto& [dll, paths] : importers) {
+    std::ranges::stable_sort(paths, std::greater{}, [&](const std::string& path) { return snapshot.files.at(path); });
     const Supplier supplier = loader::is_known_dll(dll) ? Supplier::windows : loader::system_supplier(dll);
     dlls.push_back({.name = dll, .supplier = supplier, .importers = std::move(paths)});
   }

@@ -18,13 +18,15 @@ using Names = std::map<std::string, std::string>;
 /// What builds of one release should agree on, by its title.
 using Traits = std::map<std::string, Names>;
 
+constexpr std::string_view binaries_title = "binaries";
+
 Traits traits_of(const Snapshot& snapshot) {
   Traits traits;
   const auto add = [&](std::string_view title, std::string_view name) {
     traits[std::string(title)].emplace(stable_name(name), name);
   };
   for (const auto& [path, binary] : snapshot.binaries) {
-    add("binaries", file_name(path));
+    add(binaries_title, file_name(path));
     for (const auto& [kind, names] : binary.runtimes) {
       for (const std::string& name : names) add(title_of(kind), name);
     }
@@ -71,9 +73,12 @@ Findings check_agreement(const Snapshot& snapshot, std::span<const Snapshot> all
   Traits own = traits_of(snapshot);
   for (const std::string& title : titles) {
     const auto votes = [&](Traits& one) {
-      return std::ranges::count_if(traits, [&](Traits& other) {
+      const auto alike = std::ranges::count_if(traits, [&](Traits& other) {
         return only_in(one[title], other[title]).empty() && only_in(other[title], one[title]).empty();
       });
+      // In a tie, the odd one out is the wheel that needs more, or ships less.
+      const auto size = std::ssize(one[title]);
+      return std::pair(alike, title == binaries_title ? size : -size);
     };
     const auto usual = std::ranges::max_element(traits, {}, votes);
     const std::vector<std::string> extra = only_in(own[title], (*usual)[title]);

@@ -86,7 +86,6 @@ TEST_CASE("An import is unguarded only if its module cannot do without it on Win
            "if os.name in ('nt', 'ce') or other: import m",
            "if sys.platform.startswith('linux') and other: pass\nelif platform.system() != 'Darwin': import m",
            "if not typing.TYPE_CHECKING: import m",
-           "try: import m\nexcept ImportError: raise Friendly()",
            "x = importlib.import_module('m').x",
        }) {
     CAPTURE(source);
@@ -100,6 +99,7 @@ TEST_CASE("An import is unguarded only if its module cannot do without it on Win
            "if os.name == 'nt' and other: import m",
            "if other: pass\nelif os.name == 'nt': import m",
            "try: import m\nexcept ImportError: pass",
+           "try: import m\nexcept ImportError: raise Friendly()",
            "try: pass\nexcept ImportError: import m",
            "with suppress(ImportError): import m",
            "for a in b: import m",

@@ -34,6 +34,7 @@ TEST_CASE("Severity follows reach") {
   CHECK(with({}) == warning);
   CHECK(with({{"a/gpu.py", "from . import _gpu"}}) == error);
   CHECK(with({{"a/gpu.py", "def f():\n  from . import _gpu"}}) == warning);
+  CHECK(with({{"a/gpu.py", "try:\n  from . import _gpu\nexcept ImportError:\n  raise RuntimeError('no')"}}) == warning);
   CHECK(with({{"a/tests/test_gpu.py", "from a import _gpu"}}) == warning);
   CHECK(with({{"a/__init__.py", "try:\n  from . import _gpu\nexcept ImportError:\n  pass"}}) == warning);
   CHECK(with({{"a/__init__.py", "try:\n  from . import _gpu\nexcept ImportError:\n  raise RuntimeError('no')"}}) ==
@@ -55,7 +56,7 @@ TEST_CASE("Plug-ins, executables and delay imports get a note") {
   const Analysis analysis = check(package(extension({}, {.imports = {{.dll = "late.dll", .delay = true}}}),
                                           {{"a/plugins/sql.dll", linking({"libpq.dll"})},
                                            {"a/tool.exe", build_pe({.imports = {{"gone.dll"}}, .is_dll = false})}}));
-  CHECK(found(analysis, "missing-dll") == Lines{"note a/plugins/sql.dll", "note a/tool.exe", "note a/_core.pyd"});
+  CHECK(found(analysis, "missing-dll") == Lines{"note a/_core.pyd", "note a/plugins/sql.dll", "note a/tool.exe"});
 }
 
 TEST_CASE("A ctypes call counts only if it ends the import") {
@@ -121,6 +122,13 @@ TEST_CASE("unsearched-dll fires until the folder is registered") {
     files["a/__init__.py"] = registers + "import _core";
     CHECK(check(files).findings.empty());
   }
+}
+
+TEST_CASE("An extension that links another may count on an earlier import of it") {
+  const Analysis analysis = check(package(extension(), {{"a/late.py", "from . import _late"},
+                                                        {"a/_late.pyd", extension({"base.pyd"})},
+                                                        {"a/other/base.pyd", extension()}}));
+  CHECK(found(analysis, "unsearched-dll") == Lines{"warning a/_late.pyd"});
 }
 
 TEST_CASE("missing-symbol is one finding, with readable names") {

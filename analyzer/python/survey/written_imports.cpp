@@ -25,13 +25,6 @@ bool hands_module_to_lazy_loader(const Expression& call) {
   return callee.starts_with("attach") || callee.find("lazy") != std::string::npos;
 }
 
-/// Whether the import fails even so, perhaps with a friendlier message.
-bool only_raises_again(const Try& attempt) {
-  return std::ranges::all_of(attempt.handlers, [](const Handler& handler) {
-    return handler.body.size() == 1 && handler.body.front()->kind == StatementKind::raise;
-  });
-}
-
 class ImportFinder {
  public:
   WrittenImports find(const Module& module) && {
@@ -84,10 +77,10 @@ class ImportFinder {
   }
 
   void visit_clauses(const Try& attempt, ImportContext context) {
-    const ImportContext on_success = only_raises_again(attempt) ? context : under_guard(context);
-    visit(attempt.body, on_success);
+    // Even a handler that only raises again shows that the author expects the import to fail for some users.
+    visit(attempt.body, under_guard(context));
     for (const Handler& handler : attempt.handlers) visit(handler.body, under_guard(context));
-    visit(attempt.otherwise, on_success);
+    visit(attempt.otherwise, under_guard(context));
     visit(attempt.finally, context);
   }
 
