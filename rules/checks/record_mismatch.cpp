@@ -18,7 +18,10 @@ Finding altered(const Evidence& evidence, FileId file) {
 
 Findings check(const Evidence& evidence) {
   Findings findings;
-  for (const FileId file : *evidence.analysis.altered_files) findings.push_back(altered(evidence, file));
+  for (const FileId file : *evidence.analysis.altered_files) {
+    // Whoever installs a distribution again writes their own name there.
+    if (!evidence.path(file).ends_with(".dist-info/INSTALLER")) findings.push_back(altered(evidence, file));
+  }
   for (const Distribution& distribution : evidence.inventory.distributions) {
     if (distribution.installed_by_conda) continue;
     for (const std::string& path : distribution.absent_files) {

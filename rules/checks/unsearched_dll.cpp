@@ -13,7 +13,7 @@ namespace {
 std::unordered_set<FileId> found_elsewhere(const Evidence& evidence) {
   std::unordered_set<FileId> found;
   for (const Binding& binding : evidence.usage.bindings) {
-    if (binding.need == Need::required && binding.fault == Fault::none) found.insert(binding.link.resolution.file);
+    if (binding.need != Need::idle && binding.fault == Fault::none) found.insert(binding.link.resolution.file);
   }
   return found;
 }

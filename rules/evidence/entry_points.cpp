@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
@@ -11,21 +12,43 @@
 namespace dllscope::rules {
 namespace {
 
-/// For each module, an import that runs whenever its importer does. An importer that is itself only ever imported
-/// under a guard, or is a test or an example, does not count.
-std::unordered_map<FileId, Place> unguarded_imports(const Survey& survey, const Inventory& inventory) {
-  std::unordered_map<FileId, bool> always_guarded;
-  for (const SourceImport& import : survey.imports) {
-    if (lies_in(inventory.short_path(import.where.file), Role::side_folder)) continue;
-    bool& guarded = always_guarded.try_emplace(import.module, true).first->second;
-    guarded = guarded && import.context == ImportContext::guarded;
+/// The modules that their own package treats as optional: they are imported, but only under a guard, in a function, or
+/// by other such modules. A subpackage that is imported in a function is there for users all the same.
+std::unordered_set<FileId> optional_modules(const std::vector<SourceImport>& imports, const Inventory& inventory) {
+  std::unordered_map<FileId, std::size_t> firm_importers;
+  std::unordered_map<FileId, std::vector<FileId>> firm_imports;
+  for (const SourceImport& import : imports) {
+    std::size_t& count = firm_importers[import.module];
+    const bool is_package = file_name(inventory.files[import.module].path).starts_with("__init__.");
+    if (import.context == ImportContext::unguarded || (import.context == ImportContext::deferred && is_package)) {
+      ++count;
+      firm_imports[import.where.file].push_back(import.module);
+    }
   }
+  std::vector<FileId> optional;
+  for (const auto& [module, count] : firm_importers) {
+    if (count == 0) optional.push_back(module);
+  }
+  for (std::size_t next = 0; next < optional.size(); ++next) {
+    for (const FileId module : firm_imports[optional[next]]) {
+      if (--firm_importers[module] == 0) optional.push_back(module);
+    }
+  }
+  return {optional.begin(), optional.end()};
+}
+
+/// For each extension, an import that runs whenever its importer does. Tests, examples and optional modules do not
+/// count.
+std::unordered_map<FileId, Place> unguarded_imports(const Survey& survey, const Inventory& inventory) {
+  std::vector<SourceImport> imports = survey.imports;
+  std::erase_if(imports, [&](const SourceImport& import) {
+    return lies_in(inventory.short_path(import.where.file), Role::side_folder);
+  });
+  const std::unordered_set<FileId> optional = optional_modules(imports, inventory);
   std::unordered_map<FileId, Place> places;
-  for (const SourceImport& import : survey.imports) {
-    if (import.context != ImportContext::unguarded || !is_pyd(inventory.files[import.module].path)) continue;
-    if (lies_in(inventory.short_path(import.where.file), Role::side_folder)) continue;
-    const auto importer = always_guarded.find(import.where.file);
-    if (importer == always_guarded.end() || !importer->second) places.try_emplace(import.module, import.where);
+  for (const SourceImport& import : imports) {
+    if (import.context != ImportContext::unguarded || optional.contains(import.where.file)) continue;
+    if (is_pyd(inventory.files[import.module].path)) places.try_emplace(import.module, import.where);
   }
   return places;
 }

@@ -35,6 +35,9 @@ TEST_CASE("Severity follows reach") {
   CHECK(with({{"a/gpu.py", "from . import _gpu"}}) == error);
   CHECK(with({{"a/gpu.py", "def f():\n  from . import _gpu"}}) == warning);
   CHECK(with({{"a/gpu.py", "try:\n  from . import _gpu\nexcept ImportError:\n  raise RuntimeError('no')"}}) == warning);
+  const char* later = "def f():\n  from . import api";
+  CHECK(with({{"a/lazy.py", later}, {"a/api.py", "from . import gpu"}, {"a/gpu.py", "from . import _gpu"}}) == warning);
+  CHECK(with({{"a/lazy.py", later}, {"a/api/__init__.py", "from .. import _gpu"}}) == error);
   CHECK(with({{"a/tests/test_gpu.py", "from a import _gpu"}}) == warning);
   CHECK(with({{"a/__init__.py", "try:\n  from . import _gpu\nexcept ImportError:\n  pass"}}) == warning);
   CHECK(with({{"a/__init__.py", "try:\n  from . import _gpu\nexcept ImportError:\n  raise RuntimeError('no')"}}) ==
