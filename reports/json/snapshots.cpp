@@ -29,7 +29,7 @@ std::string text_at(const Saved& object, const char* key) {
 std::uint64_t size_at(const Saved& object, const char* key) {
   constexpr std::uint64_t largest = std::uint64_t{1} << 56U;
   const Saved& value = object.at(key);
-  if (!value.is_number_unsigned() || value > largest) throw ReadError(fmt::format("'{}' is no size", key));
+  if (!value.is_number_unsigned() || value > largest) throw ReadError(fmt::format("'{}' is no whole number", key));
   return value.get<std::uint64_t>();
 }
 
