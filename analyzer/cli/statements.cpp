@@ -1,6 +1,7 @@
 #include "analyzer/cli/statements.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/format.h>
 
@@ -8,12 +9,14 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/file_list.hpp"
+#include "analyzer/model/module_names.hpp"
 
 namespace dllscope::cli {
 namespace {
 
 using python::Program;
 using python::Statement;
+using python::TopLevelModule;
 
 std::string python_literal(std::string_view text) {
   std::string literal = "'";
@@ -46,30 +49,67 @@ std::vector<Candidate> lone_binaries(const Program& program) {
   return candidates;
 }
 
-std::vector<Candidate> top_level_packages(const Program& program) {
-  const input::Environment& environment = program.environment();
-  const Inventory& inventory = environment.inventory();
-  const loader::Catalog& catalog = program.catalog();
+/// What runs when the module at this path is imported. `no_file` for a bare folder.
+FileId code_of(std::string_view path, const Program& program) {
+  for (const std::string& file : {std::string(path), join_path(path, "__init__.py")}) {
+    if (const FileId found = program.environment().find(file); found != no_file) return found;
+  }
+  const std::vector<FileId> compiled = program.catalog().matching(join_path(path, "__init__*.pyd"));
+  return compiled.empty() ? no_file : compiled.front();
+}
+
+/// A namespace package runs nothing, so the outermost real modules in it that hold an extension stand for it.
+std::vector<TopLevelModule> members_of(const TopLevelModule& space, const Program& program) {
+  const std::size_t root = space.path.size() - file_name(space.path).size();
+  std::vector<TopLevelModule> members;
+  for (const FileId extension : program.catalog().matching(space.path + "/*.pyd")) {
+    const std::string& path = program.catalog().path(extension);
+    std::size_t end = path.find('/', space.path.size() + 1);
+    while (end != std::string::npos && code_of(path.substr(0, end), program) == no_file) end = path.find('/', end + 1);
+    const std::string member = path.substr(0, end);
+    const std::string name = module_name_of(member.substr(root) + (end == std::string::npos ? "" : "/__init__.py"));
+    if (!name.empty() && (members.empty() || members.back().name != name)) members.push_back({name, member});
+  }
+  return members;
+}
+
+std::vector<TopLevelModule> outermost_modules(const Program& program) {
+  std::vector<TopLevelModule> modules;
+  std::vector<TopLevelModule> members;
+  StringSet paths;
+  for (const TopLevelModule& module : python::top_level_modules(program)) {
+    if (code_of(module.path, program) == no_file) {
+      // The prefix is on `sys.path` too, but Lib and Library are no packages.
+      const bool in_site =
+          std::ranges::count(program.environment().inventory().site_folders, parent_folder(module.path)) > 0;
+      if (in_site) std::ranges::move(members_of(module, program), std::back_inserter(members));
+    } else if (paths.insert(module.path).second) {
+      modules.push_back(module);
+    }
+  }
+  // A .pth file may have made them top-level modules already.
+  std::ranges::copy_if(members, std::back_inserter(modules),
+                       [&](auto& member) { return !paths.contains(member.path); });
+  return modules;
+}
+
+bool ships_library(const std::string& path, const loader::Catalog& catalog) {
   const auto is_library = [&](FileId file) { return catalog.binaries().find(file)->is_dll; };
+  return catalog.at(path) != no_file || std::ranges::any_of(catalog.matching(path + "/*"), is_library);
+}
+
+std::vector<Candidate> top_level_packages(const Program& program) {
+  const Inventory& inventory = program.environment().inventory();
   std::vector<Candidate> candidates;
   std::vector<Candidate> side_packages;
-  for (const python::TopLevelModule& module : python::top_level_modules(program)) {
-    FileId file = environment.find(module.path);
-    std::vector<FileId> binaries = catalog.matching(file == no_file ? module.path + "/*" : module.path);
-    std::erase_if(binaries, std::not_fn(is_library));
-    if (file == no_file) file = environment.find(join_path(module.path, "__init__.py"));
-    // A bare folder, such as one of DLLs, runs nothing when it is imported.
-    const auto is_initializer = [&](FileId binary) {
-      return matches_wildcard(module.path + "/__init__.*", catalog.path(binary));
-    };
-    if (const auto found = std::ranges::find_if(binaries, is_initializer); found != binaries.end()) file = *found;
-    if (file == no_file || inventory.files[file].supporting) continue;
+  for (const auto& [name, path] : outermost_modules(program)) {
+    const FileId file = code_of(path, program);
+    if (inventory.files[file].supporting) continue;
     // Reports show the first import that meets a fault, and people know a distribution by the package of its name.
-    const bool is_main =
-        normalize_distribution_name(inventory.owner_name(file)) == normalize_distribution_name(module.name);
-    (is_main ? candidates : side_packages).push_back({module_statement(module.name), !binaries.empty()});
+    const bool is_main = normalize_distribution_name(inventory.owner_name(file)) == normalize_distribution_name(name);
+    (is_main ? candidates : side_packages).push_back({module_statement(name), ships_library(path, program.catalog())});
   }
-  candidates.insert(candidates.end(), side_packages.begin(), side_packages.end());
+  std::ranges::move(side_packages, std::back_inserter(candidates));
   return candidates;
 }
 

@@ -61,6 +61,13 @@ def test_without_import_each_package_with_a_binary_gets_a_load(dllscope, env_cop
     ]
 
 
+def test_a_namespace_package_is_imported_through_its_members(dllscope, env_copy):
+    (env_copy / SITE / "studio" / "tools").mkdir(parents=True)
+    (env_copy / SITE / "ember_video").rename(env_copy / SITE / "studio" / "tools" / "video")
+    statements = [load["statement"] for load in dllscope.environment("scan", env_copy)["loads"]]
+    assert statements == ["import ember", "import ember_gpu", "import studio.tools.video"]
+
+
 def test_a_script_loads_what_its_imports_do(dllscope, sample_env, tmp_path):
     script = tmp_path / "app.py"
     script.write_bytes(b"\xef\xbb\xbfif __name__ == '__main__':\r\n    import ember\r\n")
