@@ -46,6 +46,6 @@ install(SCRIPT cmake/bundle.cmake)
 if(SKBUILD AND LINUX)
   install(CODE "
     file(GLOB binaries \"\${CMAKE_INSTALL_PREFIX}/bin/*\" \"\${CMAKE_INSTALL_PREFIX}/${library_folder}/*\")
-    execute_process(COMMAND [[${Python_EXECUTABLE}]] [[${PROJECT_SOURCE_DIR}/package/relax_versions.py]] \${binaries}
+    execute_process(COMMAND [[${Python_EXECUTABLE}]] [[${PROJECT_SOURCE_DIR}/package/fit_manylinux.py]] \${binaries}
                     COMMAND_ERROR_IS_FATAL ANY)")
 endif()
