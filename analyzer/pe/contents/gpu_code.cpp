@@ -8,6 +8,7 @@
 #include "analyzer/pe/contents/gpu_code.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

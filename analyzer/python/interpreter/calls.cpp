@@ -1,6 +1,7 @@
 #include "analyzer/python/interpreter/calls.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "analyzer/python/imports/compiled_code.hpp"
 #include "analyzer/python/imports/world.hpp"
