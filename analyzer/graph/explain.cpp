@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
@@ -48,16 +50,32 @@ void add_off_path(Explanation& explanation, const Analysis& analysis, const std:
   std::ranges::stable_sort(explanation.off_path, std::greater{}, [&](FileId file) { return files[file].size; });
 }
 
+/// Fatal before caught before first use, then the shortest chain.
+auto gravity_of(const Absence& absence) {
+  const ImportFailure* failure = absence.failure;
+  return std::tuple(failure == nullptr, failure != nullptr && failure->caught,
+                    failure == nullptr ? 0 : failure->load->chain.size());
+}
+
+/// Loaders try again with other flags, and many loads pass through one importer. Each importer is told of once: with
+/// the folders of its first attempt, and its gravest failure.
 void add_absences(Explanation& explanation, const Load& load, const PathTest& fits) {
-  const auto is_absent = [&](const Link& link) { return !link.resolution.found() && fits(file_name(link.name)); };
+  std::vector<Absence> absences;
+  std::map<std::pair<FileId, std::string>, std::size_t> positions;
+  const auto add = [&](const Link& link, const ImportFailure* failure) {
+    if (link.resolution.found() || !fits(file_name(link.name))) return;
+    const Absence absence{&load, &link, failure};
+    const auto [position, is_new] =
+        positions.try_emplace({link.importer, fold_case(file_name(link.name))}, absences.size());
+    if (is_new) absences.push_back(absence);
+    if (gravity_of(absence) < gravity_of(absences[position->second])) absences[position->second].failure = failure;
+  };
   for (const ImportFailure& failure : load.failures) {
-    if (failure.load && is_absent(failure.load->chain.back())) {
-      explanation.absences.push_back({&load, &failure.load->chain.back(), &failure});
-    }
+    if (failure.load) add(failure.load->chain.back(), &failure);
   }
-  for (const Link& link : load.first_use) {
-    if (is_absent(link)) explanation.absences.push_back({&load, &link});
-  }
+  for (const Link& link : load.first_use) add(link, nullptr);
+  std::ranges::stable_sort(absences, {}, gravity_of);
+  explanation.absences.insert(explanation.absences.end(), absences.begin(), absences.end());
 }
 
 Explanation explain_module(const Analysis& analysis, std::string_view name) {

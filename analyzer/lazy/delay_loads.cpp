@@ -137,10 +137,7 @@ class DelayLoad {
   void check_calls(Depth depth) {
     std::string doubt = "the files do not tell whether it is called during the import; a call would cancel the saving";
     for (const Importer& importer : candidate_.action.importers) {
-      if (depth == Depth::measure && calls_as_it_starts(importer.file)) {
-        candidate_.block("called-at-import",
-                         fmt::format("the start-up code of {} has a call into it", short_name(importer.file)));
-      }
+      if (depth == Depth::measure) check_start_up(importer.file);
       const std::vector<NativeCall>& calls = graph_->load().native_calls;
       const auto call = std::ranges::find(calls, importer.file, &NativeCall::image);
       if (call == calls.end() || call->where.file == no_file) continue;
@@ -152,8 +149,27 @@ class DelayLoad {
     }
   }
 
-  [[nodiscard]] bool calls_as_it_starts(FileId importer) const {
-    return std::ranges::count(catalog_->startup().called_dlls(importer), fold_case(name_)) > 0;
+  void check_start_up(FileId importer) {
+    if (calls_as_it_starts(importer, name_)) {
+      return candidate_.block("called-at-import",
+                              fmt::format("the start-up code of {} has a call into it", short_name(importer)));
+    }
+    // A DLL that is smaller than the one it links is mostly a front for that one, and passes its calls on.
+    if (inventory_->files[importer].size >= inventory_->files[library_->file].size) return;
+    const auto front = std::ranges::find(graph_->load().images, importer, &Image::file);
+    if (front == graph_->load().images.end()) return;
+    for (const EdgeId id : graph_->entering(front->node)) {
+      const FileId caller = graph_->node(graph_->edge(id).from).file;
+      if (!is_link(graph_->edge(id)) || !calls_as_it_starts(caller, short_name(importer))) continue;
+      return candidate_.block("called-at-import",
+                              fmt::format("the start-up code of {} has a call into {}, a front for it",
+                                          short_name(caller), short_name(importer)));
+    }
+  }
+
+  [[nodiscard]] bool calls_as_it_starts(FileId caller, std::string_view dll) const {
+    return catalog_->binaries().find(caller) != nullptr &&
+           std::ranges::count(catalog_->startup().called_dlls(caller), fold_case(dll)) > 0;
   }
 
   /// The helper calls LoadLibrary without flags, so it searches PATH, and not the folders that Python added.

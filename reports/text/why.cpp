@@ -1,6 +1,7 @@
 #include "reports/text/why.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -45,7 +46,7 @@ class Answer {
     if (explanation.empty()) return page_->heading(fmt::format("Nothing here is called {}.", question_.name));
     write_each(explanation.occurrences,
                [&](const Occurrence& occurrence) { write_occurrence(occurrence, explanation.distribution); });
-    write_each(explanation.absences, [&](const Absence& absence) { write_absence(absence); });
+    write_absences(explanation.absences);
     if (explanation.distribution != no_distribution && explanation.occurrences.empty()) {
       page_->heading(
           fmt::format("{} nothing of {}", imports_load(), inventory_->distributions[explanation.distribution].name));
@@ -153,6 +154,19 @@ class Answer {
                               format_count(occurrence.importers.size() - 1, "other edge leads", "other edges lead")),
                   Tone::faint);
     }
+  }
+
+  void write_absences(const std::vector<Absence>& all) {
+    std::vector<Absence> shown;
+    std::set<std::pair<const Load*, std::string>> told;
+    for (const Absence& absence : all) {
+      if (told.emplace(absence.load, fold_case(absence.link->name)).second || question_.all) shown.push_back(absence);
+    }
+    write_each(shown, [&](const Absence& absence) { write_absence(absence); });
+    if (shown.size() == all.size()) return;
+    page_->line(fmt::format("  {} it too; --all lists them",
+                            format_count(all.size() - shown.size(), "other importer needs", "other importers need")),
+                Tone::faint);
   }
 
   void write_absence(const Absence& absence) {

@@ -22,11 +22,7 @@ def mapped(environment):
 
 
 def action_on(environment, kind, name):
-    (action,) = (
-        action
-        for action in environment["lazy"]
-        if action["action"] == kind and name in action["subject"]
-    )
+    (action,) = (action for action in environment["lazy"] if action["action"] == kind and name in action["subject"])
     return action
 
 
@@ -45,16 +41,12 @@ def test_why_gives_the_chain_with_file_and_line(dllscope, sample_env):
     chain = why["loaded"][0]["chain"]
     assert [edge["kind"] for edge in chain] == ["python-import"] * 2 + ["import-table"]
     assert chain[1]["at"].startswith(f"{SITE}/ember_gpu/__init__.py:")
-    assert (
-        "ember_gpu/__init__.py:" in dllscope("why", "gpu_fft", sample_env, *GPU).stdout
-    )
+    assert "ember_gpu/__init__.py:" in dllscope("why", "gpu_fft", sample_env, *GPU).stdout
 
 
 @pytest.mark.parametrize("name", ["ember_gpu._fft", "gpu-runtime", "ember/lib/fast*"])
 def test_why_knows_modules_distributions_and_paths(dllscope, sample_env, name):
-    assert (
-        len(dllscope.environment("why", name, sample_env, *GPU)["why"]["loaded"]) == 1
-    )
+    assert len(dllscope.environment("why", name, sample_env, *GPU)["why"]["loaded"]) == 1
 
 
 def test_why_all_lists_every_importer(dllscope, sample_env):
@@ -73,6 +65,19 @@ def test_why_explains_a_file_off_the_path(dllscope, sample_env):
 def test_why_lists_the_folders_tried_for_a_missing_dll(dllscope, sample_env):
     why = dllscope.environment("why", "codec.dll", sample_env)["why"]
     assert f"{SITE}/ember_video" in why["missing"][0]["tried"]
+
+
+def test_why_tells_of_a_retried_load_once(dllscope, env_copy):
+    (env_copy / SITE / "retry.py").write_text(
+        "import ctypes, glob, os\n"
+        "(path,) = glob.glob(os.path.dirname(__file__) + '/ember_video/*.pyd')\n"
+        "try:\n    ctypes.CDLL(path)\n"
+        "except OSError:\n    ctypes.CDLL(path, winmode=0)\n"
+    )
+    why = dllscope.environment("why", "codec.dll", env_copy, "--import", "retry")["why"]
+    (missing,) = why["missing"]
+    assert not missing["caught"]
+    assert f"{SITE}/ember_video" in missing["tried"]
 
 
 def test_why_suggests_a_near_name(dllscope, sample_env):
@@ -101,15 +106,11 @@ def test_dot_has_each_image_once(dllscope, sample_env, verb):
 
 @pytest.mark.parametrize(
     "by",
-    list(
-        itertools.combinations(["distribution", "file", "section", "kind", "reach"], 2)
-    ),
+    list(itertools.combinations(["distribution", "file", "section", "kind", "reach"], 2)),
 )
 def test_size_counts_every_byte_once(dllscope, sample_env, by):
     text = dllscope("size", sample_env, "--by", ",".join(by), "--format", "csv").stdout
-    on_disk = sum(
-        path.stat().st_size for path in sample_env.rglob("*") if path.is_file()
-    )
+    on_disk = sum(path.stat().st_size for path in sample_env.rglob("*") if path.is_file())
     assert sum(int(row["size"]) for row in csv.DictReader(io.StringIO(text))) == on_disk
 
 
@@ -125,9 +126,7 @@ def test_size_tells_gpu_code_downloads_and_memory(dllscope, sample_wheels):
     total = environment["total"]
     assert sum(part["name"].startswith("gpu-code sm_") for part in total["parts"]) > 1
     assert 0 < total["download_size"] < total["size"]
-    assert total["download_size"] == sum(
-        part["download_size"] for part in total["parts"]
-    )
+    assert total["download_size"] == sum(part["download_size"] for part in total["parts"])
     assert environment["loads"][0]["memory"]["first_use"]["files"] == 1
     assert "Run-time allocations are not in" in dllscope(*arguments).stdout
 
@@ -138,9 +137,7 @@ def test_duplicates_say_which_copy_wins_in_each_order(dllscope, env_copy):
         (env_copy / SITE / package).mkdir()
         (env_copy / SITE / package / "twin.dll").write_bytes(library)
         (env_copy / SITE / package / "__init__.py").write_text(
-            "import ctypes, os\n"
-            "os.add_dll_directory(os.path.dirname(__file__))\n"
-            "ctypes.CDLL('twin.dll')\n"
+            "import ctypes, os\nos.add_dll_directory(os.path.dirname(__file__))\nctypes.CDLL('twin.dll')\n"
         )
     found = dllscope.environment("duplicates", env_copy, "-i", "a", "-i", "b")
     (group,) = (group for group in found["duplicates"] if group["kind"] == "identical")
@@ -175,9 +172,7 @@ def test_a_deferral_that_is_made_saves_what_was_promised(dllscope, env_copy):
     assert mapped(after) == mapped(what_if) == mapped(before) - set(action["unloads"])
 
 
-def test_the_linker_takes_an_unblocked_delay_load(
-    dllscope, sample_env, project, tmp_path
-):
+def test_the_linker_takes_an_unblocked_delay_load(dllscope, sample_env, project, tmp_path):
     before = dllscope.environment("lazy", sample_env, *GPU)
     action = action_on(before, "delay-load", "gpu_blas")
     assert action["helper_finds"] and not action["blockers"]
@@ -186,20 +181,14 @@ def test_the_linker_takes_an_unblocked_delay_load(
     assert mapped(after) == mapped(before) - set(action["unloads"])
 
 
-def test_the_linker_refuses_a_delay_load_with_data(
-    dllscope, sample_env, project, tmp_path
-):
-    action = action_on(
-        dllscope.environment("lazy", sample_env, *GPU), "delay-load", "ember_cpu"
-    )
+def test_the_linker_refuses_a_delay_load_with_data(dllscope, sample_env, project, tmp_path):
+    action = action_on(dllscope.environment("lazy", sample_env, *GPU), "delay-load", "ember_cpu")
     assert [blocker["kind"] for blocker in action["blockers"]] == ["data-import"]
     refusal = link_samples(project, tmp_path, "_core", "ember_cpu")
     assert refusal.returncode != 0 and "import of data" in refusal.stderr
 
 
-@pytest.mark.parametrize(
-    "verb", [["scan"], ["why", "ember"], ["tree"], ["size"], ["duplicates"], ["lazy"]]
-)
+@pytest.mark.parametrize("verb", [["scan"], ["why", "ember"], ["tree"], ["size"], ["duplicates"], ["lazy"]])
 def test_every_verb_shows_a_what_if(dllscope, sample_env, verb):
     arguments = (*verb, sample_env, *GPU, "--delay", "gpu_blas")
     (change,) = dllscope.environment(*arguments)["what_if"]
@@ -240,9 +229,7 @@ def test_the_lists_divide_the_binaries(dllscope, sample_env):
     keep = dllscope("lazy", sample_env, *GPU, "--keep-list").stdout.splitlines()
     exclude = dllscope("lazy", sample_env, *GPU, "--exclude-list")
     binaries = dllscope.environment("scan", sample_env)["binaries"]
-    assert sorted(keep + exclude.stdout.splitlines()) == sorted(
-        binary["path"] for binary in binaries
-    )
+    assert sorted(keep + exclude.stdout.splitlines()) == sorted(binary["path"] for binary in binaries)
     assert names(exclude.stdout.splitlines()) == ["_reader"]
     assert "no reference found" in exclude.stderr
 

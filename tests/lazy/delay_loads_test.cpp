@@ -83,6 +83,16 @@ TEST_CASE("what is known of a library blocks it") {
   CHECK(kinds_of(scene.freeing("p/msvcp140-1.dll", delay_load).blockers) == Words{"runtime"});
 }
 
+TEST_CASE("a call at start-up blocks a DLL, and a larger one behind it") {
+  const PlanScene scene(linking({{"front.dll"}}, {{"p/front.dll", library(2, {{"big.dll"}, {"small.dll"}})},
+                                                  {"p/big.dll", library(9)},
+                                                  {"p/small.dll", library(1)}}),
+                        Depth::measure, {"front.dll"});
+  CHECK(kinds_of(scene.freeing("p/front.dll", delay_load).blockers) == Words{"called-at-import"});
+  CHECK(kinds_of(scene.freeing("p/big.dll", delay_load).blockers) == Words{"called-at-import"});
+  CHECK(scene.freeing("p/small.dll", delay_load).step);
+}
+
 TEST_CASE("a shared DLL is counted once, with the last step that needed it") {
   const PlanScene scene(linking({{"a.dll"}, {"b.dll"}}, {{"p/a.dll", library(5, {{"shared.dll"}})},
                                                          {"p/b.dll", library(3, {{"shared.dll"}})},

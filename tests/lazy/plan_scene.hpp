@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,7 +11,6 @@
 #include "analyzer/graph/chains.hpp"
 #include "analyzer/lazy/make_plan.hpp"
 #include "analyzer/pe/read_binaries.hpp"
-#include "analyzer/pe/startup_reader.hpp"
 #include "tests/support/memory_environment.hpp"
 #include "tests/support/pe_builder.hpp"
 
@@ -41,10 +39,27 @@ inline bool has_hazard(const Action& action, const std::string& kind) {
   return std::ranges::count(action.hazards, kind, &Obstacle::kind) > 0;
 }
 
+/// Start-up code in which every binary calls the same DLLs, and does nothing else.
+class CallingStartup : public StartupFacts {
+ public:
+  explicit CallingStartup(Words called) : called_(std::move(called)) {}
+
+  [[nodiscard]] const std::vector<CompiledImport>& imports(FileId, std::string_view) const override { return imports_; }
+  [[nodiscard]] const std::vector<StartupLoad>& loads(FileId) const override { return loads_; }
+  [[nodiscard]] const Words& called_dlls(FileId) const override { return called_; }
+
+ private:
+  Words called_;
+  std::vector<CompiledImport> imports_;
+  std::vector<StartupLoad> loads_;
+};
+
 /// The plan for `import p`.
 struct PlanScene {
-  explicit PlanScene(const testing::FileContents& files, Depth depth = Depth::measure)
-      : environment(testing::memory_environment(files)), plan(make_plan(program, statement, {}, load, depth)) {}
+  explicit PlanScene(const testing::FileContents& files, Depth depth = Depth::measure, Words called = {})
+      : environment(testing::memory_environment(files)),
+        startup(std::move(called)),
+        plan(make_plan(program, statement, {}, load, depth)) {}
 
   /// The action of a kind that frees a file, and the least besides.
   [[nodiscard]] const Action& freeing(const std::string& path, ActionKind kind) const {
@@ -66,8 +81,8 @@ struct PlanScene {
 
   input::Environment environment;
   Binaries binaries = pe::read_binaries(environment);
-  std::unique_ptr<StartupFacts> startup = pe::make_startup_reader(environment, binaries);
-  loader::Catalog catalog{environment.inventory(), binaries, *startup};
+  CallingStartup startup;
+  loader::Catalog catalog{environment.inventory(), binaries, startup};
   python::Program program{environment, catalog};
   python::Statement statement = python::import_statement("p");
   Load load = graph::with_chains(python::evaluate(program, statement));
