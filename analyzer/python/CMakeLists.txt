@@ -1,5 +1,6 @@
 dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE libs::pcre2 TBB::tbb)
 dllscope_embed(python library_facts imports/library_facts.txt)
+dllscope_embed(python processor_features imports/processor_features.txt)
 dllscope_embed(python standard_modules imports/standard_modules.txt)
 
 # The models of the standard library are compiled in as one text.

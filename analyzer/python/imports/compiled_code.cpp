@@ -1,15 +1,39 @@
 #include "analyzer/python/imports/compiled_code.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
+#include "analyzer/base/table.hpp"
 #include "analyzer/python/imports/failures.hpp"
 #include "analyzer/python/interpreter/branches.hpp"
+#include "embedded/processor_features.hpp"
 
 namespace dllscope::python {
 namespace {
 
-bool names_library(Value value) { return value.is(Kind::text) && ends_with_ignoring_case(value.text(), ".dll"); }
+/// The probable answer of a function that asks what the processor can do.
+Truth probe_processor(std::string_view function, const Arguments& arguments) {
+  static constexpr std::array<std::string_view, 4> questions{"*has*", "*have*", "*support*", "*available*"};
+  static const std::vector<TableRow> features = read_table(embedded::processor_features(), 2);
+  if (arguments.positional.size() > 1 || !matches_any(questions, function)) return Truth::unknown;
+  std::string_view subject = function;
+  for (const Value argument : arguments.positional) {
+    subject = argument.is(Kind::opaque) ? argument.opaque()->name : argument.is(Kind::text) ? argument.text() : "";
+  }
+  for (const TableRow& row : features) {
+    if (matches_any(words(row[1]), subject)) return doubted(truth_if(row[0] == "yes"));
+  }
+  return Truth::unknown;
+}
+
+/// Whether a function that we cannot look into probably loads the library that the argument names.
+bool seems_to_load(std::string_view function, Value argument) {
+  static constexpr std::array<std::string_view, 2> loaders{"*load*", "dlopen"};
+  static constexpr std::array<std::string_view, 2> libraries{"*.dll", "*.pyd"};
+  return argument.is(Kind::text) && matches_any(loaders, function) && !matches_wildcard("*download*", function) &&
+         matches_any(libraries, argument.text());
+}
 
 }  // namespace
 
@@ -44,16 +68,18 @@ std::optional<FileId> load_library(State& state, std::string_view name, std::uin
 }
 
 Value call_compiled(State& state, const Opaque& function, const Arguments& arguments) {
+  if (!arguments.positional.empty() && seems_to_load(function.name, arguments.positional.front())) {
+    const Override context(state.context, lowered(state, Certainty::likely));
+    load_library(state, arguments.positional.front().text(),
+                 loader::search::default_folders | loader::search::load_folder);
+  }
   if (function.image == no_file) return {};
   state.world.recorder.add_native_call(function.image, function.name, state.run.place);
   for (const Value argument : arguments.positional) {
-    if (names_library(argument) && fold_case(function.name).find("load") != std::string::npos) {
-      const Override context(state.context, lowered(state, Certainty::likely));
-      load_library(state, argument.text(), loader::search::default_folders | loader::search::load_folder);
-    }
     if (Dict* filled = argument.dict()) filled->open = true;
   }
-  return Value::made_by(function.image);
+  const Truth answer = probe_processor(function.name, arguments);
+  return answer == Truth::unknown ? Value::made_by(function.image) : Value(answer);
 }
 
 }  // namespace dllscope::python

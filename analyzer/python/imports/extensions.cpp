@@ -14,6 +14,7 @@
 #include "analyzer/python/imports/module_search.hpp"
 #include "analyzer/python/interpreter/comparisons.hpp"
 #include "analyzer/python/interpreter/exceptions.hpp"
+#include "analyzer/python/interpreter/iteration.hpp"
 #include "analyzer/python/interpreter/statements.hpp"
 #include "analyzer/python/source_cache.hpp"
 
@@ -128,10 +129,14 @@ void load_extension(State& state, const Origin& origin, Instance& module, std::s
   if (!world.initialised_extensions.insert(file).second) return;
   const CompiledImports imports = imports_of(world, file, name);
   for (const CompiledImport& import : imports) follow_compiled_import(state, import, *module.attributes);
+  for (const Value further : items_of(state, module.attributes->get("__further_imports__")).values) {
+    if (further.is(Kind::text))
+      follow_compiled_import(state, {.module = std::string(further.text())}, *module.attributes);
+  }
   std::string own_group = mypyc_group(imports);
-  const bool hides_imports = !own_group.empty() || std::ranges::none_of(imports, &CompiledImport::traced);
-  if (!own_group.empty() && starts_group_directly(world, file)) world.mypyc_groups.emplace(node, std::move(own_group));
-  if (hides_imports) run_source_beside(state, module, file);
+  if (own_group.empty()) return;
+  if (starts_group_directly(world, file)) world.mypyc_groups.emplace(node, std::move(own_group));
+  run_source_beside(state, module, file);
 }
 
 }  // namespace dllscope::python

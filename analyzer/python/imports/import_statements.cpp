@@ -215,7 +215,10 @@ Value import_member(State& state, Value module, std::string_view module_name, Na
   Value value = has_hook && !own.bound() ? find_attribute(state, module, member) : Value::unbound();
   if (value.bound() && value.known()) return value;
   const bool is_loaded = state.world.modules->get(std::string_view(submodule)).bound();
-  if (is_loaded || names.get("__path__").bound()) {
+  // A proxy in `sys.modules` hands out the `__path__` of the package that it wraps.
+  const bool is_package =
+      names.get("__path__").bound() || (has_hook && find_attribute(state, module, "__path__").bound());
+  if (is_loaded || is_package) {
     if (const Value imported = import_module(state, submodule, Need::optional); imported.bound()) return imported;
   }
   if (!value.bound())

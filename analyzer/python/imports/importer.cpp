@@ -59,7 +59,8 @@ class Import {
     if (is_waiting_) return {};
     name = state_.heap.text(name).text();
     const Value module = load(name, discovery);
-    if (Instance* package = parent.instance()) package->attributes->set(name.substr(name.rfind('.') + 1), module);
+    const Override lasting(state_.context, {});
+    set_attribute(state_, parent, name.substr(name.rfind('.') + 1), module);
     return module;
   }
 
@@ -222,6 +223,7 @@ Value import_module(State& state, std::string_view name, Need need) {
 }
 
 void run_pending(State& state, const Pending& pending) {
+  const Override outside(state.guard, nullptr);
   const ModuleRun running(state, pending.origin.from);
   if (pending.attempt) return commit_load(state, pending.origin, *pending.attempt);
   const auto import = [&](std::string_view name) { return Import(state, pending.origin, Need::optional).run(name); };
@@ -232,6 +234,24 @@ void run_pending(State& state, const Pending& pending) {
     for (const std::string& member : pending.names) import(fmt::format("{}.{}", pending.module, member));
   } catch (const Raised&) {
     return;
+  }
+}
+
+void run_common_pending(State& state, std::size_t first, std::size_t second) {
+  const std::deque<Pending>& queue = state.world.pending;
+  const auto subject_of = [](const Pending& pending) {
+    return pending.attempt ? pending.attempt->links.front().name : pending.module;
+  };
+  if (state.context.certainty == Certainty::possible || first == second || second == queue.size()) return;
+  const std::size_t end = queue.size();
+  state.spend(end - first);
+  StringSet asked_first;
+  for (std::size_t position = first; position < second; ++position) asked_first.insert(subject_of(queue[position]));
+  for (std::size_t position = second; position < end; ++position) {
+    if (asked_first.erase(subject_of(queue[position])) == 0) continue;
+    Pending common = queue[position];
+    common.origin.certainty = Certainty::likely;
+    run_pending(state, common);
   }
 }
 

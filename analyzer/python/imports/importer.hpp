@@ -20,6 +20,10 @@ Value import_module(State& state, std::string_view name, Need need = Need::requi
 /// Runs an import that had to wait.
 void run_pending(State& state, const Pending& pending);
 
+/// Both arms of an undecided condition have left imports and loads waiting: the first from position `first` of the
+/// queue, the second from `second`. What both ask for happens now.
+void run_common_pending(State& state, std::size_t first, std::size_t second);
+
 /// An empty module.
 Instance* make_module(State& state, Value name);
 /// Runs a source file in a module's namespace.

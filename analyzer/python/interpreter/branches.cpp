@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "analyzer/python/imports/importer.hpp"
+
 namespace dllscope::python {
 namespace {
 
@@ -97,10 +99,12 @@ Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
   // What a module does under a condition it mostly does. Functions are full of paths that are seldom taken.
   const Certainty certainty = state.run.call_depth == 0 ? Certainty::likely : Certainty::possible;
   const std::size_t mark = state.journal.size();
+  const std::size_t first_pending = state.world.pending.size();
   const Outcome first = try_arm(state, first_arm, certainty, false);
   std::vector<Change> first_changes = undo(state, mark);
   drop_dead_changes(state, first, first_changes);
 
+  const std::size_t second_pending = state.world.pending.size();
   const Outcome second = try_arm(state, second_arm, certainty, false);
   // Where one arm goes on alone, its values stand.
   const auto survives = [](const Outcome& one, const Outcome& other) {
@@ -116,6 +120,7 @@ Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
   }
   for (const Change& change : second_changes) write(state, change);
   for (const Change& change : first_changes) write(state, change);
+  run_common_pending(state, first_pending, second_pending);
 
   const Flow flow = first.flow && second.flow ? std::min(*first.flow, *second.flow)
                                               : first.flow.value_or(second.flow.value_or(Flow::next));

@@ -73,6 +73,9 @@ bool is_definite(Value key) {
 Value either(Value first, Value second) {
   if (!second.bound()) return first;
   if (!first.bound()) return second;
+  // Code that goes on to use an object does not expect None in its place.
+  if (first.is(Kind::none) && second.is(Kind::instance)) return second.doubted();
+  if (second.is(Kind::none) && first.is(Kind::instance)) return first.doubted();
   if (first.kind() != second.kind()) return {};
   if (same_value(first, second)) return first.doubted(second.doubtful());
   // Two versions of one function, class or container mostly serve the same end, so the first stands for both.

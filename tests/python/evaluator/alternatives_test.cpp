@@ -12,7 +12,7 @@ TEST_CASE("Once a build is chosen, its fallback is not counted") {
   const std::string source = R"(
 import a
 done = False
-if a.has_avx2():
+if a.is_new():
     try:
         import b
         done = True
@@ -20,6 +20,12 @@ if a.has_avx2():
 if not done: import c
 )";
   CHECK(images_of(source) == Strings{"a.pyd", "b.pyd (likely)", "c.pyd (possible)"});
+}
+
+TEST_CASE("The processor has AVX2 and lacks AVX-512") {
+  const Strings expected{"a.pyd", "c.pyd (likely)", "b.pyd (possible)"};
+  CHECK(images_of("import a\nif a.have_avx512(): import b\nelif a.have_avx2(): import c") == expected);
+  CHECK(images_of("import a\nif a.supports(a.AVX512F): import b\nelif a.supports('avx2'): import c") == expected);
 }
 
 TEST_CASE("An undecided arm that imports what is absent is not taken") {
@@ -84,6 +90,39 @@ TEST_CASE("A venv has its configuration file, even if only wheels were scanned")
 TEST_CASE("`sys` and `os` have only the names that they have on Windows") {
   CHECK(images_of("import os, sys\nif hasattr(os, 'nice') or hasattr(sys, '_my_mark'): import a").empty());
   CHECK(images_of("import os\nif hasattr(os, 'startfile'): import a") == Strings{"a.pyd (likely)"});
+}
+
+TEST_CASE("What both arms of an undecided condition load is counted") {
+  const auto loading = [](const std::string& other) {
+    const std::string source =
+        "import a, ctypes, os\ndef load(name): ctypes.CDLL(os.path.join(os.path.dirname(__file__), name))\n"
+        "def f():\n if a.fast(): load('x.dll')\n else: load('" +
+        other + "')\nf()";
+    return images_of(source, {{{"x.dll", ""}, {"y.dll", ""}}});
+  };
+  CHECK(loading("x.dll") == Strings{"a.pyd", "x.dll (likely)"});
+  CHECK(loading("y.dll") == Strings{"a.pyd", "x.dll (possible)", "y.dll (possible)"});
+}
+
+TEST_CASE("An unknown object that is asked to open a library probably does") {
+  const std::string path = "(os.path.join(os.path.dirname(__file__), 'b.pyd'))";
+  CHECK(images_of("import a, os\na.make().dlopen" + path) == Strings{"a.pyd", "b.pyd (likely)"});
+  CHECK(images_of("import a, os\na.make().describe" + path) == Strings{"a.pyd"});
+}
+
+TEST_CASE("A proxy that stands for a package still has its submodules") {
+  const std::string proxy = R"(
+import sys
+class Proxy:
+    def __init__(self, module): self._module = module
+    def __getattr__(self, name): return getattr(self._module, name)
+sys.modules[__name__] = Proxy(sys.modules[__name__])
+)";
+  CHECK(Outcome({{{"p/__init__.py", proxy}, {"p/a.pyd", ""}}}, "from p import a").images() == Strings{"p/a.pyd"});
+}
+
+TEST_CASE("A fallback that lies beside an extension is not taken for its source") {
+  CHECK(images_of("import a", {{{"a.py", "import b"}}}) == Strings{"a.pyd"});
 }
 
 TEST_CASE("A compiled import of unknown level prefers the extension's own package") {

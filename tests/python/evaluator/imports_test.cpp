@@ -248,9 +248,18 @@ TEST_CASE("What an extension imports is likely if traced, and possible if only n
   CHECK(outcome.failures().empty());
 }
 
-TEST_CASE("An extension imports what the source beside it does") {
-  const Scene scene{{{"m.cp312-win_amd64.pyd", ""}, {"m.py", "import a"}, {"a.pyd", ""}}};
-  CHECK(Outcome(scene, "import m").images() == Strings{"m.cp312-win_amd64.pyd", "a.pyd (likely)"});
+TEST_CASE("A stub of mypyc imports what the source beside it does") {
+  Scene scene{
+      {{"m.pyd", ""}, {"m.py", "import n"}, {"n.pyd", ""}, {"n.py", "import a"}, {"g__mypyc.pyd", ""}, {"a.pyd", ""}}};
+  scene.compiled_imports["m"] = scene.compiled_imports["n"] = {{.module = "g__mypyc"}};
+  CHECK(Outcome(scene, "import m").images() ==
+        Strings{"m.pyd", "g__mypyc.pyd (likely)", "n.pyd (likely)", "a.pyd (likely)"});
+
+  // Linking a DLL of this name puts the mark of a newer mypyc into the stub.
+  scene.files["m.pyd"] = "g__mypyc.ensure_deps.dll";
+  scene.files["g__mypyc.ensure_deps.dll"] = "";
+  CHECK(Outcome(scene, "import m").images() ==
+        Strings{"m.pyd", "g__mypyc.ensure_deps.dll", "g__mypyc.pyd (likely)", "a.pyd (likely)"});
 }
 
 TEST_CASE("An edge has its statement, and the call that led there") {
