@@ -68,15 +68,16 @@ std::optional<FileId> load_library(State& state, std::string_view name, std::uin
 }
 
 Value call_compiled(State& state, const Opaque& function, const Arguments& arguments) {
+  if (function.image != no_file) {
+    state.world.recorder.add_native_call(function.image, function.name, state.run.place);
+    for (const Value argument : arguments.positional) {
+      if (Dict* filled = argument.dict()) filled->open = true;
+    }
+  }
   if (!arguments.positional.empty() && seems_to_load(function.name, arguments.positional.front())) {
     const Override context(state.context, lowered(state, Certainty::likely));
-    load_library(state, arguments.positional.front().text(),
-                 loader::search::default_folders | loader::search::load_folder);
-  }
-  if (function.image == no_file) return {};
-  state.world.recorder.add_native_call(function.image, function.name, state.run.place);
-  for (const Value argument : arguments.positional) {
-    if (Dict* filled = argument.dict()) filled->open = true;
+    const std::uint32_t flags = loader::search::default_folders | loader::search::load_folder;
+    return Value::made_by(load_library(state, arguments.positional.front().text(), flags).value_or(no_file));
   }
   const Truth answer = probe_processor(function.name, arguments);
   return answer == Truth::unknown ? Value::made_by(function.image) : Value(answer);
