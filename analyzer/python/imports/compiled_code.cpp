@@ -30,7 +30,7 @@ Truth probe_processor(std::string_view function, const Arguments& arguments) {
 /// Whether a function that we cannot look into probably loads the library that the argument names.
 bool seems_to_load(std::string_view function, Value argument) {
   static constexpr std::array<std::string_view, 2> loaders{"*load*", "dlopen"};
-  static constexpr std::array<std::string_view, 2> libraries{"*.dll", "*.pyd"};
+  static constexpr std::array<std::string_view, 3> libraries{"*.dll", "*.pyd", "*.so"};
   return argument.is(Kind::text) && matches_any(loaders, function) && !matches_wildcard("*download*", function) &&
          matches_any(libraries, argument.text());
 }

@@ -96,8 +96,9 @@ void drop_dead_changes(const State& state, const Outcome& outcome, std::vector<C
 }
 
 Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
-  // What a module does under a condition it mostly does. Functions are full of paths that are seldom taken.
-  const Certainty certainty = state.run.call_depth == 0 ? Certainty::likely : Certainty::possible;
+  // What a module does under one condition it mostly does. Functions are full of paths that are seldom taken.
+  const bool is_outermost = state.run.call_depth == 0 && state.context.journal_before == 0;
+  const Certainty certainty = is_outermost ? Certainty::likely : Certainty::possible;
   const std::size_t mark = state.journal.size();
   const std::size_t first_pending = state.world.pending.size();
   const Outcome first = try_arm(state, first_arm, certainty, false);

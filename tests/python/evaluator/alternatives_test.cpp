@@ -28,6 +28,12 @@ TEST_CASE("The processor has AVX2 and lacks AVX-512") {
   CHECK(images_of("import a\nif a.supports(a.AVX512F): import b\nelif a.supports('avx2'): import c") == expected);
 }
 
+TEST_CASE("An undecided condition inside another is only possible") {
+  const std::string start = "import a\ndef load(): import b\nfor option in a.options():";
+  CHECK(images_of(start + " load()") == Strings{"a.pyd", "b.pyd (likely)"});
+  CHECK(images_of(start + "\n if option == '-m': load()") == Strings{"a.pyd", "b.pyd (possible)"});
+}
+
 TEST_CASE("An undecided arm that imports what is absent is not taken") {
   const std::string source = R"(
 import a
