@@ -4,7 +4,6 @@
 #include <array>
 #include <optional>
 #include <system_error>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -88,8 +87,9 @@ std::vector<std::string> format_names(std::span<const Format> chosen) {
 
 std::vector<Output> choose_outputs(std::string_view format, std::span<const std::string> files,
                                    std::span<const Format> offered, bool open) {
-  std::optional<Format> unused = format_named(format);
-  if (!format.empty() && !unused) refuse_format(fmt::format("'{}'", format), offered);
+  if (!format.empty() && !format_named(format)) refuse_format(fmt::format("'{}'", format), offered);
+  const Format asked = format_named(format).value_or(Format::text);
+  bool unused = !format.empty();
   std::vector<Output> outputs;
   for (const std::string& file : files) {
     const std::size_t colon = file.find(':');
@@ -97,10 +97,13 @@ std::vector<Output> choose_outputs(std::string_view format, std::span<const std:
     Output& output = outputs.emplace_back(Output{.path = named ? file.substr(colon + 1) : file});
     if (output.path.empty()) throw UsageError(fmt::format("-o '{}' names no file.", file));
     output.format = named.value_or(format_of_file(file).value_or(Format::text));
-    if (!named && unused && (files.size() == 1 || file == "-")) output.format = *std::exchange(unused, std::nullopt);
+    if (!named && unused && (files.size() == 1 || file == "-")) {
+      output.format = asked;
+      unused = false;
+    }
     if (output.path == "-") output.path.clear();
   }
-  if (unused || outputs.empty()) outputs.push_back({.format = unused.value_or(Format::text)});
+  if (unused || outputs.empty()) outputs.push_back({.format = asked});
 
   for (const Output& output : outputs) {
     if (std::ranges::count(offered, output.format) == 0) refuse_format(format_names({&output.format, 1})[0], offered);

@@ -22,12 +22,8 @@ def configured(dllscope, sample_env, tmp_path):
     def run(text, *arguments, status=0):
         (tmp_path / "dllscope.toml").write_text(text, encoding="utf-8")
         if status == 2:
-            return dllscope(
-                "check", sample_env, *arguments, status=2, cwd=tmp_path
-            ).stderr
-        return dllscope.environment(
-            "check", sample_env, *arguments, status=status, cwd=tmp_path
-        )
+            return dllscope("check", sample_env, *arguments, status=2, cwd=tmp_path).stderr
+        return dllscope.environment("check", sample_env, *arguments, status=status, cwd=tmp_path)
 
     return run
 
@@ -44,9 +40,7 @@ def test_the_verdict_leads_and_the_finding_is_explained(dllscope, sample_env):
         assert part in " ".join(text.split())
 
 
-def test_a_sound_wheel_passes_among_sdists_and_linux_wheels(
-    dllscope, sample_wheels, tmp_path
-):
+def test_a_sound_wheel_passes_among_sdists_and_linux_wheels(dllscope, sample_wheels, tmp_path):
     shutil.copy(sample_wheels["ember"], tmp_path)
     shutil.copy(
         sample_wheels["ember"],
@@ -57,21 +51,15 @@ def test_a_sound_wheel_passes_among_sdists_and_linux_wheels(
 
 
 def test_scan_names_the_rules_that_it_leaves_to_check(dllscope, sample_env):
-    assert (
-        "record-mismatch" in dllscope.environment("scan", sample_env)["skipped_rules"]
-    )
+    assert "record-mismatch" in dllscope.environment("scan", sample_env)["skipped_rules"]
     assert dllscope.environment("check", sample_env, status=1)["skipped_rules"] == []
 
 
 def test_a_file_that_was_changed_after_packing_is_a_mismatch(dllscope, env_copy):
-    assert not findings(
-        dllscope.environment("check", env_copy, status=1), "record-mismatch"
-    )
+    assert not findings(dllscope.environment("check", env_copy, status=1), "record-mismatch")
     with (env_copy / READER).open("ab") as file:
         file.write(b"signature")
-    (finding,) = findings(
-        dllscope.environment("check", env_copy, status=1), "record-mismatch"
-    )
+    (finding,) = findings(dllscope.environment("check", env_copy, status=1), "record-mismatch")
     assert finding["path"] == READER
 
 
@@ -104,23 +92,13 @@ def test_flags_win(configured):
     configured("budgets.installed-size = 1\n" + WAIVER, "--max-installed-size", "1GB")
 
 
-def test_the_search_goes_upwards_past_an_unrelated_pyproject(
-    dllscope, sample_env, tmp_path
-):
+def test_the_search_goes_upwards_past_an_unrelated_pyproject(dllscope, sample_env, tmp_path):
     (tmp_path / "pyproject.toml").write_text('[tool.dllscope]\nfail-on = "never"\n')
     inner = tmp_path / "a" / "b"
     inner.mkdir(parents=True)
     (inner / "pyproject.toml").write_text('[project]\nname = "b"\n')
-    assert (
-        dllscope.json("check", sample_env, cwd=inner)["gate"]["configuration"]
-        == "../../pyproject.toml"
-    )
-    assert (
-        "no [tool.dllscope]"
-        in dllscope(
-            "check", sample_env, "--config", inner / "pyproject.toml", status=2
-        ).stderr
-    )
+    assert dllscope.json("check", sample_env, cwd=inner)["gate"]["configuration"] == "../../pyproject.toml"
+    assert "no [tool.dllscope]" in dllscope("check", sample_env, "--config", inner / "pyproject.toml", status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -159,9 +137,7 @@ def test_a_waiver_keeps_the_finding_and_passes_the_gate(configured):
 def test_settings_that_match_nothing_are_reported(configured):
     budgets = '[budgets]\ndownload-size = "1GB"\n[[budgets.imports]]\nimport = "embr"\nfiles = 1\n'
     environment = configured(WAIVER.replace("ember_video", "video") + budgets, status=1)
-    messages = " ".join(
-        found["message"] for found in findings(environment, "unused-setting")
-    )
+    messages = " ".join(found["message"] for found in findings(environment, "unused-setting"))
     assert re.findall(r"dllscope.toml:(\d+)", messages) == ["6", "7", "1"]
 
 
@@ -190,18 +166,14 @@ def test_a_budget_may_be_met_but_not_exceeded(dllscope, sample_wheels):
 def test_one_import_can_be_forbidden_a_dll(configured):
     budget = WAIVER + '[[budgets.imports]]\nimport = "{}"\nmust-not-load = "gpu_blas"\n'
     configured(budget.format("ember"))
-    (finding,) = findings(
-        configured(budget.format("ember_gpu"), status=1), "forbidden-load"
-    )
+    (finding,) = findings(configured(budget.format("ember_gpu"), status=1), "forbidden-load")
     assert finding["chain"][0] == "import ember_gpu"
     assert finding["chain"][-1] == finding["path"] == "Library/bin/gpu_blas.dll"
 
 
 def test_the_example_in_the_manual_works(dllscope, project, sample_wheels, tmp_path):
     manual = (project / "docs/configuration.md").read_text(encoding="utf-8")
-    (tmp_path / "pyproject.toml").write_text(
-        manual.split("```toml\n")[1].split("```")[0]
-    )
+    (tmp_path / "pyproject.toml").write_text(manual.split("```toml\n")[1].split("```")[0])
     gate = dllscope.json(
         "check",
         sample_wheels["ember"],
@@ -212,15 +184,11 @@ def test_the_example_in_the_manual_works(dllscope, project, sample_wheels, tmp_p
     assert (gate["waived"], gate["fail_on"]) == (1, "warning")
 
 
-def test_only_new_findings_fail_against_a_baseline(
-    dllscope, sample_env, sample_wheels, tmp_path
-):
+def test_only_new_findings_fail_against_a_baseline(dllscope, sample_env, sample_wheels, tmp_path):
     dllscope("check", sample_env, "-o", tmp_path / "all.json", status=1)
     dllscope("check", sample_wheels["ember"], "-o", tmp_path / "sound.json")
     broken = sample_wheels["ember_video"]
-    environment = dllscope.environment(
-        "check", broken, "--baseline", tmp_path / "all.json"
-    )
+    environment = dllscope.environment("check", broken, "--baseline", tmp_path / "all.json")
     assert findings(environment, "missing-dll")[0]["standing"] == "baseline"
     dllscope("check", broken, "--baseline", tmp_path / "sound.json", status=1)
 
@@ -264,9 +232,7 @@ def test_a_baseline_that_is_no_report_is_refused(dllscope, sample_env, tmp_path,
     (tmp_path / "last.json").write_text(text)
     assert (
         "last.json is no JSON report"
-        in dllscope(
-            "check", sample_env, "--baseline", tmp_path / "last.json", status=2
-        ).stderr
+        in dllscope("check", sample_env, "--baseline", tmp_path / "last.json", status=2).stderr
     )
 
 
@@ -284,11 +250,7 @@ def test_wheels_of_one_release_should_agree(dllscope, sample_wheels, tmp_path):
 
     def disagreeing():
         report = dllscope.json("check", tmp_path, status=None)
-        return [
-            found
-            for each in report["environments"]
-            for found in findings(each, "wheels-disagree")
-        ]
+        return [found for each in report["environments"] for found in findings(each, "wheels-disagree")]
 
     rebuild("cp312")
     rebuild("cp313")
@@ -300,18 +262,10 @@ def test_wheels_of_one_release_should_agree(dllscope, sample_wheels, tmp_path):
 
 
 def test_one_run_writes_every_format(dllscope, sample_env, tmp_path):
-    outputs = [
-        part
-        for name in ("r.sarif", "r.md", "r.json")
-        for part in ("-o", tmp_path / name)
-    ]
-    lines = dllscope(
-        "check", sample_env, *outputs, "--format", "github", status=1
-    ).stdout.splitlines()
+    outputs = [part for name in ("r.sarif", "r.md", "r.json") for part in ("-o", tmp_path / name)]
+    lines = dllscope("check", sample_env, *outputs, "--format", "github", status=1).stdout.splitlines()
     assert lines[0].startswith(f"::error file={READER},title=missing-dll in ")
-    assert (
-        (tmp_path / "r.md").read_text().startswith("## dllscope check. Failed: 1 error")
-    )
+    assert (tmp_path / "r.md").read_text().startswith("## dllscope check. Failed: 1 error")
 
     (run,) = json.loads((tmp_path / "r.sarif").read_text())["runs"]
     (environment,) = json.loads((tmp_path / "r.json").read_text())["environments"]
@@ -323,10 +277,7 @@ def test_one_run_writes_every_format(dllscope, sample_env, tmp_path):
             result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
         )
         for result in run["results"]
-    ] == [
-        (found["rule"], found["severity"], found["path"])
-        for found in environment["findings"]
-    ]
+    ] == [(found["rule"], found["severity"], found["path"]) for found in environment["findings"]]
 
 
 def test_names_stay_text_in_every_format(dllscope, sample_wheels, tmp_path):
@@ -335,9 +286,7 @@ def test_names_stay_text_in_every_format(dllscope, sample_wheels, tmp_path):
         archive.writestr("ember/a,b%0A\n::error <b>|[x](y)\x1b" + "x" * 160, "")
 
     def report(form):
-        return dllscope(
-            "check", wheel, "--select", "long-path", "--format", form
-        ).stdout
+        return dllscope("check", wheel, "--select", "long-path", "--format", form).stdout
 
     annotation, _verdict = report("github").splitlines()
     assert annotation.startswith("::warning file=Lib/site-packages/ember/a%2Cb%250A\\")
@@ -349,14 +298,9 @@ def test_names_stay_text_in_every_format(dllscope, sample_wheels, tmp_path):
 
 def test_the_reference_page_is_what_the_rules_say(dllscope, project):
     """To renew it: dllscope rules -o docs/rules.md"""
-    assert (project / "docs/rules.md").read_text(encoding="utf-8") == dllscope(
-        "rules", "--format", "markdown"
-    ).stdout
+    assert (project / "docs/rules.md").read_text(encoding="utf-8") == dllscope("rules", "--format", "markdown").stdout
 
 
 def test_one_rule_is_explained(dllscope):
     assert "WinError 127" in dllscope("rules", "missing-symbol").stdout
-    assert (
-        "Did you mean 'missing-symbol'?"
-        in dllscope("rules", "missing-symbols", status=2).stderr
-    )
+    assert "Did you mean 'missing-symbol'?" in dllscope("rules", "missing-symbols", status=2).stderr

@@ -28,9 +28,7 @@ COMMANDS = [
 
 @pytest.fixture(scope="module")
 def validator(project):
-    schema = json.loads(
-        (project / "docs/report.schema.json").read_text(encoding="utf-8")
-    )
+    schema = json.loads((project / "docs/report.schema.json").read_text(encoding="utf-8"))
     jsonschema.Draft202012Validator.check_schema(schema)
     for definition in (schema, *schema["$defs"].values()):
         if "properties" in definition:
@@ -39,21 +37,14 @@ def validator(project):
 
 
 def problems(validator, document):
-    return sorted(
-        {
-            f"{error.json_path}: {error.message[:120]}"
-            for error in validator.iter_errors(document)
-        }
-    )[:10]
+    return sorted({f"{error.json_path}: {error.message[:120]}" for error in validator.iter_errors(document)})[:10]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_document_fits(dllscope, validator, sample_env, sample_wheels, command):
     wheel = sample_wheels["ember"]
     paths = {"ENV": sample_env, "WHEELS": wheel.parent, "EMBER": wheel}
-    document = dllscope.json(
-        *(paths.get(word, word) for word in command.split()), status=None
-    )
+    document = dllscope.json(*(paths.get(word, word) for word in command.split()), status=None)
     assert problems(validator, document) == []
 
 
@@ -66,6 +57,4 @@ def test_an_incomplete_report_fits(dllscope, validator, env_copy):
 def test_a_finding_without_its_severity_does_not_fit(dllscope, validator, sample_env):
     document = dllscope.json("scan", sample_env)
     del document["environments"][0]["findings"][0]["severity"]
-    assert problems(validator, document) == [
-        "$.environments[0].findings[0]: 'severity' is a required property"
-    ]
+    assert problems(validator, document) == ["$.environments[0].findings[0]: 'severity' is a required property"]

@@ -132,8 +132,8 @@ TEST_CASE("parts add up to the whole in every grouping, folded or not") {
   for (int file = 0; file < 30; ++file) {
     const std::string stem = std::string(1, static_cast<char>('a' + random() % 5)) + "/f" + std::to_string(file);
     const std::string filler(random() % 3000, 'x');
-    files[stem + (file % 2 == 0 ? ".dll" : ".py")] =
-        file % 2 == 0 ? build_pe({.data = filler, .overlay = filler}) : filler;
+    const std::string binary = build_pe({.data = filler, .overlay = filler});
+    files[stem + (file % 2 == 0 ? ".dll" : ".py")] = file % 2 == 0 ? binary : filler;
   }
   const Analysis analysis = analysis_of(files, {.distributions = {{.name = "a"}, {.name = "b"}, {.name = "c"}}});
   using enum Grouping;
