@@ -30,9 +30,7 @@ Truth probe_processor(std::string_view function, const Arguments& arguments) {
 /// Whether a function that we cannot look into probably loads the library that the argument names.
 bool seems_to_load(std::string_view function, Value argument) {
   static constexpr std::array<std::string_view, 2> loaders{"*load*", "dlopen"};
-  static constexpr std::array<std::string_view, 3> libraries{"*.dll", "*.pyd", "*.so"};
-  return argument.is(Kind::text) && matches_any(loaders, function) && !matches_wildcard("*download*", function) &&
-         matches_any(libraries, argument.text());
+  return names_library(argument) && matches_any(loaders, function) && !matches_wildcard("*download*", function);
 }
 
 }  // namespace
@@ -65,6 +63,12 @@ std::optional<FileId> load_library(State& state, std::string_view name, std::uin
   }
   commit_load(state, origin, attempt);
   return image;
+}
+
+bool names_library(Value value) {
+  static constexpr std::array<std::string_view, 4> suffixes{".dll", ".DLL", ".pyd", ".so"};
+  return value.is(Kind::text) &&
+         std::ranges::any_of(suffixes, [&](std::string_view suffix) { return value.text().ends_with(suffix); });
 }
 
 Value call_compiled(State& state, const Opaque& function, const Arguments& arguments) {

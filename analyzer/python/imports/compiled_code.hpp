@@ -17,6 +17,9 @@ void commit_load(State& state, const Origin& origin, const loader::Attempt& atte
 /// reason in World::last_failure.
 std::optional<FileId> load_library(State& state, std::string_view name, std::uint32_t flags);
 
+/// Whether it is a string that ends like the name of a library.
+bool names_library(Value value);
+
 Value call_compiled(State& state, const Opaque& function, const Arguments& arguments);
 
 }  // namespace dllscope::python

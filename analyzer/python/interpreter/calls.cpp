@@ -62,7 +62,8 @@ bool is_worth_calling(const State& state, const Function& function, const Usage&
   if (function.surroundings.unit->is_model || usage.has_effects) return true;
   // Under a condition that is unknown, nothing would end a recursion.
   if (usage.active >= 2 && state.context.certainty != Certainty::certain) return false;
-  return !state.is_idle() && (usage.calls < limits::idle_calls || usage.steps < limits::idle_function_steps);
+  const bool is_worn = usage.calls >= limits::idle_calls && usage.steps >= limits::idle_function_steps;
+  return !state.is_idle() && (!is_worn || state.run.handles_library);
 }
 
 Value pass_over(const Function& function, const Arguments& arguments) {
@@ -88,6 +89,8 @@ Usage& usage_of(State& state, const Function& function) {
 Value call_function(State& state, Function& function, Arguments& arguments) {
   if (function.definition != nullptr && function.definition->is_async) return {};
   Usage& usage = usage_of(state, function);
+  const Override library(state.run.handles_library,
+                         state.run.handles_library || std::ranges::any_of(arguments.positional, names_library));
   if (!is_worth_calling(state, function, usage)) return pass_over(function, arguments);
   Scope* scope = state.heap.scope(function.surroundings.scope);
   if (!bind_parameters(state, function, arguments, scope->names)) return {};

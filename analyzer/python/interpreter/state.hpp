@@ -81,6 +81,8 @@ struct Run {
   int call_depth = 0;
   /// Identifies the outermost loop that is running. 0 outside loops.
   Serial loop = 0;
+  /// A function that is running was given the name of a library, so what it calls may matter.
+  bool handles_library = false;
   /// The step at which the current statement last made progress.
   std::uint64_t progress_step = 0;
 };

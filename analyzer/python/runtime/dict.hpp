@@ -43,6 +43,7 @@ class Dict {
   /// Calls `visit(key, value)` for each entry that is there now. The visitor may change the dictionary.
   template <typename Visitor>
   void for_each(Visitor visit) const {
+    // NOLINTNEXTLINE(modernize-loop-convert): the visitor may move the entries.
     for (std::size_t position = 0, end = entries_.size(); position < end; ++position) {
       if (const Entry entry = entries_[position]; entry.value.bound()) visit(entry.key, entry.value);
     }

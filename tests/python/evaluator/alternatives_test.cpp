@@ -34,6 +34,19 @@ TEST_CASE("An undecided condition inside another is only possible") {
   CHECK(images_of(start + "\n if option == '-m': load()") == Strings{"a.pyd", "b.pyd (possible)"});
 }
 
+TEST_CASE("A helper that is no longer followed is followed again on the way to a library") {
+  const std::string source = R"(
+import ctypes, os
+def folder():
+    for n in range(50): pass
+    return [os.path.dirname(__file__)]
+for n in range(100): folder()
+def locate(name): return os.path.join(folder()[0], name)
+ctypes.CDLL(locate('x.dll'))
+)";
+  CHECK(images_of(source, {{{"x.dll", ""}}}) == Strings{"x.dll"});
+}
+
 TEST_CASE("An undecided arm that imports what is absent is not taken") {
   const std::string source = R"(
 import a
