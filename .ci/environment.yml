@@ -9,6 +9,7 @@ dependencies:
   - mypy 1.20.*
   - playwright 1.58.*
   - playwright-python 1.58.*
+  - powershell
   - ruff 0.16.*
   - shellcheck
   - typescript 5.9.*

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from conftest import Program
+from program import Program
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import sys
 import tomllib
 
 import pytest
-from conftest import Program
+from program import Program
 
 
 @pytest.fixture(scope="module")

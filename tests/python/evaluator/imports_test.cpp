@@ -276,7 +276,7 @@ TEST_CASE("An edge has its statement, and the call that led there") {
   CHECK(outcome.edge_to("x.dll").kind == EdgeKind::import_table);
 }
 
-TEST_CASE("--import takes names and import statements, and nothing else") {
+TEST_CASE("the option --import takes names and import statements, and nothing else") {
   CHECK(import_statement(" a, b.c ").source == "import a, b.c");
   CHECK(import_statement("from a import b").source == "from a import b");
   for (const char* wrong : {"", "a-b", "from . import a", "import a; print(1)"}) {
