@@ -28,9 +28,9 @@ void read_python(std::string_view word, TargetOptions& options) {
   const std::vector<std::string_view> parts = split(word.substr(0, word.size() - (options.free_threaded ? 1 : 0)), '.');
   PythonVersion version;
   if (parts.size() >= 2 && parts[0] == "3") {
-    const char* end = parts[1].data() + parts[1].size();
-    const auto [stop, error] = std::from_chars(parts[1].data(), end, version.minor);
-    if (error == std::errc{} && stop == end && version.minor >= 0) options.python = version;
+    const std::string_view minor = parts[1];
+    const auto [stop, error] = std::from_chars(minor.data(), minor.data() + minor.size(), version.minor);
+    if (error == std::errc{} && stop == minor.data() + minor.size() && version.minor >= 0) options.python = version;
   }
   if (!options.python) throw UsageError(fmt::format("'{}' is no Python version. Write it as 3.12, or 3.13t.", word));
 }

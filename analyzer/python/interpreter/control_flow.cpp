@@ -228,6 +228,7 @@ Flow run_while(State& state, const syntax::While& statement) {
 }
 
 Flow run_for(State& state, const syntax::For& statement) {
+  const Place place = state.run.place;
   const Value iterable = evaluate_expression(state, statement.iterable);
   const auto body = [&](Value item) {
     assign(state, statement.target, item);
@@ -235,14 +236,19 @@ Flow run_for(State& state, const syntax::For& statement) {
   };
   Loop loop(state);
   bool is_cut = false;
-  bool has_run = false;
+  std::size_t turns = 0;
   const Ending ending = iterate(state, iterable, [&](Value item) {
-    has_run = true;
+    ++turns;
     is_cut = state.is_idle();
     return !is_cut && loop.turn([&] { return body(item); });
   });
+  // Sound code has long loops too, but few that go on for this many turns and show no end.
+  if ((is_cut || ending == Ending::open) && turns >= limits::range_size && state.run.call_depth <= 1) {
+    state.run.place = place;
+    state.give_up("loops for too long to follow");
+  }
   // One more turn stands for all the items that were not seen.
-  if (is_cut || (ending == Ending::open && (!has_run || iterable.dict_or_set() != nullptr))) {
+  if (is_cut || (ending == Ending::open && (turns == 0 || iterable.dict_or_set() != nullptr))) {
     loop.turn([&] { return perhaps(state, [&] { return body({}); }); });
   }
   return loop.finish(statement.otherwise);

@@ -10,9 +10,11 @@ namespace dllscope::python {
 namespace {
 
 TEST_CASE("Code without end is cut short at a named place, and the next statement runs") {
-  const std::string source = GENERATE(as<std::string>{}, "while True: pass", "(lambda f: f(f))(lambda f: f(f))",
-                                      "(lambda f: f(f))(lambda f: [f(f), f(f)])", "x = 'a' * 10**12",
-                                      "x = [0] * 10**12", "x = 'x = x + x; exec(y)'; y = x; exec(y)");
+  const std::string source =
+      GENERATE(as<std::string>{}, "while True: pass", "for n in range(10**12): pass",
+               "for n in __import__('itertools').count(): pass", "for n in (x := [0]): x.append(n)",
+               "(lambda f: f(f))(lambda f: f(f))", "(lambda f: f(f))(lambda f: [f(f), f(f)])", "x = 'a' * 10**12",
+               "x = [0] * 10**12", "x = 'x = x + x; exec(y)'; y = x; exec(y)");
   CAPTURE(source);
   const Outcome outcome({{{"m.py", "\n" + source + "\nimport a"}, {"a.pyd", ""}}}, "import m");
   CHECK(outcome.images() == Strings{"a.pyd"});

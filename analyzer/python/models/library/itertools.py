@@ -15,6 +15,10 @@ def chain(*iterables: Any) -> Any:
 vars(chain)["from_iterable"] = _flatten
 
 
+def count(start: Any = 0, step: Any = 1) -> Any:
+    return iter(range(start, start + step * 10**12, step))
+
+
 def product(*iterables: Any, repeat: int = 1) -> Any:
     rows: list[tuple[Any, ...]] = [()]
     for items in [list(iterable) for iterable in iterables] * repeat:
