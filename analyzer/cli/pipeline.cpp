@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include <fmt/format.h>
+#include <tbb/parallel_invoke.h>
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/cli/parallel.hpp"
@@ -101,6 +102,16 @@ std::vector<FileId> find_altered_files(const input::Environment& environment, st
   return altered;
 }
 
+/// Sets the facts that do not depend on what is imported.
+void examine_files(Analysis& analysis, const Program& program, const Needs& needs) {
+  const input::Environment& environment = program.environment();
+  analysis.ledger = size::make_ledger(environment, *analysis.binaries, analysis.diagnostics);
+  if (needs.duplicates)
+    analysis.duplicates = size::find_duplicates(environment, *analysis.binaries, analysis.diagnostics);
+  if (needs.survey || needs.reach) analysis.survey = python::survey(program);
+  if (needs.digests) analysis.altered_files = find_altered_files(environment, analysis.diagnostics);
+}
+
 std::vector<Duplicate> with_import_orders(const Analysis& analysis, const Program& program,
                                           std::span<const Statement> statements) {
   const auto evaluate_both = [&](std::size_t first, std::size_t second) {
@@ -154,13 +165,12 @@ Analysis analyze_environment(const input::Environment& environment, const Option
   const loader::Catalog catalog(environment.inventory(), binaries, *startup);
   const Program program(environment, catalog);
   analysis.edits = what_if_edits(options.what_if, environment, binaries);
-  const std::vector<Statement> statements = run_statements(analysis, program, options, progress);
+  std::vector<Statement> statements;
+  // One evaluation keeps one thread busy, which leaves the others free.
+  tbb::parallel_invoke([&] { statements = run_statements(analysis, program, options, progress); },
+                       [&] { examine_files(analysis, program, needs); });
 
-  progress.show("Weighing");
-  analysis.ledger = size::make_ledger(environment, binaries, analysis.diagnostics);
-  if (needs.survey || needs.reach) analysis.survey = python::survey(program);
   if (needs.reach) analysis.ledger = size::with_reach(analysis, *startup);
-  if (needs.duplicates) analysis.duplicates = size::find_duplicates(environment, binaries, analysis.diagnostics);
   if (needs.import_orders) analysis.duplicates = with_import_orders(analysis, program, statements);
   if (needs.plans) {
     progress.show("Planning what could load later");
@@ -170,7 +180,6 @@ Analysis analyze_environment(const input::Environment& environment, const Option
   }
 
   progress.show("Checking");
-  if (needs.digests) analysis.altered_files = find_altered_files(environment, analysis.diagnostics);
   if (needs.rules) judge(analysis, program);
   gather_diagnostics(analysis, *startup);
   return analysis;

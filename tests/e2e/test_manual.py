@@ -1,0 +1,67 @@
+"""The manual's commands work, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[2]
+PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+# The manual speaks of real packages. These play their parts in the samples.
+STAND_INS = {
+    "ENV": ".venv",
+    "torch": "ember",
+    "dpnp": "ember_gpu",
+    "torch_cpu.dll": "ember_cpu.dll",
+    "mkl_sycl_dft": "gpu_fft",
+    "libomp140.x86_64.dll": "ember_quant.dll",
+    "dpnp/fft/dpnp_utils_fft.py:48": "ember_gpu/__init__.py:15",
+    "torch-2.4.0-cp311-cp311-win_amd64.whl": "dist",
+    "torch-2.4.1-cp311-cp311-win_amd64.whl": "dist",
+}
+
+
+def examples():
+    blocks = (block for page in PAGES for block in re.findall(r"^```.*?^```", page.read_text("utf-8"), re.M | re.S))
+    return sorted(
+        {line for block in blocks for line in re.findall(r"^(?:\$ )?dllscope ([^|#\n]*[^|#\s])", block, re.M)}
+    )
+
+
+@pytest.fixture(scope="module")
+def workplace(tmp_path_factory, sample_env, sample_wheels):
+    folder = tmp_path_factory.mktemp("manual")
+    shutil.copytree(sample_env, folder / ".venv")
+    for place, name in ("dist", "ember"), ("deps", "gpu_runtime"):
+        (folder / place).mkdir()
+        shutil.copy(sample_wheels[name], folder / place)
+    (folder / "app.py").write_text("import ember\n")
+    return folder
+
+
+def test_the_manual_has_examples_of_each_guide():
+    assert {"scan", "why", "size", "lazy", "check", "diff"} <= {example.split()[0] for example in examples()}
+
+
+@pytest.mark.parametrize("example", examples())
+def test_the_example_works(dllscope, workplace, example):
+    # A test must not start a browser.
+    arguments = [STAND_INS.get(word, word) for word in shlex.split(example) if word != "--open"]
+    result = dllscope(*arguments, cwd=workplace)
+    assert result.stdout or (workplace / arguments[arguments.index("-o") + 1]).read_text("utf-8")
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
