@@ -146,11 +146,19 @@ std::string hint_for(const std::string& name, const Program& program) {
   return nearest ? fmt::format(" Did you mean '{}'?", *nearest) : "";
 }
 
+Statement typed_statement(const std::string& argument, const Program& program) {
+  try {
+    return python::import_statement(argument);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}.{}", error.what(), hint_for(argument, program)));
+  }
+}
+
 }  // namespace
 
 std::vector<Candidate> candidate_statements(const Options& options, const Program& program) {
   std::vector<Candidate> candidates;
-  for (const std::string& argument : options.imports) candidates.push_back({python::import_statement(argument)});
+  for (const std::string& argument : options.imports) candidates.push_back({typed_statement(argument, program)});
   for (const FileId script : program.environment().inventory().scripts) {
     candidates.push_back({script_statement(script, program.environment())});
   }

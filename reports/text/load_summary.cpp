@@ -66,6 +66,15 @@ std::vector<std::string> unscanned_names(const Load& load) {
   return names;
 }
 
+/// Nothing if supporting files are mapped, since they are no part of the environment's size.
+std::string share_of_environment(const Load& load, std::span<const Image> images, const Inventory& inventory) {
+  const auto supports = [&](const Image& image) { return inventory.files[image.file].supporting; };
+  const std::uint64_t total = inventory.total_size();
+  if (total == 0 || std::ranges::any_of(images, supports)) return "";
+  return fmt::format(" ({:.0f}% of the environment)",
+                     100.0 * static_cast<double>(load.size) / static_cast<double>(total));
+}
+
 Span verdict(const Load& load, const Analysis& analysis) {
   if (const ImportFailure* failure = load.fatal_failure()) {
     return {failure->certainty == Certainty::certain ? "It fails on a clean machine." : "It probably fails.",
@@ -140,13 +149,10 @@ void write_remarks(Page& page, const Load& load, const Inventory& inventory) {
 void write_load_summary(Page& page, const Load& load, const Analysis& analysis) {
   const Inventory& inventory = *analysis.inventory;
   const std::vector<Image> images = counted_images(load, inventory);
-  std::string answer = fmt::format("{} maps no binary of the environment. ", load.statement);
-  if (!images.empty()) {
-    const double share = 100.0 * static_cast<double>(load.size) /
-                         static_cast<double>(std::max<std::uint64_t>(1, inventory.total_size()));
-    answer = fmt::format("{} maps {}, {} ({:.0f}% of the environment). ", load.statement,
-                         format_count(images.size(), "file"), format_size(load.size), share);
-  }
+  const std::string answer =
+      images.empty() ? fmt::format("{} maps no binary of the environment. ", load.statement)
+                     : fmt::format("{} maps {}, {}{}. ", load.statement, format_count(images.size(), "file"),
+                                   format_size(load.size), share_of_environment(load, images, inventory));
   page.blank();
   page.line({{answer, Tone::strong}, verdict(load, analysis)});
   if (const ImportFailure* failure = load.fatal_failure()) write_failure(page, *failure, load, inventory);

@@ -110,6 +110,7 @@ def test_the_number_of_threads_changes_no_byte(dllscope, sample_env, output_form
     ("module", "hint"),
     [
         ("embre", "Did you mean 'ember'?"),
+        ("ember-gpu", "provides 'ember_gpu'"),
         ("ember.nothing", "no module named 'ember.nothing'"),
     ],
 )
@@ -142,6 +143,7 @@ def test_a_lone_binary_is_reported_with_the_neighbours_that_it_needs(dllscope, e
     assert [binary["path"] for binary in environment["binaries"] if not binary.get("supporting")] == ["ember_cpu.dll"]
     assert names(binary["path"] for binary in environment["binaries"]) == names(mapped(load))
     assert "ember_quant.dll" in mapped(load)
+    assert "%" not in dllscope("scan", folder / "ember_cpu.dll").stdout
 
 
 def test_a_report_never_replaces_an_input(dllscope, env_copy):

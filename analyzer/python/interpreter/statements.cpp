@@ -1,6 +1,7 @@
 #include "analyzer/python/interpreter/statements.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "analyzer/python/imports/import_statements.hpp"
@@ -62,9 +63,9 @@ void run_definition(State& state, const syntax::Definition& definition) {
   for (const Expression& decorator : definition.decorators) decorators.push_back(evaluate_expression(state, decorator));
   Value value = definition.kind == StatementKind::function ? define_function(state, definition.as<syntax::Function>())
                                                            : define_class(state, definition.as<syntax::Class>());
-  for (auto decorator = decorators.rbegin(); decorator != decorators.rend(); ++decorator) {
+  for (const Value decorator : decorators | std::views::reverse) {
     // What an unknown decorator returns mostly behaves like what it was given.
-    if (const Value decorated = call(state, *decorator, {value}); decorated.known()) value = decorated;
+    if (const Value decorated = call(state, decorator, {value}); decorated.known()) value = decorated;
   }
   bind_name(state, *state.frame, definition.name, value);
 }

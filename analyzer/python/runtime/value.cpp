@@ -25,7 +25,8 @@ bool same_within(Value left, Value right, int& allowance) {
   if (left.address() == right.address()) return true;
   if (!left.is(Kind::tuple)) return false;
   return std::ranges::equal(left.sequence()->items, right.sequence()->items, [&](Value first, Value second) {
-    return --allowance > 0 && same_within(first, second, allowance);
+    --allowance;
+    return allowance > 0 && same_within(first, second, allowance);
   });
 }
 

@@ -64,7 +64,11 @@ function answerSentence({ environment, load, importPath }) {
   const statement = el("code", load.statement);
   if (load.fails) return el("h1", statement, " ", el("strong.failed", "fails"), " on a clean machine.");
   if (importPath.length === 0) return el("h1", statement, ` maps no binary of these ${whole}.`);
-  const share = `${formatShare(load.size, environment.size)} of the ${whole} installed`;
+  // Supporting files are mapped, but are no part of the environment's size.
+  const supported = environment.binaries.some((binary) => binary.supporting);
+  const share = supported
+    ? "supporting ones included"
+    : `${formatShare(load.size, environment.size)} of the ${whole} installed`;
   const files = formatCount(importPath.length, "file");
   return el("h1", statement, " maps ", el("strong", formatSize(load.size)), ` in ${files}, ${share}.`);
 }
