@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -33,8 +34,8 @@ void write_orders(Page& page, const Duplicate& duplicate, const Inventory& inven
   if (duplicate.orders.empty()) page.line("  No import that was tried maps a copy.", Tone::faint);
   std::map<std::vector<FileId>, std::vector<std::string>> statements;
   // Both orders of a pair come last, and tell the most.
-  for (auto order = duplicate.orders.rbegin(); order != duplicate.orders.rend(); ++order) {
-    statements[order->mapped].push_back(fmt::format("`{}`", order->statement));
+  for (const auto& order : duplicate.orders | std::views::reverse) {
+    statements[order.mapped].push_back(fmt::format("`{}`", order.statement));
   }
   for (const auto& [mapped, own] : statements) {
     page.paragraph(fmt::format("{} {}", outcome_of(duplicate, mapped, inventory), first_in_a_line(page, own, 2)), 2,
