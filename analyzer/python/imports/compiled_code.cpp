@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 
 #include "analyzer/base/table.hpp"
 #include "analyzer/python/imports/failures.hpp"
 #include "analyzer/python/interpreter/branches.hpp"
+#include "analyzer/python/interpreter/calls.hpp"
 #include "embedded/processor_features.hpp"
 
 namespace dllscope::python {
@@ -27,10 +29,15 @@ Truth probe_processor(std::string_view function, const Arguments& arguments) {
   return Truth::unknown;
 }
 
-/// Whether a function that we cannot look into probably loads the library that the argument names.
-bool seems_to_load(std::string_view function, Value argument) {
+/// The library that a function which we cannot look into probably loads, going by its name and its first argument.
+std::optional<std::string_view> library_loaded_by(State& state, std::string_view function, const Arguments& arguments) {
   static constexpr std::array<std::string_view, 2> loaders{"*load*", "dlopen"};
-  return names_library(argument) && matches_any(loaders, function) && !matches_wildcard("*download*", function);
+  if (arguments.positional.empty()) return std::nullopt;
+  Value path = arguments.positional.front();
+  if (!path.is(Kind::instance) && !names_library(path)) return std::nullopt;
+  if (!matches_any(loaders, function) || matches_wildcard("*download*", function)) return std::nullopt;
+  if (path.is(Kind::instance)) path = call_special(state, path, "__fspath__");
+  return names_library(path) ? std::optional(path.text()) : std::nullopt;
 }
 
 }  // namespace
@@ -78,10 +85,10 @@ Value call_compiled(State& state, const Opaque& function, const Arguments& argum
       if (Dict* filled = argument.dict()) filled->open = true;
     }
   }
-  if (!arguments.positional.empty() && seems_to_load(function.name, arguments.positional.front())) {
+  if (const std::optional<std::string_view> library = library_loaded_by(state, function.name, arguments)) {
     const Override context(state.context, lowered(state, Certainty::likely));
     const std::uint32_t flags = loader::search::default_folders | loader::search::load_folder;
-    return Value::made_by(load_library(state, arguments.positional.front().text(), flags).value_or(no_file));
+    return Value::made_by(load_library(state, *library, flags).value_or(no_file));
   }
   const Truth answer = probe_processor(function.name, arguments);
   return answer == Truth::unknown ? Value::made_by(function.image) : Value(answer);

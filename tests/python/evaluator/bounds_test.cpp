@@ -22,6 +22,11 @@ TEST_CASE("Code without end is cut short at a named place, and the next statemen
   CHECK(outcome.diagnostics()[0].starts_with("m.py: line 2: "));
 }
 
+TEST_CASE("A counter is no fault until a loop runs through it") {
+  CHECK(
+      Outcome({{{"m.py", "import itertools\nids = itertools.count(1)\nnext(ids)"}}}, "import m").diagnostics().empty());
+}
+
 TEST_CASE("Values that are huge, deep or circular do no harm") {
   const std::string source = GENERATE(
       as<std::string>{},

@@ -93,6 +93,18 @@ TEST_CASE("A module of a requirement that was not scanned is unknown, not missin
   CHECK(outcome.images() == Strings{"a.pyd"});
 }
 
+TEST_CASE("A loader that was not scanned loads the library whose path it is given") {
+  const Scene scene{
+      .files = {{"m.py",
+                 "import host, pathlib\nhost.ops.load_library(pathlib.Path(__file__).parent / 'lib/b.dll')\nimport a"},
+                {"a.pyd", "b.dll"},
+                {"lib/b.dll", ""}},
+      .inventory = {.kind = InputKind::wheels, .distributions = {{.name = "m", .requirements = {{"host"}}}}}};
+  const Outcome outcome(scene, "import m");
+  CHECK(outcome.failures().empty());
+  CHECK(outcome.images() == Strings{"lib/b.dll", "a.pyd"});
+}
+
 TEST_CASE("What cannot be read is a diagnostic, and the rest still runs") {
   const Outcome outcome = importing("print 'x'\nimport a, compiled", {{{"compiled.pyc", ""}}});
   CHECK(outcome.images() == Strings{"a.pyd"});

@@ -16,7 +16,7 @@ vars(chain)["from_iterable"] = _flatten
 
 
 def count(start: Any = 0, step: Any = 1) -> Any:
-    return iter(range(start, start + step * 10**12, step))
+    return iter(range(start, start + step * 10**9, step))
 
 
 def product(*iterables: Any, repeat: int = 1) -> Any:
