@@ -25,4 +25,5 @@ endforeach()
 # Rules judge what the whole pipeline finds.
 target_link_libraries(rules_tests PRIVATE dllscope::cli)
 
+add_subdirectory(fuzz)
 add_subdirectory(syntax_check)

@@ -1,0 +1,82 @@
+"""Writes each fuzz target's first inputs to BUILD/fuzz/TARGET, from the samples, the tests and the manual.
+
+Usage: seeds.py BUILD
+"""
+
+import hashlib
+import io
+import json
+import re
+import struct
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[2]
+# Where tests/support/pe_builder puts .rdata, and the section after a page of it.
+DATA_ADDRESS = 0x10002000
+SYCL_ADDRESS = 0x10003000
+
+
+def contents(folder: Path, *patterns: str) -> list[bytes]:
+    return [path.read_bytes() for pattern in patterns for path in sorted(folder.rglob(pattern))]
+
+
+def matches(pattern: bytes, texts: Iterable[bytes]) -> list[bytes]:
+    return [found["seed"] for text in texts for found in re.finditer(pattern, text, re.DOTALL)]
+
+
+def raw_strings(tests: str) -> list[bytes]:
+    return matches(rb'R"(\w*)\((?P<seed>.*?)\)\1"', contents(PROJECT / "tests", tests))
+
+
+def gpu_tables() -> Iterator[bytes]:
+    entry = struct.pack("<HHIQ12xI32x8x", 2, 1, 64, 8, 86)
+    yield struct.pack("<IHHQ", 0xBA55ED50, 1, 16, 2 * len(entry)) + 2 * entry
+    for version, gap in ((2, 32), (3, 16)):
+        yield struct.pack(f"<8sHB5xQ{gap}xQQ48x", b"spir64", version, 4, DATA_ADDRESS, SYCL_ADDRESS, SYCL_ADDRESS + 64)
+
+
+def wheels(site: Path) -> Iterator[bytes]:
+    for info in sorted(site.glob("*.dist-info")):
+        for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            packed = io.BytesIO()
+            with zipfile.ZipFile(packed, "w", method) as archive:
+                archive.writestr("p-1.0.data/platlib/p/__init__.py", "import os\n")
+                for path in sorted(info.iterdir()):
+                    archive.writestr(f"p-1.0.dist-info/{path.name}", path.read_bytes())
+            yield packed.getvalue()
+
+
+def saved_report(program: Path, environment: Path) -> bytes:
+    command = [str(program), "check", str(environment), "--no-config", "--format", "json"]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return json.dumps(report, separators=(",", ":")).encode()
+
+
+def seeds(build: Path) -> dict[str, Iterable[bytes]]:
+    samples = build / "samples" / "env"
+    return {
+        "pe": contents(samples, "*.pyd"),
+        "gpu_code": gpu_tables(),
+        "wheel": wheels(samples / "Lib" / "site-packages"),
+        "python": contents(samples, "*.py") + raw_strings("python/**/*.cpp"),
+        "record": [text.replace(b"ember/", b"p/") for text in contents(samples, "RECORD")],
+        "metadata": contents(samples, "METADATA", "WHEEL", "pyvenv.cfg") + raw_strings("input/*.cpp"),
+        "configuration": matches(rb"```toml\n(?P<seed>.*?)```", contents(PROJECT / "docs", "*.md")),
+        "baseline": [saved_report(build / "dllscope", samples)],
+    }
+
+
+def main(build: Path) -> None:
+    for target, inputs in seeds(build).items():
+        folder = build / "fuzz" / target
+        folder.mkdir(parents=True, exist_ok=True)
+        for seed in inputs:
+            (folder / hashlib.sha256(seed).hexdigest()).write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,189 @@
+// The libFuzzer targets, of which DLLSCOPE_FUZZ_TARGET chooses one. Each hands its bytes to a parser, and the result to
+// the stages that trust it. A target catches only the error that its parser promises, so any other is a crash.
+
+#include <cstdint>
+#include <cstdlib>
+#include <map>
+#include <memory>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <tbb/global_control.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/cli/gate/configuration.hpp"
+#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/input/archive/wheel.hpp"
+#include "analyzer/input/decode_text.hpp"
+#include "analyzer/input/digest.hpp"
+#include "analyzer/input/metadata/installed.hpp"
+#include "analyzer/input/metadata/markers.hpp"
+#include "analyzer/input/target/detect.hpp"
+#include "analyzer/pe/read_binaries.hpp"
+#include "analyzer/pe/startup_reader.hpp"
+#include "reports/json/document.hpp"
+#include "reports/json/snapshots.hpp"
+#include "rules/gate/judge.hpp"
+#include "tests/support/memory_environment.hpp"
+#include "tests/support/pe_builder.hpp"
+#include "tests/support/scratch_folder.hpp"
+
+namespace dllscope::testing {
+namespace {
+
+constexpr pe::Facts all_facts{.gpu_code = true, .markers = true};
+
+/// A package whose extension links a DLL. `files` replace its own.
+input::Environment package_with(FileContents files) {
+  static const FileContents package = {
+      {"p/__init__.py", "from . import a\n"},
+      {"p/a.pyd", build_pe({.imports = {{"b.dll"}, {"absent.dll", {"f"}, true}}, .exports = {{"PyInit_a"}}})},
+      {"p/b.dll", build_pe()}};
+  files.insert(package.begin(), package.end());
+  return memory_environment(files);
+}
+
+Report report_on(const input::Environment& environment) {
+  return {.environments = {cli::analyze(environment, {.imports = {"p"}}, cli::Needs::everything())}};
+}
+
+void fuzz_pe(const std::string& bytes) {
+  const input::Environment environment = package_with({{"p/a.pyd", bytes}});
+  const Report report = report_on(environment);
+  reports::render_json(report);
+  // An import that fails to link runs no start-up code, so ask for it directly.
+  const auto startup = pe::make_startup_reader(environment, *report.environments.front().binaries);
+  std::ignore = startup->imports(environment.find("p/a.pyd"), "p.a");
+  std::ignore = startup->loads(environment.find("p/a.pyd"));
+}
+
+void fuzz_gpu_code(const std::string& bytes) {
+  const std::string dll = build_pe({.data = bytes, .sections = {{"__CLANG_", bytes}, {".nv_fatb", bytes}}});
+  pe::read_binaries(memory_environment({{"a.dll", dll}}), all_facts);
+}
+
+void fuzz_wheel(const std::string& bytes) {
+  static ScratchFolder folder;
+  const input::Part part = input::read_wheel(folder.write("p-1.0-cp312-cp312-win_amd64.whl", bytes));
+  for (FileId file = 0; file < part.inventory.files.size(); ++file) {
+    try {
+      const auto member = part.storage->open(file);
+      input::record_digest(*member);
+      // The second pass goes back in the stream.
+      input::record_digest(*member);
+      member->verify();
+    } catch (const ReadError&) {
+      continue;
+    }
+  }
+}
+
+void fuzz_python(const std::string& source) {
+  try {
+    report_on(package_with({{"p/__init__.py", source}}));
+  } catch (const UsageError&) {
+    return;
+  }
+}
+
+class Forwarder : public input::Storage {
+ public:
+  explicit Forwarder(input::Environment environment) : environment_(std::move(environment)) {}
+
+  [[nodiscard]] std::unique_ptr<input::ByteSource> open(FileId file) const override { return environment_.open(file); }
+
+ private:
+  input::Environment environment_;
+};
+
+void read_installed(FileContents files) {
+  input::Environment environment = package_with(std::move(files));
+  input::Part part{.inventory = environment.inventory()};
+  part.storage = std::make_shared<Forwarder>(std::move(environment));
+  input::detect_installed_target(part, input::read_installed_distributions(part));
+  for (const Distribution& distribution : part.inventory.distributions) {
+    for (const Requirement& requirement : distribution.requirements) {
+      input::marker_holds(requirement.marker, part.inventory.target);
+    }
+  }
+}
+
+void fuzz_record(const std::string& text) {
+  // The second one claims the same files, with other hashes.
+  read_installed({{"p-1.dist-info/RECORD", text}, {"q-1.dist-info/RECORD", fold_case(text)}});
+}
+
+void fuzz_metadata(const std::string& text) {
+  read_installed({{"p-1.dist-info/METADATA", text},
+                  {"p-1.dist-info/WHEEL", text},
+                  {"p-1.dist-info/top_level.txt", text},
+                  {"conda-meta/q-1-0.json", text},
+                  {"pyvenv.cfg", text}});
+}
+
+const Report& sound_report() {
+  static const Report report = report_on(package_with({}));
+  return report;
+}
+
+void fuzz_configuration(const std::string& bytes) {
+  for (const char* path : {"dllscope.toml", "pyproject.toml"}) {
+    try {
+      const auto configuration = cli::read_configuration(input::decode_text(bytes), path);
+      if (!configuration) continue;
+      Report report = sound_report();
+      rules::judge(report, configuration->policy, {}, {});
+    } catch (const UsageError&) {
+      continue;
+    }
+  }
+}
+
+void fuzz_baseline(const std::string& text) {
+  static const std::vector<Snapshot> sound = reports::snapshots_of(sound_report());
+  std::vector<Snapshot> saved;
+  try {
+    saved = reports::read_snapshots(text);
+  } catch (const ReadError&) {
+    return;
+  }
+  rules::judge_changes(saved, sound, {});
+  rules::judge_changes(sound, saved, {});
+  rules::judge_changes(saved, saved, {});
+}
+
+using FuzzTarget = void (*)(const std::string&);
+
+FuzzTarget chosen_target() {
+  const std::map<std::string_view, FuzzTarget> targets = {{"pe", fuzz_pe},
+                                                          {"gpu_code", fuzz_gpu_code},
+                                                          {"wheel", fuzz_wheel},
+                                                          {"python", fuzz_python},
+                                                          {"record", fuzz_record},
+                                                          {"metadata", fuzz_metadata},
+                                                          {"configuration", fuzz_configuration},
+                                                          {"baseline", fuzz_baseline}};
+  const char* name = std::getenv("DLLSCOPE_FUZZ_TARGET");
+  if (name != nullptr && targets.contains(name)) return targets.at(name);
+  fmt::print(stderr, "DLLSCOPE_FUZZ_TARGET must be one of: {}\n", fmt::join(std::views::keys(targets), " "));
+  std::exit(2);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  // With one thread, an input always covers the same code.
+  static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+  static const FuzzTarget target = chosen_target();
+  target(std::string(data, data + size));
+  return 0;
+}
+
+}  // namespace dllscope::testing
