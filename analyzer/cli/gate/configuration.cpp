@@ -6,6 +6,11 @@
 #include <utility>
 
 #include <fmt/format.h>
+
+// toml++ asserts things that bad input such as `[!]` disproves, just before it reports the error. With NDEBUG it lets
+// the optimiser assume them, which is worse. These two lines turn both off.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include "analyzer/base/errors.hpp"
