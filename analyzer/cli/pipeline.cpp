@@ -17,6 +17,7 @@
 #include "analyzer/graph/retained.hpp"
 #include "analyzer/input/digest.hpp"
 #include "analyzer/input/open.hpp"
+#include "analyzer/model/load_change.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup_reader.hpp"
 #include "analyzer/python/survey.hpp"
@@ -139,11 +140,8 @@ void gather_diagnostics(Analysis& analysis, const StartupFacts& startup) {
   std::ranges::move(startup.failures(), std::back_inserter(all));
   all.insert(all.end(), analysis.inventory->diagnostics.begin(), analysis.inventory->diagnostics.end());
   if (analysis.survey) std::ranges::copy(analysis.survey->diagnostics, std::back_inserter(all));
-  std::unordered_set<FileId> mapped;
-  for (const Load& load : analysis.loads) {
-    all.insert(all.end(), load.diagnostics.begin(), load.diagnostics.end());
-    for (const Image& image : load.images) mapped.insert(image.file);
-  }
+  for (const Load& load : analysis.loads) all.insert(all.end(), load.diagnostics.begin(), load.diagnostics.end());
+  const std::unordered_set<FileId> mapped = mapped_by_any_load(analysis, Certainty::possible);
   for (const Binary& binary : *analysis.binaries) {
     const File& file = analysis.inventory->files[binary.file];
     const bool idle_neighbour =

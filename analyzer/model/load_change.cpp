@@ -75,6 +75,16 @@ std::vector<FileId> counted_files(const Load& load) {
   return files;
 }
 
+std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certainty least) {
+  std::unordered_set<FileId> files;
+  for (const Load& load : analysis.loads) {
+    for (const Image& image : load.images) {
+      if (image.certainty <= least) files.insert(image.file);
+    }
+  }
+  return files;
+}
+
 std::vector<FileId> files_only_in(const Load& load, const Load& other) {
   std::vector<FileId> theirs = counted_files(other);
   std::ranges::sort(theirs);

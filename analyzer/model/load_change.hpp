@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "analyzer/model/inventory.hpp"
@@ -12,6 +13,9 @@ namespace dllscope {
 
 /// The images that are not merely possible, in load order.
 std::vector<FileId> counted_files(const Load& load);
+
+/// The images that any of the analysis' loads maps, with at least this certainty.
+std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certainty least);
 
 /// The counted images of `load` that `other` lacks, in load order.
 std::vector<FileId> files_only_in(const Load& load, const Load& other);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/version.hpp"
+#include "analyzer/model/load_change.hpp"
 #include "reports/json/parts.hpp"
 
 namespace dllscope::reports {
@@ -38,10 +39,7 @@ Json distributions_json(const Inventory& inventory) {
 
 /// Binaries that were given only to resolve imports are of interest where an import maps them.
 void drop_idle_support(Json& binaries, const Analysis& analysis) {
-  std::unordered_set<FileId> mapped;
-  for (const Load& load : analysis.loads) {
-    for (const Image& image : load.images) mapped.insert(image.file);
-  }
+  const std::unordered_set<FileId> mapped = mapped_by_any_load(analysis, Certainty::possible);
   Json kept = Json::array();
   auto entry = binaries.begin();
   for (const Binary& binary : *analysis.binaries) {

@@ -10,6 +10,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/model/load_change.hpp"
 #include "reports/text/common.hpp"
 
 namespace dllscope::reports {
@@ -170,9 +171,8 @@ void write_load_overview(Page& page, const Analysis& analysis) {
   for (std::size_t at = 0; at < loads.size(); ++at) {
     const ImportFailure* failure = loads[at]->fatal_failure();
     if (at >= shown && failure == nullptr) continue;
-    rows.push_back({{format_size(loads[at]->size)},
-                    {format_count(counted_images(*loads[at], *analysis.inventory).size())},
-                    {loads[at]->statement}});
+    rows.push_back(
+        {{format_size(loads[at]->size)}, {format_count(counted_files(*loads[at]).size())}, {loads[at]->statement}});
     if (failure == nullptr) continue;
     const std::string cause = failure->load ? describe(*failure->load, *analysis.inventory) : failure->message;
     rows.back().push_back({"fails: " + cause, Tone::error});

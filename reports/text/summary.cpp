@@ -10,6 +10,7 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/gate.hpp"
+#include "analyzer/model/load_change.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"
 
@@ -62,12 +63,7 @@ std::string_view disk_group(const Portion& portion, const Analysis& analysis,
 
 void write_disk(Page& page, const Analysis& analysis) {
   const Inventory& inventory = *analysis.inventory;
-  std::unordered_set<FileId> mapped;
-  for (const Load& load : analysis.loads) {
-    for (const Image& image : load.images) {
-      if (image.certainty != Certainty::possible) mapped.insert(image.file);
-    }
-  }
+  const std::unordered_set<FileId> mapped = mapped_by_any_load(analysis, Certainty::likely);
   std::map<std::string_view, std::uint64_t> totals;
   std::map<std::string_view, std::map<std::string, std::uint64_t>> owners;
   for (const Portion& portion : analysis.ledger.portions) {
