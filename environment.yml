@@ -7,7 +7,6 @@ dependencies:
   - cxx-compiler
   - cmake >=3.25
   - ninja
-  - pkg-config
   - liblief 0.17.*
   - fmt
   - cli11
