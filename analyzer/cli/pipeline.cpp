@@ -17,7 +17,6 @@
 #include "analyzer/graph/retained.hpp"
 #include "analyzer/input/digest.hpp"
 #include "analyzer/input/open.hpp"
-#include "analyzer/model/load_change.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup_reader.hpp"
 #include "analyzer/python/survey.hpp"

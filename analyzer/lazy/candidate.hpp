@@ -8,7 +8,6 @@
 #include "analyzer/lazy/load_graph.hpp"
 #include "analyzer/model/binary.hpp"
 #include "analyzer/model/edits.hpp"
-#include "analyzer/model/load_change.hpp"
 #include "analyzer/model/plan.hpp"
 
 namespace dllscope::lazy {

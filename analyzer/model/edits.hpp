@@ -1,21 +1,13 @@
 #pragma once
 
 #include <compare>
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "analyzer/model/inventory.hpp"
+#include "analyzer/model/place.hpp"
 
 namespace dllscope {
-
-/// The first line of a Python statement.
-struct Place {
-  FileId file = no_file;
-  std::uint32_t line = 0;
-
-  friend auto operator<=>(const Place&, const Place&) = default;
-};
 
 /// A link edge that is taken as if the importer had been linked with /DELAYLOAD.
 struct DelayedLink {

@@ -50,9 +50,6 @@ struct RuleInfo {
   std::string_view fix;
 };
 
-/// A path without what changes from one build to the next: the site-packages folder, letter case, Python tags,
-/// version numbers and the hashes in DLL names.
-std::string stable_name(std::string_view path);
 /// What a finding has in common with the same finding in another release. One for each of its files, `path` first.
 std::vector<std::string> identities(const Finding& finding);
 

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "analyzer/model/binary.hpp"
 #include "analyzer/model/inventory.hpp"
 
 namespace dllscope {
@@ -106,18 +105,6 @@ struct Ledger {
   /// Of a binary, over all loads.
   [[nodiscard]] Reach nearest_reach(FileId file) const;
 };
-
-/// What some binaries weigh when they are mapped. Memory that their code allocates is not in it.
-struct Footprint {
-  std::size_t files = 0;
-  std::uint64_t disk_size = 0;
-  std::uint64_t mapped_size = 0;
-  std::uint64_t commit_charge = 0;
-};
-
-/// The pages that each process pays for: those of writable sections that are not shared, and of the import addresses.
-std::uint64_t commit_charge(const Binary& binary);
-Footprint footprint_of(std::span<const FileId> files, const Inventory& inventory, const Binaries& binaries);
 
 std::string_view name_of(ContentKind kind);
 std::string_view name_of(Reach reach);

@@ -1,6 +1,7 @@
 #include "analyzer/model/load.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace dllscope {
 
@@ -16,6 +17,26 @@ std::vector<const Edge*> Load::chain_to(NodeId node) const {
   for (; node != statement_node; node = chain.back()->from) chain.push_back(&edges[nodes[node].reached_by]);
   std::ranges::reverse(chain);
   return chain;
+}
+
+std::vector<FileId> counted_files(const Load& load) {
+  std::vector<FileId> files;
+  for (const Image& image : load.images) {
+    if (image.certainty != Certainty::possible) files.push_back(image.file);
+  }
+  return files;
+}
+
+std::vector<Image> largest_images(const Load& load, const Inventory& inventory) {
+  std::vector<Image> images = load.images;
+  std::erase_if(images, [](const Image& image) { return image.certainty == Certainty::possible; });
+  std::ranges::stable_sort(images, std::greater{},
+                           [&](const Image& image) { return inventory.files[image.file].size; });
+  return images;
+}
+
+std::string describe(const ImportFailure& failure, const Inventory& inventory) {
+  return failure.load ? describe(*failure.load, inventory) : failure.message;
 }
 
 }  // namespace dllscope

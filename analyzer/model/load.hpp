@@ -9,6 +9,7 @@
 #include "analyzer/model/edits.hpp"
 #include "analyzer/model/inventory.hpp"
 #include "analyzer/model/link.hpp"
+#include "analyzer/model/place.hpp"
 
 namespace dllscope {
 
@@ -130,5 +131,14 @@ struct Load {
   /// The edges from the statement to a node, by `reached_by`.
   [[nodiscard]] std::vector<const Edge*> chain_to(NodeId node) const;
 };
+
+/// The images that are not merely possible, in load order.
+std::vector<FileId> counted_files(const Load& load);
+
+/// The same images, largest first.
+std::vector<Image> largest_images(const Load& load, const Inventory& inventory);
+
+/// The link that breaks if Windows refused a load, and otherwise the exception.
+std::string describe(const ImportFailure& failure, const Inventory& inventory);
 
 }  // namespace dllscope

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "analyzer/model/binary.hpp"
@@ -55,5 +56,11 @@ struct Report {
 
   [[nodiscard]] bool complete() const;
 };
+
+/// The images that any of the analysis' loads maps, with at least this certainty.
+std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certainty least);
+
+/// Whether a file counts in totals and lists: it is no supporting file, and no what-if removed it.
+bool is_weighed(const Analysis& analysis, FileId file);
 
 }  // namespace dllscope

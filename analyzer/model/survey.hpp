@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/model/edits.hpp"
 #include "analyzer/model/inventory.hpp"
+#include "analyzer/model/place.hpp"
 
 namespace dllscope {
 

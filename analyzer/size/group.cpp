@@ -7,8 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "analyzer/model/load_change.hpp"
-
 namespace dllscope::size {
 namespace {
 

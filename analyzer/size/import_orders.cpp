@@ -8,7 +8,6 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/model/load_change.hpp"
 
 namespace dllscope::size {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "analyzer/base/units.hpp"
 #include "analyzer/base/utf8.hpp"
-#include "analyzer/model/load_change.hpp"
 
 namespace dllscope::reports {
 namespace {

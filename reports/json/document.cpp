@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/version.hpp"
-#include "analyzer/model/load_change.hpp"
 #include "reports/json/parts.hpp"
 
 namespace dllscope::reports {

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/model/load_change.hpp"
 #include "reports/json/parts.hpp"
 
 namespace dllscope::reports {

@@ -5,7 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/units.hpp"
-#include "analyzer/model/load_change.hpp"
+#include "analyzer/model/edit_effects.hpp"
+#include "analyzer/model/footprint.hpp"
 #include "reports/json/answers.hpp"
 #include "reports/json/parts.hpp"
 

@@ -59,11 +59,9 @@ void write_diagnostics(Markdown& page, std::span<const Diagnostic> diagnostics) 
 void write_loads(Markdown& page, const Analysis& analysis) {
   std::vector<Row> rows;
   for (const Load& load : analysis.loads) {
-    const auto files =
-        std::ranges::count_if(load.images, [](const Image& image) { return image.certainty != Certainty::possible; });
     const ImportFailure* failure = load.fatal_failure();
     rows.push_back({{load.statement},
-                    {format_count(files)},
+                    {format_count(counted_files(load).size())},
                     {format_size(load.size)},
                     {failure == nullptr ? "works" : "fails: " + failure->message}});
   }
@@ -74,10 +72,7 @@ void write_largest_images(Markdown& page, const Analysis& analysis) {
   const Inventory& inventory = *analysis.inventory;
   const auto load = std::ranges::max_element(analysis.loads, {}, &Load::size);
   if (load == analysis.loads.end() || load->size == 0) return;
-  std::vector<Image> images = load->images;
-  std::erase_if(images, [](const Image& image) { return image.certainty == Certainty::possible; });
-  std::ranges::stable_sort(images, std::greater{},
-                           [&](const Image& image) { return inventory.files[image.file].size; });
+  std::vector<Image> images = largest_images(*load, inventory);
   images.resize(std::min(images.size(), most_images));
   std::vector<Row> rows;
   for (const Image& image : images) {

@@ -6,7 +6,6 @@
 #include <span>
 #include <string>
 
-#include "analyzer/model/load_change.hpp"
 #include "analyzer/model/report.hpp"
 #include "reports/text/page.hpp"
 

@@ -10,7 +10,6 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/model/load_change.hpp"
 #include "reports/text/common.hpp"
 
 namespace dllscope::reports {
@@ -19,14 +18,6 @@ namespace {
 constexpr std::size_t image_rows = 6;
 constexpr std::size_t overview_rows = 8;
 constexpr std::size_t names_in_a_line = 4;
-
-std::vector<Image> counted_images(const Load& load, const Inventory& inventory) {
-  std::vector<Image> images = load.images;
-  std::erase_if(images, [](const Image& image) { return image.certainty == Certainty::possible; });
-  std::ranges::stable_sort(images, std::greater{},
-                           [&](const Image& image) { return inventory.files[image.file].size; });
-  return images;
-}
 
 std::string describe_step(const Edge& edge, const Load& load, const Inventory& inventory) {
   const Node& from = load.nodes[edge.from];
@@ -87,7 +78,7 @@ Span verdict(const Load& load, const Analysis& analysis) {
 }
 
 void write_failure(Page& page, const ImportFailure& failure, const Load& load, const Inventory& inventory) {
-  page.paragraph(failure.load ? describe(*failure.load, inventory) : failure.message, 2, Tone::error);
+  page.paragraph(describe(failure, inventory), 2, Tone::error);
   std::vector<std::string> steps = {load.statement};
   for (const Edge* edge : load.chain_to(failure.from)) {
     if (edge->where.file != no_file) steps.push_back(short_place(edge->where, inventory));
@@ -149,7 +140,7 @@ void write_remarks(Page& page, const Load& load, const Inventory& inventory) {
 
 void write_load_summary(Page& page, const Load& load, const Analysis& analysis) {
   const Inventory& inventory = *analysis.inventory;
-  const std::vector<Image> images = counted_images(load, inventory);
+  const std::vector<Image> images = largest_images(load, inventory);
   const std::string answer =
       images.empty() ? fmt::format("{} maps no binary of the environment. ", load.statement)
                      : fmt::format("{} maps {}, {}{}. ", load.statement, format_count(images.size(), "file"),
@@ -174,7 +165,7 @@ void write_load_overview(Page& page, const Analysis& analysis) {
     rows.push_back(
         {{format_size(loads[at]->size)}, {format_count(counted_files(*loads[at]).size())}, {loads[at]->statement}});
     if (failure == nullptr) continue;
-    const std::string cause = failure->load ? describe(*failure->load, *analysis.inventory) : failure->message;
+    const std::string cause = describe(*failure, *analysis.inventory);
     rows.back().push_back({"fails: " + cause, Tone::error});
   }
   if (rows.size() < loads.size()) rows.push_back({{}, {}, {fmt::format("{} more", loads.size() - rows.size())}});

@@ -151,9 +151,7 @@ void write_plan(Page& page, const Load& load, const Plan& plan, const Inventory&
   }
   write_headline(page, load, plan, steps.size());
   if (const ImportFailure* failure = load.fatal_failure()) {
-    page.paragraph(
-        "It fails, so mend that first: " + (failure->load ? describe(*failure->load, inventory) : failure->message), 2,
-        Tone::error);
+    page.paragraph("It fails, so mend that first: " + describe(*failure, inventory), 2, Tone::error);
   }
   if (!steps.empty()) write_steps(page, steps, inventory);
   write_hazards(page, steps);

@@ -6,6 +6,7 @@
 
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
 
 namespace dllscope::reports {

@@ -10,7 +10,6 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/gate.hpp"
-#include "analyzer/model/load_change.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"
 

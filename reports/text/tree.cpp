@@ -95,8 +95,7 @@ void write_tree(Page& page, const Tree& tree, const Inventory& inventory) {
   page.heading(fmt::format("{} maps {}, {}{}", tree.load->statement, format_count(tree.files, "file"),
                            format_size(tree.size), tree.links_only ? ", by links alone" : ""));
   if (const ImportFailure* failure = tree.load->fatal_failure()) {
-    page.paragraph("It fails: " + (failure->load ? describe(*failure->load, inventory) : failure->message), 2,
-                   Tone::error);
+    page.paragraph("It fails: " + describe(*failure, inventory), 2, Tone::error);
   }
   if (tree.lines.empty()) return;
   std::vector<std::size_t> roots;

@@ -7,6 +7,8 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/model/edit_effects.hpp"
+#include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
 
 namespace dllscope::reports {

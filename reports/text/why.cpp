@@ -9,6 +9,7 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/enum_names.hpp"
+#include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/resolution.hpp"
 

@@ -24,7 +24,7 @@ std::size_t windows_length(std::string_view text) {
 Findings check(const Evidence& evidence) {
   std::vector<std::pair<std::size_t, FileId>> too_long;
   for (FileId file = 0; file < evidence.inventory.files.size(); ++file) {
-    const std::size_t prefix = assumed_site_length - (evidence.is_for_others(file) ? site_folder.size() : 0);
+    const std::size_t prefix = assumed_site_length - (evidence.is_outside_site_packages(file) ? site_folder.size() : 0);
     const std::size_t length = prefix + 1 + windows_length(evidence.label(file));
     if (length > longest) too_long.emplace_back(length, file);
   }

@@ -13,7 +13,7 @@ std::unordered_map<DistributionId, FileId> idle_runtimes(const Evidence& evidenc
   std::unordered_map<DistributionId, FileId> idle;
   for (const Binary& binary : evidence.binaries) {
     const FileId file = binary.file;
-    if (!has_role(evidence.path(file), Role::mkl_openmp) || evidence.is_for_others(file)) continue;
+    if (!has_role(evidence.path(file), Role::mkl_openmp) || evidence.is_outside_site_packages(file)) continue;
     if (!evidence.is_linked(file) && !evidence.links_unscanned(file)) idle.try_emplace(evidence.owner(file), file);
   }
   return idle;

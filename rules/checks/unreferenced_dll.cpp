@@ -9,8 +9,8 @@ namespace {
 
 bool is_exempt(const Evidence& evidence, FileId file) {
   const std::string_view path = evidence.label(file);
-  return evidence.is_for_others(file) || lies_in(path, Role::plugin_folder) || has_role(path, Role::computed_name) ||
-         has_role(path, Role::openmp);
+  return evidence.is_outside_site_packages(file) || lies_in(path, Role::plugin_folder) ||
+         has_role(path, Role::computed_name) || has_role(path, Role::openmp);
 }
 
 bool is_referenced(const Evidence& evidence, FileId file) {

@@ -11,7 +11,7 @@ Findings check(const Evidence& evidence) {
   for (const Binary& binary : evidence.binaries) {
     const FileId file = binary.file;
     if (!has_role(evidence.path(file), Role::openmp) || evidence.is_linked(file)) continue;
-    const bool may_have_users = evidence.is_for_others(file) || evidence.links_unscanned(file);
+    const bool may_have_users = evidence.is_outside_site_packages(file) || evidence.links_unscanned(file);
     const bool is_telling = has_role(evidence.path(file), Role::exclusive_openmp) && !may_have_users;
     findings.push_back(evidence.about(file, is_telling ? Severity::warning : Severity::note,
                                       fmt::format("{} is shipped, but no {}binary imports it", evidence.label(file),

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/model/stable_name.hpp"
 #include "rules/evidence/evidence.hpp"
 #include "rules/rule.hpp"
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/model/module_names.hpp"
 #include "rules/evidence/roles.hpp"
 
 namespace dllscope::rules {
@@ -101,16 +102,14 @@ Need need_of(const ImportFailure& failure, const Load& load) {
   return is_raised_again ? Need::required : Need::optional;
 }
 
-std::string module_name(std::string_view short_path) {
-  const std::string_view stem = file_name(short_path).substr(0, file_name(short_path).find('.'));
-  std::string name = join_path(parent_folder(short_path), stem == "__init__" ? "" : stem);
+std::string importable_name(std::string_view short_path) {
+  const std::string name = module_name_of(short_path);
   const auto is_identifier = [](std::string_view part) {
     return !part.empty() && std::isdigit(static_cast<unsigned char>(part.front())) == 0 &&
            std::ranges::all_of(part, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
   };
-  if (!std::ranges::all_of(split(name, '/'), is_identifier)) return {};
-  std::ranges::replace(name, '/', '.');
-  return name;
+  const bool has_dotted_folder = parent_folder(short_path).find('.') != std::string_view::npos;
+  return !has_dotted_folder && std::ranges::all_of(split(name, '.'), is_identifier) ? name : "";
 }
 
 }  // namespace dllscope::rules

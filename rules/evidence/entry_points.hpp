@@ -21,7 +21,7 @@ std::vector<EntryPoint> entry_points(const Analysis& analysis);
 /// How much it matters that this load fails.
 Need need_of(const ImportFailure& failure, const Load& load);
 
-/// "a.b" for "a/b.py", "a/b/__init__.py" and "a/b.cp311-win_amd64.pyd". Empty if no import statement can name it.
-std::string module_name(std::string_view short_path);
+/// The module's dotted name. Empty if no import statement can spell it.
+std::string importable_name(std::string_view short_path);
 
 }  // namespace dllscope::rules

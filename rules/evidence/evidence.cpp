@@ -45,7 +45,7 @@ bool Evidence::is_judged(FileId file) const {
   return owner(file) == no_distribution || !inventory.distributions[owner(file)].supporting;
 }
 
-bool Evidence::is_for_others(FileId file) const {
+bool Evidence::is_outside_site_packages(FileId file) const {
   return inventory.short_path(file).size() == path(file).size() &&
          std::ranges::find(inventory.site_folders, "") == inventory.site_folders.end();
 }
@@ -65,7 +65,7 @@ std::vector<const Binding*> Evidence::bindings_with(Fault fault) const {
 
 bool Evidence::is_linked(FileId library) const {
   const auto is_related = [&](FileId importer) {
-    if (owner(importer) == owner(library) || is_for_others(library)) return true;
+    if (owner(importer) == owner(library) || is_outside_site_packages(library)) return true;
     if (owner(importer) == no_distribution || owner(library) == no_distribution) return true;
     const std::vector<Requirement>& requirements = inventory.distributions[owner(library)].requirements;
     const std::string required = normalize_distribution_name(inventory.owner_name(importer));

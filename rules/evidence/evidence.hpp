@@ -33,7 +33,7 @@ class Evidence {
   /// False for files that are only there to resolve imports.
   [[nodiscard]] bool is_judged(FileId file) const;
   /// It lies in no site-packages folder, so it is there for other packages, as all of Library/bin is.
-  [[nodiscard]] bool is_for_others(FileId file) const;
+  [[nodiscard]] bool is_outside_site_packages(FileId file) const;
   /// The binaries whose imports, delay imports or forwarders name this file name.
   [[nodiscard]] std::span<const FileId> importers_of(std::string_view dll) const;
   [[nodiscard]] std::vector<const Binding*> bindings_with(Fault fault) const;

@@ -140,7 +140,7 @@ class UsageFinder {
   /// The module that imports an extension may register a folder first, or load a DLL. False if that stays unknown.
   bool add_trial_import(const EntryPoint& point) {
     const FileId importer = point.imported_at.file != no_file ? point.imported_at.file : point.file;
-    const std::string module = module_name(inventory_->short_path(importer));
+    const std::string module = importable_name(inventory_->short_path(importer));
     if (!*import_module_ || module.empty() || trial_imports_++ >= most_trial_imports) return false;
     recorder_.add_load((*import_module_)(module), {.need = point.need});
     return recorder_.is_bound(point.file);

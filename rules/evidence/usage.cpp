@@ -2,24 +2,18 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 namespace dllscope::rules {
 namespace {
 
 /// A longer chain loses its middle.
 constexpr std::size_t most_steps = 12;
 
-std::string label(Place place, const Inventory& inventory) {
-  return fmt::format("{}:{}", inventory.short_path(place.file), place.line);
-}
-
 }  // namespace
 
 std::vector<std::string> steps_to(const Load& load, NodeId node, const Inventory& inventory) {
   std::vector<std::string> steps{load.statement};
   for (const Edge* edge : load.chain_to(node)) {
-    if (edge->where.file != no_file) steps.push_back(label(edge->where, inventory));
+    if (edge->where.file != no_file) steps.push_back(short_place(edge->where, inventory));
     const Node& target = load.nodes[edge->to];
     if (target.kind == NodeKind::image) steps.emplace_back(inventory.short_path(target.file));
   }
@@ -42,7 +36,7 @@ std::vector<std::string> Usage::chain_to(FileId file, const Inventory& inventory
 
   std::vector<std::string> steps;
   if (origin.load != nullptr) steps = steps_to(*origin.load, origin.node, inventory);
-  if (origin.where.file != no_file) steps.push_back(label(origin.where, inventory));
+  if (origin.where.file != no_file) steps.push_back(short_place(origin.where, inventory));
   if (steps.empty() && files.size() == 1) return {};
   // The steps may name the first file already: as an image, or as the source that holds the line.
   if (!steps.empty() && steps.back().starts_with(inventory.short_path(files.back()))) files.pop_back();

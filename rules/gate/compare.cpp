@@ -9,6 +9,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/loader/suppliers.hpp"
+#include "analyzer/model/stable_name.hpp"
 #include "rules/evidence/roles.hpp"
 
 namespace dllscope::rules {

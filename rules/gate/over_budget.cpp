@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "analyzer/base/paths.hpp"
@@ -29,8 +27,7 @@ void check_bytes(Findings& findings, std::string_view path, std::string subject,
 
 void check_import(Findings& findings, const Load& load, const ImportBudget& budget, std::string_view path) {
   check_bytes(findings, path, "size " + load.statement, load.statement + " maps", load.size, budget.size);
-  const auto files = static_cast<std::uint64_t>(
-      std::ranges::count_if(load.images, [](const Image& image) { return image.certainty != Certainty::possible; }));
+  const std::uint64_t files = counted_files(load).size();
   if (!budget.files || files <= budget.files->most) return;
   findings.push_back(
       exceeded(path, "files " + load.statement,
@@ -65,9 +62,8 @@ Findings check_sizes(const Analysis& analysis, const Policy& policy) {
     check_bytes(findings, wheel, "download", fmt::format("{} is", wheel), distribution.wheel->size,
                 policy.download_size);
   }
-  std::uint64_t installed = 0;
-  for (const File& file : inventory.files) installed += file.supporting ? 0 : file.size;
-  check_bytes(findings, inventory.name, "installed", "The installed files take", installed, policy.installed_size);
+  check_bytes(findings, inventory.name, "installed", "The installed files take", inventory.total_size(),
+              policy.installed_size);
   for (const ImportBudget* budget : import_budgets_of(policy)) {
     for (const Load& load : analysis.loads) {
       if (applies_to(*budget, load)) check_import(findings, load, *budget, inventory.name);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/model/stable_name.hpp"
 #include "rules/evidence/evidence.hpp"
 #include "rules/gate/compare.hpp"
 #include "rules/gate/gate_rules.hpp"

@@ -3,6 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "analyzer/base/errors.hpp"
+#include "analyzer/model/stable_name.hpp"
 #include "rules/gate/judge.hpp"
 
 namespace dllscope::rules {

@@ -7,6 +7,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "analyzer/model/footprint.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/size/binary_portions.hpp"
 #include "analyzer/size/group.hpp"

@@ -7,7 +7,7 @@
 #include "analyzer/cli/output.hpp"
 #include "analyzer/cli/pipeline.hpp"
 #include "analyzer/cli/verbs.hpp"
-#include "analyzer/model/load_change.hpp"
+#include "analyzer/model/footprint.hpp"
 #include "reports/html/render.hpp"
 #include "reports/json/answers.hpp"
 #include "reports/text/plan.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "analyzer/model/inventory.hpp"
@@ -10,12 +9,6 @@
 
 // Compares the loads of one statement, without and with some edits.
 namespace dllscope {
-
-/// The images that are not merely possible, in load order.
-std::vector<FileId> counted_files(const Load& load);
-
-/// The images that any of the analysis' loads maps, with at least this certainty.
-std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certainty least);
 
 /// The counted images of `load` that `other` lacks, in load order.
 std::vector<FileId> files_only_in(const Load& load, const Load& other);
@@ -26,13 +19,5 @@ std::vector<std::string> new_faults(const Load& before, const Load& after, const
 /// The same for a load of an analysis with what-if edits, with what would break only later: links that cannot be
 /// delayed, and DLLs that are no longer found at first use.
 std::vector<std::string> what_would_break(const Analysis& analysis, std::size_t load);
-
-/// Whether a file counts in totals and lists: it is no supporting file, and no what-if removed it.
-bool is_weighed(const Analysis& analysis, FileId file);
-
-/// "Lib/site-packages/a/b.py:12"
-std::string full_place(Place place, const Inventory& inventory);
-/// "a/b.py:12"
-std::string short_place(Place place, const Inventory& inventory);
 
 }  // namespace dllscope

@@ -1,4 +1,4 @@
-#include "analyzer/model/load_change.hpp"
+#include "analyzer/model/edit_effects.hpp"
 
 #include <algorithm>
 #include <set>
@@ -67,24 +67,6 @@ void add_first_use_faults(std::set<std::string>& faults, const Analysis& analysi
 
 }  // namespace
 
-std::vector<FileId> counted_files(const Load& load) {
-  std::vector<FileId> files;
-  for (const Image& image : load.images) {
-    if (image.certainty != Certainty::possible) files.push_back(image.file);
-  }
-  return files;
-}
-
-std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certainty least) {
-  std::unordered_set<FileId> files;
-  for (const Load& load : analysis.loads) {
-    for (const Image& image : load.images) {
-      if (image.certainty <= least) files.insert(image.file);
-    }
-  }
-  return files;
-}
-
 std::vector<FileId> files_only_in(const Load& load, const Load& other) {
   std::vector<FileId> theirs = counted_files(other);
   std::ranges::sort(theirs);
@@ -112,18 +94,6 @@ std::vector<std::string> what_would_break(const Analysis& analysis, std::size_t 
   add_first_use_faults(later, analysis, before, after);
   faults.insert(faults.end(), later.begin(), later.end());
   return faults;
-}
-
-bool is_weighed(const Analysis& analysis, FileId file) {
-  return !analysis.inventory->files[file].supporting && !std::ranges::binary_search(analysis.edits.removed, file);
-}
-
-std::string full_place(Place place, const Inventory& inventory) {
-  return fmt::format("{}:{}", inventory.files[place.file].path, place.line);
-}
-
-std::string short_place(Place place, const Inventory& inventory) {
-  return fmt::format("{}:{}", inventory.short_path(place.file), place.line);
 }
 
 }  // namespace dllscope
