@@ -10,6 +10,7 @@ dependencies:
   - playwright 1.58.*
   - playwright-python 1.58.*
   - powershell
+  - py-lief 0.17.*
   - ruff 0.16.*
   - shellcheck
   - typescript 5.9.*
