@@ -14,6 +14,7 @@
 #include "analyzer/cli/target_options.hpp"
 #include "analyzer/cli/verb_table.hpp"
 #include "analyzer/cli/verbs.hpp"
+#include "analyzer/platform/files.hpp"
 
 namespace dllscope::cli {
 namespace {
@@ -23,8 +24,17 @@ struct Typed {
   std::string format;
   std::vector<std::string> outputs;
   std::string color = "auto";
+  // The operands of `diff`.
+  std::string old_path;
+  std::string new_path;
   TypedTarget target;
 };
+
+/// What is wrong with the word, if anything.
+std::string whole_number(const std::string& word) {
+  const bool is_number = !word.empty() && word.find_first_not_of("0123456789") == std::string::npos;
+  return is_number ? "" : fmt::format("'{}' is no whole number", word);
+}
 
 /// Adds flags to one verb, under the heading that was last begun.
 class Flags {
@@ -91,7 +101,7 @@ void add_gate_flags(Flags& flags, GateOptions& gate) {
   flags.begin("The gate");
   flags.one("--config", "FILE", gate.config, "Default: the nearest dllscope.toml or pyproject.toml");
   flags.toggle("--no-config", gate.no_config, "Read no configuration");
-  flags.many("--select", "RULES", gate.select, "Run only these rules")->delimiter(',');
+  flags.many("--select", "RULES", gate.select, "Report only these rules")->delimiter(',');
   flags.many("--ignore", "RULES", gate.ignore, "Leave out these rules")->delimiter(',');
   flags.many("--severity", "RULE=LEVEL", gate.severities, "Give a rule's findings this severity")->delimiter(',');
   flags.one("--fail-on", "LEVEL", gate.fail_on, "error (the default), warning, note or never");
@@ -103,7 +113,8 @@ void add_budget_flags(Flags& flags, GateOptions& gate) {
   flags.one("--max-download-size", "SIZE", gate.max_download_size, "Such as 100MB or 1.5GiB");
   flags.one("--max-installed-size", "SIZE", gate.max_installed_size, "Of all files");
   flags.one("--max-import-size", "SIZE", gate.max_import_size, "Of the binaries that each import maps");
-  flags.one("--max-import-files", "N", gate.max_import_files, "The binaries that each import maps");
+  flags.one("--max-import-files", "N", gate.max_import_files, "The binaries that each import maps")
+      ->check(whole_number);
   flags.many("--must-not-load", "DLL", gate.must_not_load, "No import may map a DLL that fits this pattern");
 }
 
@@ -111,7 +122,7 @@ void add_own_flags(Flags& flags, const Verb& verb, Options& options) {
   flags.begin("Options");
   if (verb.run == run_why) flags.toggle("--all", options.all, "Show every importer, not only the shortest chain");
   if (verb.run == run_tree) {
-    flags.one("--depth", "N", options.tree.depth, "Stop at this level")->check(CLI::NonNegativeNumber);
+    flags.one("--depth", "N", options.tree.depth, "Stop at this level")->check(whole_number);
     flags.toggle("--reverse", options.tree.reverse, "List each binary's importers");
     flags.toggle("--links-only", options.tree.links_only, "Leave out preload loops");
   }
@@ -119,8 +130,7 @@ void add_own_flags(Flags& flags, const Verb& verb, Options& options) {
     flags.many("--by", "GROUPS", options.size.by, "Any nesting of distribution, file, section, kind and reach")
         ->delimiter(',')
         ->check(CLI::IsMember({"distribution", "file", "section", "kind", "reach"}));
-    flags.one("-n,--top", "N", options.size.top, "Rows before the rest is folded; 0 for all")
-        ->check(CLI::NonNegativeNumber);
+    flags.one("-n,--top", "N", options.size.top, "Rows before the rest is folded; 0 for all")->check(whole_number);
     flags.one("--sort", "SIZE", options.size.sort, "disk, mapped or download")
         ->check(CLI::IsMember({"disk", "mapped", "download"}));
   }
@@ -146,7 +156,8 @@ void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
   }
   if (verb.run == run_why) flags.one("NAME", " ", options.name, "A DLL, a module or a distribution")->required();
   if (verb.run == run_diff) {
-    flags.one("OLD_NEW", " ", options.paths, "Two inputs or saved JSON reports")->expected(2)->required();
+    flags.one("OLD", " ", typed.old_path, "A wheel, a folder, an environment or a saved JSON report")->required();
+    flags.one("NEW", " ", typed.new_path, "The same")->required();
   } else {
     flags.one("PATH", " ", options.paths,
               "A venv, a conda prefix, site-packages, any folder, wheels or one binary. "
@@ -164,11 +175,53 @@ void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
 void refuse_unknown_verb(const std::string& word) {
   std::vector<std::string> names;
   for (const Verb& verb : verbs()) names.emplace_back(verb.name);
-  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  if (word == "-h" || word == "--help" || word == "--version" || std::ranges::count(names, word) > 0) return;
+  if (word.starts_with('-')) throw UsageError(fmt::format("a command must come before {}. --help lists them.", word));
   if (const auto nearest = nearest_name(word, names)) {
     throw UsageError(fmt::format("'{}' is no command. Did you mean '{}'?", word, *nearest));
   }
   throw UsageError(fmt::format("'{0}' is no command. To analyse a path, run: dllscope scan {0}", word));
+}
+
+[[noreturn]] void refuse_extra_word(const CLI::App& app, const CLI::App& verb, const std::string& word) {
+  const std::string help = fmt::format("`dllscope {} --help` lists the options.", verb.get_name());
+  if (!word.starts_with('-')) throw UsageError(fmt::format("'{}' is one argument too many. {}", word, help));
+  const std::string flag = word.substr(0, word.find('='));
+  const auto owners =
+      app.get_subcommands([&](const CLI::App* other) { return other->get_option_no_throw(flag) != nullptr; });
+  if (!owners.empty()) {
+    throw UsageError(
+        fmt::format("{} is an option of `{}`, not of `{}`.", flag, owners.front()->get_name(), verb.get_name()));
+  }
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : verb.get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+  }
+  const std::optional<std::string> nearest = nearest_name(flag, flags);
+  throw UsageError(
+      fmt::format("{} is no option. {}", flag, nearest ? fmt::format("Did you mean {}?", *nearest) : help));
+}
+
+/// Both slips would otherwise end in "no such file or folder".
+void refuse_misplaced_words(const Options& options) {
+  const auto exists = [](const std::string& path) { return platform::path_kind(path) != platform::PathKind::absent; };
+  if (std::ranges::all_of(options.paths, exists)) return;
+  if (std::ranges::any_of(options.imports, [](const std::string& list) { return list.ends_with(','); })) {
+    throw UsageError("a list of modules needs quotes, as in: --import \"a, b\"");
+  }
+  const std::string& last = options.paths.back();
+  if (options.run == run_why && exists(options.name) && !exists(last) &&
+      last.find_first_of("*?") == std::string::npos) {
+    throw UsageError(
+        fmt::format("{0}: no such file or folder. The NAME comes first: dllscope why {0} {1}", last, options.name));
+  }
+}
+
+/// `help`, `help scan` and `version` are what people try first.
+void spell_as_flag(std::vector<std::string>& arguments) {
+  if (arguments.front() != "help" && arguments.front() != "version") return;
+  arguments.push_back("--" + arguments.front());
+  arguments.erase(arguments.begin());
 }
 
 Options understand(Options options, const Typed& typed) {
@@ -176,6 +229,8 @@ Options understand(Options options, const Typed& typed) {
   options.outputs = choose_outputs(typed.format, typed.outputs, verb.formats, options.open);
   if (typed.color != "auto") options.color = typed.color == "always" ? ColorChoice::always : ColorChoice::never;
   read_target_options(typed.target, options.target);
+  if (verb.run == run_diff) options.paths = {typed.old_path, typed.new_path};
+  refuse_misplaced_words(options);
   if (options.paths.empty() && verb.run != run_rules) options.paths = {announce_active_environment()};
   return options;
 }
@@ -187,7 +242,9 @@ std::variant<Options, Answer> parse_command_line(std::vector<std::string> argume
   Typed typed;
   CLI::App app("Says what a Python import loads on Windows, why, and what will fail. Executes nothing.", "dllscope");
   app.get_formatter()->column_width(32);
+  app.get_formatter()->long_option_alignment_ratio(6.0F / 32);
   app.get_formatter()->right_column_width(68);
+  app.get_formatter()->enable_description_formatting(false);
   app.get_formatter()->enable_footer_formatting(false);
   app.get_formatter()->label("POSITIONALS", "Arguments");
   app.option_defaults()->group("Options");
@@ -199,6 +256,7 @@ std::variant<Options, Answer> parse_command_line(std::vector<std::string> argume
   app.footer(std::string(general_help()));
 
   if (arguments.empty()) throw UsageError("no command was given. Try: dllscope scan ENV --import NAME, or --help");
+  spell_as_flag(arguments);
   refuse_unknown_verb(arguments.front());
   std::ranges::reverse(arguments);
   try {
@@ -208,6 +266,9 @@ std::variant<Options, Answer> parse_command_line(std::vector<std::string> argume
   } catch (const CLI::CallForHelp&) {
     return Answer{app.help()};
   } catch (const CLI::ParseError& error) {
+    for (const CLI::App* verb : app.get_subcommands()) {
+      if (verb->remaining_size() > 0) refuse_extra_word(app, *verb, verb->remaining().front());
+    }
     throw UsageError(fmt::format("{}. --help lists the options.", error.what()));
   }
   return understand(std::move(options), typed);

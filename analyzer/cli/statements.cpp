@@ -67,7 +67,7 @@ std::vector<TopLevelModule> members_of(const TopLevelModule& space, const Progra
     std::size_t end = path.find('/', space.path.size() + 1);
     while (end != std::string::npos && code_of(path.substr(0, end), program) == no_file) end = path.find('/', end + 1);
     const std::string member = path.substr(0, end);
-    const std::string name = module_name_of(member.substr(root) + (end == std::string::npos ? "" : "/__init__.py"));
+    const std::string name = importable_name(member.substr(root) + (end == std::string::npos ? "" : "/__init__.py"));
     if (!name.empty() && (members.empty() || members.back().name != name)) members.push_back({name, member});
   }
   return members;
@@ -172,17 +172,15 @@ Statement module_statement(std::string_view name) {
 }
 
 bool loads_a_package_binary(const Load& load, const Inventory& inventory) {
-  return std::ranges::any_of(load.images,
-                             [&](const Image& image) {
-                               const std::string& path = inventory.files[image.file].path;
-                               return image.certainty != Certainty::possible &&
-                                      std::ranges::any_of(inventory.site_folders, [&](const std::string& site) {
-                                        return input::is_within(path, site);
-                                      });
-                             }) ||
-         std::ranges::any_of(load.edges, [&](const Edge& edge) {
-           return edge.kind == EdgeKind::ctypes && load.nodes[edge.to].kind == NodeKind::image;
-         });
+  const auto is_in_site_packages = [&](FileId file) {
+    const auto holds_it = [&](const std::string& site) { return input::is_within(inventory.files[file].path, site); };
+    return std::ranges::any_of(inventory.site_folders, holds_it);
+  };
+  const auto is_ctypes_load = [&](const Edge& edge) {
+    return edge.kind == EdgeKind::ctypes && load.nodes[edge.to].kind == NodeKind::image;
+  };
+  return std::ranges::any_of(counted_files(load), is_in_site_packages) ||
+         std::ranges::any_of(load.edges, is_ctypes_load);
 }
 
 void refuse_unknown_modules(std::span<const Load> loads, const Program& program) {

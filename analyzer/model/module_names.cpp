@@ -1,6 +1,7 @@
 #include "analyzer/model/module_names.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
@@ -26,6 +27,16 @@ std::string module_name_of(std::string_view path) {
   if (!ends_with_ignoring_case(path, ".py") && !ends_with_ignoring_case(path, ".pyd")) return {};
   const std::string_view stem = file_name(path).substr(0, file_name(path).find('.'));
   return child_module(package_of(path), stem == "__init__" ? "" : stem);
+}
+
+std::string importable_name(std::string_view path) {
+  const auto is_identifier = [](std::string_view word) {
+    const auto fits = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter >= 0x80; };
+    return !word.empty() && (word.front() < '0' || word.front() > '9') && std::ranges::all_of(word, fits);
+  };
+  const std::string name = module_name_of(path);
+  const bool has_dotted_folder = parent_folder(path).find('.') != std::string_view::npos;
+  return !has_dotted_folder && std::ranges::all_of(split(name, '.'), is_identifier) ? name : "";
 }
 
 }  // namespace dllscope

@@ -17,4 +17,7 @@ std::string package_of(std::string_view path);
 /// "a.b" for "a/b.py", "a/b/__init__.py" and "a/b.cp312-win_amd64.pyd". Empty for a file that is no module.
 std::string module_name_of(std::string_view path);
 
+/// The same, but empty also if no import statement can spell it, as for ".venv/a.py" and "a-1.0/b.py".
+std::string importable_name(std::string_view path);
+
 }  // namespace dllscope

@@ -31,7 +31,7 @@ std::string transition_of(const SizeChange& change);
 std::string transition_of(const LoadChange& change);
 /// "sequential -> intel_thread"
 std::string transition_of(const RuntimeChange& change);
-/// "from the Visual C++ redistributable"
+/// "part of Windows", "Visual C++ runtime"
 std::string_view origin_of(const OutsideChange& change);
 
 }  // namespace dllscope::reports

@@ -17,6 +17,9 @@
 #include "embedded/page_script.hpp"
 #include "embedded/page_shell.hpp"
 #include "embedded/page_style.hpp"
+#include "reports/json/diff.hpp"
+#include "reports/json/document.hpp"
+#include "reports/json/findings.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -53,15 +56,19 @@ std::string security_policy() {
       hash_source(embedded::page_script()), hash_source(embedded::page_style()));
 }
 
-}  // namespace
-
-std::string render_html(const Json& document) {
+std::string page_of(const Json& document) {
   const std::string text = document.dump(-1, ' ', false, Json::error_handler_t::replace);
   return fmt::format(fmt::runtime(embedded::page_shell()), fmt::arg("policy", security_policy()),
                      fmt::arg("style", embedded::page_style()), fmt::arg("script", embedded::page_script()),
                      fmt::arg("document", base64(compressed(text))));
 }
 
-std::string render_html(const Report& report) { return render_html(report_document(report)); }
+}  // namespace
+
+std::string render_html(const Report& report) { return page_of(report_document(report)); }
+
+std::string render_check_html(const Report& report, const Gate& gate) { return page_of(check_document(report, gate)); }
+
+std::string render_diff_html(const Diff& diff) { return page_of(diff_document(diff)); }
 
 }  // namespace dllscope::reports

@@ -2,12 +2,15 @@
 
 #include <string>
 
-#include "reports/json/document.hpp"
+#include "analyzer/model/diff.hpp"
+#include "analyzer/model/gate.hpp"
+#include "analyzer/model/report.hpp"
 
+// Each gives one self-contained page, which draws the verb's JSON document.
 namespace dllscope::reports {
 
-/// One self-contained page that draws a report's document, or a diff's.
-std::string render_html(const Json& document);
 std::string render_html(const Report& report);
+std::string render_check_html(const Report& report, const Gate& gate);
+std::string render_diff_html(const Diff& diff);
 
 }  // namespace dllscope::reports

@@ -7,7 +7,6 @@
 
 #include "analyzer/model/answers.hpp"
 #include "analyzer/model/report.hpp"
-#include "reports/json/document.hpp"
 
 // The documents of the verbs that ask one question. Each span has one entry for each environment.
 namespace dllscope::reports {
@@ -18,10 +17,5 @@ std::string render_size_json(const Report& report, std::span<const SizeTable> ta
 std::string render_duplicates_json(const Report& report);
 /// `key` names the list: "keep" or "exclude".
 std::string render_list_json(const Report& report, std::string_view key, std::span<const std::vector<FileId>> lists);
-
-// Parts that they share with the common document.
-Json references_json(std::span<const Reference> references, const Inventory& inventory);
-Json memory_json(const Analysis& analysis, std::size_t load);
-void add_what_if(Json& environment, const Analysis& analysis);
 
 }  // namespace dllscope::reports

@@ -7,10 +7,9 @@ namespace {
 
 Json binary_json(const Binary& binary, const Inventory& inventory) {
   const File& file = inventory.files[binary.file];
-  const std::string_view owner = inventory.owner_name(binary.file);
   Json entry = {{"path", file.path},
                 {"size", file.size},
-                {"distribution", owner.empty() ? Json() : Json(owner)},
+                {"distribution", owner_json(inventory, file.distribution)},
                 {"machine", name_of(binary.machine)},
                 {"mapped_size", binary.mapped_size},
                 {"exports", binary.exports.entries().size()}};

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "reports/html/render.hpp"
 #include "reports/json/findings.hpp"
 
 namespace dllscope::reports {
@@ -67,6 +66,8 @@ Json comparison_json(const Comparison& comparison) {
            })}};
 }
 
+}  // namespace
+
 Json diff_document(const Diff& diff) {
   Json document = start_document();
   document["kind"] = "diff";
@@ -76,10 +77,6 @@ Json diff_document(const Diff& diff) {
   return document;
 }
 
-}  // namespace
-
 std::string render_diff_json(const Diff& diff) { return to_text(diff_document(diff)); }
-
-std::string render_diff_html(const Diff& diff) { return render_html(diff_document(diff)); }
 
 }  // namespace dllscope::reports

@@ -3,11 +3,11 @@
 #include <string>
 
 #include "analyzer/model/diff.hpp"
+#include "reports/json/document.hpp"
 
 namespace dllscope::reports {
 
+Json diff_document(const Diff& diff);
 std::string render_diff_json(const Diff& diff);
-/// The page that draws that document.
-std::string render_diff_html(const Diff& diff);
 
 }  // namespace dllscope::reports

@@ -53,7 +53,7 @@ void drop_idle_support(Json& binaries, const Analysis& analysis) {
 Json environment_json(const Analysis& analysis) {
   Json environment = start_environment(analysis);
   environment["distributions"] = distributions_json(*analysis.inventory);
-  for (const auto add : {add_binaries, add_loads, add_sizes, add_duplicates, add_plans, add_findings}) {
+  for (const auto add : {add_binaries, add_loads, add_sizes, add_what_if, add_duplicates, add_plans, add_findings}) {
     add(environment, analysis);
   }
   drop_idle_support(environment["binaries"], analysis);
@@ -101,5 +101,9 @@ std::string to_text(const Json& document) {
 }
 
 std::string render_json(const Report& report) { return to_text(report_document(report)); }
+
+Json owner_json(const Inventory& inventory, DistributionId owner) {
+  return owner == no_distribution ? Json() : Json(inventory.distributions[owner].name);
+}
 
 }  // namespace dllscope::reports

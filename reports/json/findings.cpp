@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "reports/html/render.hpp"
 #include "reports/json/parts.hpp"
 
 namespace dllscope::reports {
@@ -23,12 +22,6 @@ Json finding_json(const Finding& finding) {
                 {"standing", name_of(finding.standing)}};
   if (finding.standing == Standing::waived) entry["waiver_reason"] = finding.waiver_reason;
   return entry;
-}
-
-Json check_document(const Report& report, const Gate& gate) {
-  Json document = report_document(report);
-  document["gate"] = gate_json(gate);
-  return document;
 }
 
 }  // namespace
@@ -66,11 +59,13 @@ Json gate_json(const Gate& gate) {
           {"baseline", or_null(gate.baseline)}};
 }
 
-std::string render_check_json(const Report& report, const Gate& gate) { return to_text(check_document(report, gate)); }
-
-std::string render_check_html(const Report& report, const Gate& gate) {
-  return render_html(check_document(report, gate));
+Json check_document(const Report& report, const Gate& gate) {
+  Json document = report_document(report);
+  document["gate"] = gate_json(gate);
+  return document;
 }
+
+std::string render_check_json(const Report& report, const Gate& gate) { return to_text(check_document(report, gate)); }
 
 std::string render_rules_json(std::span<const RuleInfo> rules) {
   Json document = start_document();

@@ -12,11 +12,16 @@ namespace dllscope::reports {
 void add_binaries(Json& environment, const Analysis& analysis);
 void add_loads(Json& environment, const Analysis& analysis);
 void add_sizes(Json& environment, const Analysis& analysis);
+void add_what_if(Json& environment, const Analysis& analysis);
 void add_duplicates(Json& environment, const Analysis& analysis);
 void add_plans(Json& environment, const Analysis& analysis);
 void add_findings(Json& environment, const Analysis& analysis);
 
 Json paths_of(std::span<const FileId> files, const Inventory& inventory);
+/// The distribution's name, or null.
+Json owner_json(const Inventory& inventory, DistributionId owner);
+Json references_json(std::span<const Reference> references, const Inventory& inventory);
+Json memory_json(const Analysis& analysis, std::size_t load);
 Json edge_json(const Edge& edge, const Load& load, const Inventory& inventory);
 Json link_json(const Link& link, const Inventory& inventory);
 

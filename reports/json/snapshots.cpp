@@ -13,6 +13,22 @@ namespace {
 // The ordered kind would take quadratic time over an object with many keys.
 using Saved = nlohmann::json;
 
+/// Each level costs the parser about 75 bytes. Its callback could stop it too, but takes quadratic time over a list.
+void refuse_deep_nesting(std::string_view json) {
+  constexpr std::ptrdiff_t deepest = 64;
+  std::ptrdiff_t depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char letter = json[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if (letter == '[' || letter == '{') ++depth;
+    if (depth > deepest) throw ReadError(fmt::format("it nests more than {} levels deep", deepest));
+  }
+}
+
 const Saved& list_at(const Saved& object, const char* key) {
   static const Saved none = Saved::array();
   const auto found = object.find(key);
@@ -77,7 +93,6 @@ StringSet read_distributions(const Saved& environment, Snapshot& snapshot) {
   for (const Saved& distribution : list_at(environment, "distributions")) {
     if (distribution.value("supporting", false)) {
       supporting.insert(text_at(distribution, "name"));
-      snapshot.size -= std::min(snapshot.size, size_at(distribution, "size"));
       continue;
     }
     snapshot.distributions[normalize_distribution_name(text_at(distribution, "name"))] =
@@ -98,7 +113,7 @@ Snapshot read_environment(const Saved& environment) {
                     .skipped_rules = list_at(environment, "skipped_rules").get<std::vector<std::string>>()};
   const StringSet supporting = read_distributions(environment, snapshot);
   const auto add_file = [&](const Saved& entry) {
-    return !supporting.contains(text_at(entry, "distribution")) &&
+    return !entry.value("supporting", false) && !supporting.contains(text_at(entry, "distribution")) &&
            snapshot.files.emplace(text_at(entry, "path"), size_at(entry, "size")).second;
   };
   Sizes binaries;
@@ -123,6 +138,7 @@ Snapshot read_environment(const Saved& environment) {
 
 std::vector<Snapshot> read_snapshots(std::string_view json) {
   try {
+    refuse_deep_nesting(json);
     const Saved document = Saved::parse(json);
     if (!document.contains("schema") || list_at(document, "environments").empty())
       throw ReadError("it lists no environments");

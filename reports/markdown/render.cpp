@@ -9,6 +9,7 @@
 #include "reports/gate/wording.hpp"
 #include "reports/markdown/document.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/load_summary.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -60,10 +61,11 @@ void write_loads(Markdown& page, const Analysis& analysis) {
   std::vector<Row> rows;
   for (const Load& load : analysis.loads) {
     const ImportFailure* failure = load.fatal_failure();
-    rows.push_back({{load.statement},
-                    {format_count(counted_files(load).size())},
-                    {format_size(load.size)},
-                    {failure == nullptr ? "works" : "fails: " + failure->message}});
+    rows.push_back(
+        {{load.statement},
+         {format_count(counted_files(load).size())},
+         {format_size(load.size)},
+         {failure == nullptr ? verdict_on(load, analysis).text : "Fails: " + describe(*failure, *analysis.inventory)}});
   }
   if (!rows.empty()) page.table({{"statement"}, {"files", true}, {"size", true}, {"on a clean machine"}}, rows);
 }
@@ -109,8 +111,10 @@ std::string render_report(const Report& report, std::string_view title, bool wit
   for (const Analysis& analysis : report.environments) {
     const Inventory& inventory = *analysis.inventory;
     page.heading(3, inventory.name);
-    page.paragraph(fmt::format("{}. {}, {}.", describe(inventory.target), format_count(inventory.files.size(), "file"),
+    page.paragraph(fmt::format("{}. {}, {}.", describe(inventory.target), format_count(inventory.file_count(), "file"),
                                format_size(inventory.total_size())));
+    page.list(inventory.notes);
+    if (!analysis.unedited_loads.empty()) page.paragraph("What if: these are the results with the changes made.");
     write_loads(page, analysis);
     if (with_sizes) {
       write_largest_images(page, analysis);

@@ -35,7 +35,7 @@ void write_group(Page& page, std::span<const Finding> group) {
       rows.push_back({{"Also", Tone::faint}, {std::string(without_site(path))}});
   }
   if (shown < group.size())
-    rows.push_back({{}, {fmt::format("{} more; -v lists them.", group.size() - shown), Tone::faint}});
+    rows.push_back({{}, {fmt::format("{} more; -v lists them", group.size() - shown), Tone::faint}});
   rows.push_back({{"Users see", Tone::faint}, {first.symptom}});
   rows.push_back({{"Fix", Tone::faint}, {first.fix}});
   page.table(labelled_text, rows);

@@ -34,7 +34,7 @@ void write_diagnostics(Page& page, const Analysis& analysis, bool incomplete) {
   for (std::size_t at = 0; at < shown; ++at) {
     page.paragraph(fmt::format("{}: {}", chosen[at]->path, chosen[at]->message), 2);
   }
-  if (shown < chosen.size()) page.line(fmt::format("  {} more; -v lists them", chosen.size() - shown), Tone::faint);
+  write_fold(page, chosen.size() - shown);
 }
 
 }  // namespace
@@ -64,6 +64,15 @@ Tone tone_of(Severity severity) {
 
 std::size_t rows_to_show(const Page& page, std::size_t count, std::size_t limit) {
   return page.style().verbose || count <= limit + 1 ? count : limit;
+}
+
+void write_fold(Page& page, std::size_t hidden) {
+  if (hidden > 0) page.line(fmt::format("  {} more; -v lists them", hidden), Tone::faint);
+}
+
+void write_no_loads(Page& page, const Analysis& analysis) {
+  page.heading(analysis.binaries->empty() ? "It holds no Windows binary, and no import loads one."
+                                          : "No package here imports a binary. --import names a module to try.");
 }
 
 std::string first_in_a_line(const Page& page, std::span<const std::string> names, std::size_t limit) {

@@ -23,6 +23,12 @@ Tone tone_of(Severity severity);
 
 /// `limit`, or all if the page is verbose or a row that folds the rest would save nothing.
 std::size_t rows_to_show(const Page& page, std::size_t count, std::size_t limit);
+/// The line below a list of which `hidden` items are not shown. Writes nothing for 0.
+void write_fold(Page& page, std::size_t hidden);
+
+/// What stands in place of the loads if there is none.
+void write_no_loads(Page& page, const Analysis& analysis);
+
 /// "a, b, c and 12 more"
 std::string first_in_a_line(const Page& page, std::span<const std::string> names, std::size_t limit);
 /// "mkl 602.3 MiB, torch 14.0 MiB, ..."

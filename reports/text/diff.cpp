@@ -17,8 +17,7 @@ void write_tables(Page& page, std::vector<ChangeTable> tables) {
     for (Column& column : table.columns) column.heading.clear();
     page.heading(table.title);
     page.table(table.columns, table.rows);
-    if (table.rows.size() < count)
-      page.line(fmt::format("  {} more; -v lists them.", count - table.rows.size()), Tone::faint);
+    write_fold(page, count - table.rows.size());
   }
 }
 

@@ -63,18 +63,8 @@ std::string share_of_environment(const Load& load, std::span<const Image> images
   const auto supports = [&](const Image& image) { return inventory.files[image.file].supporting; };
   const std::uint64_t total = inventory.total_size();
   if (total == 0 || std::ranges::any_of(images, supports)) return "";
-  return fmt::format(" ({:.0f}% of the environment)",
-                     100.0 * static_cast<double>(load.size) / static_cast<double>(total));
-}
-
-Span verdict(const Load& load, const Analysis& analysis) {
-  if (const ImportFailure* failure = load.fatal_failure()) {
-    return {failure->certainty == Certainty::certain ? "It fails on a clean machine." : "It probably fails.",
-            Tone::error};
-  }
-  if (!analysis.complete()) return {"The result is incomplete.", Tone::error};
-  if (!unscanned_names(load).empty()) return {"Some requirements were not scanned.", Tone::warning};
-  return {"Nothing that it needs is missing.", Tone::good};
+  const double share = 100.0 * static_cast<double>(load.size) / static_cast<double>(total);
+  return share < 1 ? " (under 1% of the environment)" : fmt::format(" ({:.0f}% of the environment)", share);
 }
 
 void write_failure(Page& page, const ImportFailure& failure, const Load& load, const Inventory& inventory) {
@@ -138,6 +128,16 @@ void write_remarks(Page& page, const Load& load, const Inventory& inventory) {
 
 }  // namespace
 
+Span verdict_on(const Load& load, const Analysis& analysis) {
+  if (const ImportFailure* failure = load.fatal_failure()) {
+    return {failure->certainty == Certainty::certain ? "It fails on a clean machine." : "It probably fails.",
+            Tone::error};
+  }
+  if (!analysis.complete()) return {"The result is incomplete.", Tone::error};
+  if (!unscanned_names(load).empty()) return {"Some requirements were not scanned.", Tone::warning};
+  return {"Nothing that it needs is missing.", Tone::good};
+}
+
 void write_load_summary(Page& page, const Load& load, const Analysis& analysis) {
   const Inventory& inventory = *analysis.inventory;
   const std::vector<Image> images = largest_images(load, inventory);
@@ -146,7 +146,7 @@ void write_load_summary(Page& page, const Load& load, const Analysis& analysis) 
                      : fmt::format("{} maps {}, {}{}. ", load.statement, format_count(images.size(), "file"),
                                    format_size(load.size), share_of_environment(load, images, inventory));
   page.blank();
-  page.line({{answer, Tone::strong}, verdict(load, analysis)});
+  page.line({{answer, Tone::strong}, verdict_on(load, analysis)});
   if (const ImportFailure* failure = load.fatal_failure()) write_failure(page, *failure, load, inventory);
   if (!images.empty()) write_images(page, load, images, inventory);
   write_sections(page, images, *analysis.binaries);

@@ -5,6 +5,9 @@
 
 namespace dllscope::reports {
 
+/// Whether the statement works, in a sentence.
+Span verdict_on(const Load& load, const Analysis& analysis);
+
 /// What one statement maps, whether it works, and its largest images with the reason for each.
 void write_load_summary(Page& page, const Load& load, const Analysis& analysis);
 

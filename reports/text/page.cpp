@@ -57,11 +57,12 @@ std::vector<std::string> unbreakable_pieces(std::string_view text) {
   return pieces;
 }
 
-/// A word that is too long stays whole, so that paths can be copied.
-std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+/// A word that is too long stays whole, so that paths can be copied. Later lines are narrower by `hang`.
+std::vector<std::string> wrapped(std::string_view text, std::size_t width, std::size_t hang = 0) {
   std::vector<std::string> lines(1);
   for (const std::string& word : unbreakable_pieces(text)) {
-    if (!lines.back().empty() && display_width(lines.back()) + 1 + display_width(word) > width) lines.emplace_back();
+    const std::size_t room = lines.size() == 1 ? width : width - hang;
+    if (!lines.back().empty() && display_width(lines.back()) + 1 + display_width(word) > room) lines.emplace_back();
     if (!lines.back().empty()) lines.back() += ' ';
     lines.back() += word;
   }
@@ -124,8 +125,11 @@ void Page::line(const Row& spans) {
 }
 
 void Page::paragraph(std::string_view text, std::size_t indent, Tone tone) {
-  for (const std::string& piece : wrapped(printable(text), std::max(style_.width, indent + narrowest) - indent)) {
-    text_.append(indent, ' ').append(painted(piece, tone, style_.color)).append("\n");
+  const std::size_t hang = indent == 0 ? 0 : gap;
+  std::size_t margin = indent;
+  for (const std::string& piece : wrapped(printable(text), std::max(style_.width, indent + narrowest) - indent, hang)) {
+    text_.append(margin, ' ').append(painted(piece, tone, style_.color)).append("\n");
+    margin = indent + hang;
   }
 }
 

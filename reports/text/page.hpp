@@ -40,7 +40,7 @@ class Page {
 
   void line(std::string_view text, Tone tone = Tone::plain);
   void line(const Row& spans);
-  /// Wrapped at spaces, each line indented.
+  /// Wrapped at spaces. If it is indented, its later lines are indented further, so that it stands out from the next.
   void paragraph(std::string_view text, std::size_t indent = 0, Tone tone = Tone::plain);
   /// After a blank line, unless the page is empty or ends in one.
   void heading(std::string_view text, Tone tone = Tone::strong);

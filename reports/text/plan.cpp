@@ -37,7 +37,7 @@ std::string describe_importers(const Page& page, const Action& action, const Inv
     parts.push_back(fmt::format("{} ({}, {} data)", name.substr(0, name.find('.')),
                                 format_count(importer.functions, "function"), importer.data));
   }
-  return fmt::format("{}; the helper {} it", first_in_a_line(page, parts, 2),
+  return fmt::format("{}; the delay-load helper {} it", first_in_a_line(page, parts, 2),
                      action.helper_finds ? "finds" : "does not find");
 }
 
@@ -92,7 +92,7 @@ void write_hazards(Page& page, const Actions& steps) {
     }
   }
   if (rows.empty()) return;
-  page.heading("Watch for");
+  page.heading("Watch for, by step");
   page.table({{"", true}, {"", false, Column::Fit::wrap}}, rows);
 }
 
@@ -161,7 +161,7 @@ void write_plan(Page& page, const Load& load, const Plan& plan, const Inventory&
 }
 
 void write_environment(Page& page, const Analysis& analysis) {
-  if (analysis.loads.empty()) page.heading("No package here imports a binary. --import names a module to try.");
+  if (analysis.loads.empty()) write_no_loads(page, analysis);
   std::vector<std::size_t> order(analysis.loads.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   if (!analysis.statements_given) {

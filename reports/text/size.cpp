@@ -74,6 +74,7 @@ void write_memory(Page& page, const Analysis& analysis) {
   page.heading("Memory");
   page.table({{"disk", true}, {"mapped", true}, {"commit", true}, {"files", true}, {"", false, Column::Fit::shorten}},
              rows);
+  write_fold(page, analysis.loads.size() - loads.size());
   page.paragraph(
       "Commit is the writable pages that each process pays for. Run-time allocations are not in these figures.", 2,
       Tone::faint);

@@ -10,6 +10,7 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/gate.hpp"
+#include "analyzer/model/module_names.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"
 
@@ -100,7 +101,8 @@ void write_duplicates(Page& page, const Analysis& analysis) {
   page.table({{"", true}, {}, {"", false, Column::Fit::wrap}}, rows);
 }
 
-/// Every finding if the page is verbose. Otherwise the worst of each rule, with the number of its others.
+/// Every finding if the page is verbose. Otherwise the worst of each rule, with the number of its others that are as
+/// bad.
 std::vector<Row> finding_rows_of(const Page& page, std::span<const Finding> findings) {
   std::vector<Row> rows;
   StringSet seen;
@@ -109,7 +111,10 @@ std::vector<Row> finding_rows_of(const Page& page, std::span<const Finding> find
     if (!page.style().verbose) {
       if (rows.size() == finding_rows) break;
       if (!seen.insert(finding.rule).second) continue;
-      const auto others = std::ranges::count(findings, finding.rule, &Finding::rule) - 1;
+      const auto is_alike = [&](const Finding& other) {
+        return other.rule == finding.rule && other.severity == finding.severity;
+      };
+      const auto others = std::ranges::count_if(findings, is_alike) - 1;
       if (others > 0) message += fmt::format(" (and {} more)", others);
     }
     rows.push_back({{std::string(name_of(finding.severity)), tone_of(finding.severity)}, {finding.rule}, {message}});
@@ -127,14 +132,24 @@ void write_findings(Page& page, const Analysis& analysis) {
   page.paragraph("Left to `check`: " + join(analysis.skipped_rules, ", "), 2, Tone::faint);
 }
 
+/// Many packages import their extensions only in submodules.
+void suggest_extension(Page& page, const Analysis& analysis) {
+  if (analysis.statements_given || analysis.loads.empty()) return;
+  if (!mapped_by_any_load(analysis, Certainty::likely).empty()) return;
+  const Inventory& inventory = *analysis.inventory;
+  if (std::ranges::any_of(analysis.loads, [](const Load& load) { return load.fatal_failure() != nullptr; })) return;
+  for (const Binary& binary : *analysis.binaries) {
+    const std::string module = importable_name(inventory.short_path(binary.file));
+    if (module.empty() || !is_weighed(analysis, binary.file)) continue;
+    return page.paragraph(fmt::format("Its extensions load with submodules. Name one, as in: --import {}", module), 2);
+  }
+}
+
 void write_environment(Page& page, const Analysis& analysis) {
   const std::vector<Load>& loads = analysis.loads;
   const bool overview = !analysis.statements_given && loads.size() > 1;
   if (overview) write_load_overview(page, analysis);
-  if (loads.empty()) {
-    page.heading(analysis.binaries->empty() ? "It holds no Windows binary, and no import loads one."
-                                            : "No package here imports a binary. --import names a module to try.");
-  }
+  if (loads.empty()) write_no_loads(page, analysis);
   const auto largest = std::ranges::max_element(loads, {}, &Load::size);
   for (std::size_t at = 0; at < loads.size(); ++at) {
     if (overview && !page.style().verbose && &loads[at] != &*largest) continue;
@@ -142,6 +157,7 @@ void write_environment(Page& page, const Analysis& analysis) {
     write_actions(page, analysis.plans[at], false);
     write_actions(page, analysis.plans[at], true);
   }
+  suggest_extension(page, analysis);
   write_disk(page, analysis);
   write_duplicates(page, analysis);
   write_findings(page, analysis);

@@ -120,7 +120,7 @@ void write_tree(Page& page, const Tree& tree, const Inventory& inventory) {
 std::string render_trees(const Report& report, std::span<const std::vector<Tree>> trees, TextStyle style) {
   std::size_t position = 0;
   return render_environments(report, style, [&](Page& page, const Analysis& analysis) {
-    if (analysis.loads.empty()) page.heading("No package here imports a binary. --import names a module to try.");
+    if (analysis.loads.empty()) write_no_loads(page, analysis);
     for (const Tree& tree : trees[position++]) write_tree(page, tree, *analysis.inventory);
   });
 }

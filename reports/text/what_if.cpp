@@ -39,7 +39,7 @@ bool write_change(Page& page, const Analysis& analysis, std::size_t position) {
   write_files(page, "Joins the path", files_only_in(after, before), *analysis.inventory);
   const std::size_t shown = rows_to_show(page, faults.size(), most_listed);
   for (std::size_t at = 0; at < shown; ++at) page.paragraph("! " + faults[at], 2, Tone::warning);
-  if (shown < faults.size()) page.line(fmt::format("  {} more; -v lists them", faults.size() - shown), Tone::faint);
+  write_fold(page, faults.size() - shown);
   if (faults.empty()) page.line("  Nothing was found that would break.", Tone::good);
   return true;
 }

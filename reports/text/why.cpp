@@ -134,9 +134,12 @@ class Answer {
     }
     const Node& node = load.nodes[occurrence.node];
     const std::string retaining = "retaining " + format_size(occurrence.retained);
-    if (node.kind == NodeKind::image)
-      return fmt::format(" ({}, {})", format_size(inventory_->files[node.file].size), retaining);
-    return occurrence.retained > 0 ? fmt::format(" ({})", retaining) : "";
+    if (node.kind != NodeKind::image) return occurrence.retained > 0 ? fmt::format(" ({})", retaining) : "";
+    // `scan` shows the other view, so a preload loop must not make the two seem to disagree.
+    const auto image = std::ranges::find(load.images, occurrence.node, &Image::node);
+    const bool differs = image != load.images.end() && image->retained_links_only != image->retained;
+    return fmt::format(" ({}, {}{})", format_size(inventory_->files[node.file].size), retaining,
+                       differs ? fmt::format(", or {} by links alone", format_size(image->retained_links_only)) : "");
   }
 
   void write_occurrence(const Occurrence& occurrence, DistributionId owner) {

@@ -11,6 +11,9 @@
 namespace dllscope::rules {
 namespace {
 
+constexpr std::string_view usual_fix =
+    "Ship the DLL or link it statically. If your users must install it themselves, list it under assume-dlls.";
+
 /// The imports of one file that fail for one cause.
 using Lack = std::vector<const Binding*>;
 
@@ -43,6 +46,16 @@ Finding about_lack(const Evidence& evidence, const Lack& lack, Severity severity
   return finding;
 }
 
+/// A requirement that is not known to bring the DLL may still do so.
+std::string fix_for(const Evidence& evidence, FileId file) {
+  const DistributionId owner = evidence.owner(file);
+  const std::vector<std::string> unscanned =
+      owner == no_distribution ? std::vector<std::string>{} : evidence.inventory.absent_requirements(owner);
+  if (unscanned.empty()) return std::string(usual_fix);
+  return fmt::format("{} If a requirement ships it, pass that with --with. Not scanned: {}.", usual_fix,
+                     list_of(unscanned));
+}
+
 Finding absent(const Evidence& evidence, const Lack& lack) {
   const Link& link = lack.front()->link;
   if (lack.size() == 1 && has_role(link.name, Role::studio_only)) {
@@ -56,6 +69,7 @@ Finding absent(const Evidence& evidence, const Lack& lack) {
   Finding finding =
       about_lack(evidence, lack, Severity::error, "which neither the package, Windows nor Python supplies");
   if (link.kind == EdgeKind::delay_import) finding.symptom = "The process crashes at the first call into that DLL.";
+  finding.fix = fix_for(evidence, lack.front()->file);
   return finding;
 }
 
@@ -88,8 +102,7 @@ extern const Rule missing_dll{
                  "redistributable. The build machine usually has the DLL, so its tests pass. A DLL that belongs to a "
                  "declared requirement which was left out of the scan gets a warning. Severity follows reach.",
              .symptom = "The load fails with WinError 126, \"The specified module could not be found\".",
-             .fix = "Ship the DLL or link it statically. If your users must install it themselves, list it under "
-                    "assume-dlls."},
+             .fix = usual_fix},
     .check = check,
     .merges = true};
 

@@ -1,13 +1,11 @@
 #include "rules/evidence/entry_points.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/model/module_names.hpp"
 #include "rules/evidence/roles.hpp"
 
 namespace dllscope::rules {
@@ -100,16 +98,6 @@ Need need_of(const ImportFailure& failure, const Load& load) {
   const bool is_raised_again =
       fatal == &failure + 1 && !fatal->load && !fatal->message.starts_with("ModuleNotFoundError");
   return is_raised_again ? Need::required : Need::optional;
-}
-
-std::string importable_name(std::string_view short_path) {
-  const std::string name = module_name_of(short_path);
-  const auto is_identifier = [](std::string_view part) {
-    return !part.empty() && std::isdigit(static_cast<unsigned char>(part.front())) == 0 &&
-           std::ranges::all_of(part, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
-  };
-  const bool has_dotted_folder = parent_folder(short_path).find('.') != std::string_view::npos;
-  return !has_dotted_folder && std::ranges::all_of(split(name, '.'), is_identifier) ? name : "";
 }
 
 }  // namespace dllscope::rules

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "rules/evidence/usage.hpp"
@@ -20,8 +19,5 @@ std::vector<EntryPoint> entry_points(const Analysis& analysis);
 
 /// How much it matters that this load fails.
 Need need_of(const ImportFailure& failure, const Load& load);
-
-/// The module's dotted name. Empty if no import statement can spell it.
-std::string importable_name(std::string_view short_path);
 
 }  // namespace dllscope::rules

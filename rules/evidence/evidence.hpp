@@ -32,7 +32,7 @@ class Evidence {
   [[nodiscard]] DistributionId owner(FileId file) const { return inventory.files[file].distribution; }
   /// False for files that are only there to resolve imports.
   [[nodiscard]] bool is_judged(FileId file) const;
-  /// It lies in no site-packages folder, so it is there for other packages, as all of Library/bin is.
+  /// Such a file is there for other packages, as all of Library/bin is.
   [[nodiscard]] bool is_outside_site_packages(FileId file) const;
   /// The binaries whose imports, delay imports or forwarders name this file name.
   [[nodiscard]] std::span<const FileId> importers_of(std::string_view dll) const;

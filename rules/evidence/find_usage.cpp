@@ -7,6 +7,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/loader/process.hpp"
+#include "analyzer/model/module_names.hpp"
 #include "rules/evidence/entry_points.hpp"
 #include "rules/evidence/recorder.hpp"
 #include "rules/evidence/roles.hpp"

@@ -69,6 +69,25 @@ TEST_CASE("a wrong word is named, with what would be right") {
   CHECK_THROWS_WITH(parse({"scan", "env", "--python", "312"}), ContainsSubstring("Write it as 3.12"));
   CHECK_THROWS_WITH(parse({"scan", "env", "--machine", "mips"}), ContainsSubstring("x64, x86, arm64"));
   CHECK_THROWS_WITH(parse({"scan", "env", "--env", "NAME"}), ContainsSubstring("NAME=VALUE"));
+  CHECK_THROWS_WITH(parse({"scan", "env", "--imprt", "a"}), ContainsSubstring("Did you mean --import?"));
+  CHECK_THROWS_WITH(parse({"scan", "env", "--baseline=a"}), ContainsSubstring("--baseline is an option of `check`"));
+  CHECK_THROWS_WITH(parse({"size", "env", "--top", "x"}), ContainsSubstring("'x' is no whole number"));
+  CHECK_THROWS_WITH(parse({"check", "env", "--max-import-files", "-1"}), ContainsSubstring("no whole number"));
+}
+
+TEST_CASE("a word in the wrong place is explained") {
+  CHECK_THROWS_WITH(parse({"-v", "scan", "env"}), ContainsSubstring("a command must come before -v"));
+  CHECK_THROWS_WITH(parse({"diff", "a"}), ContainsSubstring("NEW is required"));
+  CHECK_THROWS_WITH(parse({"diff", "a", "b", "c"}), ContainsSubstring("'c' is one argument too many"));
+  CHECK_THROWS_WITH(parse({"scan", ".", "--import", "a,", "b"}), ContainsSubstring("needs quotes"));
+  CHECK_THROWS_WITH(parse({"why", ".", "a.dll"}), ContainsSubstring("dllscope why a.dll ."));
+}
+
+TEST_CASE("help and version are words too") {
+  const auto answer = [](Words arguments) { return std::get<Answer>(parse_command_line(std::move(arguments))).text; };
+  CHECK(answer({"help"}) == answer({"--help"}));
+  CHECK(answer({"help", "scan"}) == answer({"scan", "--help"}));
+  CHECK(answer({"version"}) == answer({"--version"}));
 }
 
 }  // namespace dllscope::cli

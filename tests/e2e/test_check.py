@@ -31,21 +31,13 @@ def configured(dllscope, sample_env, tmp_path):
 def test_the_verdict_leads_and_the_finding_is_explained(dllscope, sample_env):
     text = dllscope("check", sample_env, status=1).stdout
     assert text.startswith("Failed: 1 error")
-    for part in (
-        "codec.dll",
-        "import ember_video > ember_video/__init__.py:3",
-        "WinError 126",
-        "Ship the DLL",
-    ):
+    for part in ("codec.dll", "import ember_video > ember_video/__init__.py:3", "WinError 126", "Ship the DLL"):
         assert part in " ".join(text.split())
 
 
 def test_a_sound_wheel_passes_among_sdists_and_linux_wheels(dllscope, sample_wheels, tmp_path):
     shutil.copy(sample_wheels["ember"], tmp_path)
-    shutil.copy(
-        sample_wheels["ember"],
-        tmp_path / "ember-1.0-cp312-cp312-manylinux_2_28_x86_64.whl",
-    )
+    shutil.copy(sample_wheels["ember"], tmp_path / "ember-1.0-cp312-cp312-manylinux_2_28_x86_64.whl")
     (tmp_path / "ember-1.0.tar.gz").write_bytes(b"\x1f\x8b")
     assert dllscope("check", tmp_path / "*").stdout.startswith("Passed")
 
@@ -104,10 +96,7 @@ def test_the_search_goes_upwards_past_an_unrelated_pyproject(dllscope, sample_en
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (
-            '\nfailon = "error"',
-            "dllscope.toml:2: 'failon' is no setting here. Did you mean 'fail-on'?",
-        ),
+        ('\nfailon = "error"', "dllscope.toml:2: 'failon' is no setting here. Did you mean 'fail-on'?"),
         (
             'ignore = [\n"long-path",\n"mising-dll"]',
             "dllscope.toml:3: 'mising-dll' is no rule. Did you mean 'missing-dll'?",
@@ -129,10 +118,7 @@ def test_a_wrong_setting_is_named_with_its_line(configured, text, message):
 def test_a_waiver_keeps_the_finding_and_passes_the_gate(configured):
     environment = configured(WAIVER)
     (finding,) = findings(environment, "missing-dll")
-    assert (finding["standing"], finding["waiver_reason"]) == (
-        "waived",
-        "Users bring the codec.",
-    )
+    assert (finding["standing"], finding["waiver_reason"]) == ("waived", "Users bring the codec.")
     assert not findings(environment, "unused-setting")
 
 
@@ -154,15 +140,7 @@ def test_a_budget_may_be_met_but_not_exceeded(dllscope, sample_wheels):
         "--max-import-files": len(load["images"]),
     }.items():
         dllscope("check", wheel, flag, actual)
-        assert (
-            len(
-                findings(
-                    dllscope.environment("check", wheel, flag, actual - 1, status=1),
-                    "over-budget",
-                )
-            )
-            == 1
-        )
+        assert len(findings(dllscope.environment("check", wheel, flag, actual - 1, status=1), "over-budget")) == 1
 
 
 def test_one_import_can_be_forbidden_a_dll(configured):
@@ -176,13 +154,9 @@ def test_one_import_can_be_forbidden_a_dll(configured):
 def test_the_example_in_the_manual_works(dllscope, project, sample_wheels, tmp_path):
     manual = (project / "docs/configuration.md").read_text(encoding="utf-8")
     (tmp_path / "pyproject.toml").write_text(manual.split("```toml\n")[1].split("```")[0])
-    gate = dllscope.json(
-        "check",
-        sample_wheels["ember"],
-        sample_wheels["ember_video"],
-        cwd=tmp_path,
-        status=None,
-    )["gate"]
+    gate = dllscope.json("check", sample_wheels["ember"], sample_wheels["ember_video"], cwd=tmp_path, status=None)[
+        "gate"
+    ]
     assert (gate["waived"], gate["fail_on"]) == (1, "warning")
 
 
@@ -201,15 +175,29 @@ def test_growth_is_limited_in_bytes_or_percent(dllscope, env_copy, tmp_path):
     size = json.loads(baseline.read_text())["environments"][0]["size"]
     (env_copy / "padding").write_bytes(bytes(size // 10))
     for limit, status in {"11%": 0, "9%": 1, size // 10: 0, size // 10 - 1: 1}.items():
-        dllscope(
-            "check",
-            env_copy,
-            "--baseline",
-            baseline,
-            "--max-growth",
-            limit,
-            status=status,
-        )
+        dllscope("check", env_copy, "--baseline", baseline, "--max-growth", limit, status=status)
+
+
+def test_dependencies_are_no_part_of_a_size_that_is_compared(dllscope, sample_wheels, tmp_path):
+    wheel, dependency = sample_wheels["ember_gpu"], sample_wheels["gpu_runtime"]
+    alone = dllscope.environment("check", wheel, status=None)
+    reports = ("-o", tmp_path / "last.json", "-o", "markdown:-")
+    markdown = dllscope("check", wheel, "--with", dependency, *reports, status=None).stdout
+    assert f"{alone['files']} files" in markdown
+    (comparison,) = dllscope.json("diff", tmp_path / "last.json", wheel, status=None)["comparisons"]
+    assert comparison["installed"] == {"old_size": alone["size"], "new_size": alone["size"]}
+
+
+def test_markdown_does_not_vouch_for_an_import_whose_requirements_are_absent(dllscope, sample_wheels):
+    assert "were not scanned" in dllscope("scan", sample_wheels["ember_gpu"], "--format", "markdown").stdout
+
+
+def test_a_baseline_may_hold_brackets_but_not_nest_without_end(dllscope, sample_env, tmp_path):
+    baseline = tmp_path / "last.json"
+    baseline.write_text(json.dumps(dllscope.json("check", sample_env, status=1) | {"notes": ['"' + "[" * 100]}))
+    dllscope("check", sample_env, "--baseline", baseline)
+    baseline.write_text("[" * 100_000)
+    assert "64 levels" in dllscope("check", sample_env, "--baseline", baseline, status=2).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -221,14 +209,7 @@ def test_files_as_windows_saves_them(dllscope, sample_env, tmp_path, encoding):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "",
-        "[]",
-        '{"schema": 2, "environments": [{}]}',
-        '{"schema": 1, "environments": [7]}',
-        pytest.param("[" * 100_000, id="deep"),
-    ],
+    "text", ["", "[]", '{"schema": 2, "environments": [{}]}', '{"schema": 1, "environments": [7]}']
 )
 def test_a_baseline_that_is_no_report_is_refused(dllscope, sample_env, tmp_path, text):
     (tmp_path / "last.json").write_text(text)
@@ -241,10 +222,7 @@ def test_a_baseline_that_is_no_report_is_refused(dllscope, sample_env, tmp_path,
 def test_wheels_of_one_release_should_agree(dllscope, sample_wheels, tmp_path):
     def rebuild(tag, left_out=None):
         wheel = tmp_path / sample_wheels["ember"].name.replace("cp312", tag)
-        with (
-            zipfile.ZipFile(sample_wheels["ember"]) as source,
-            zipfile.ZipFile(wheel, "w") as copy,
-        ):
+        with zipfile.ZipFile(sample_wheels["ember"]) as source, zipfile.ZipFile(wheel, "w") as copy:
             for name in source.namelist():
                 if name != left_out:
                     copy.writestr(name.replace("cp312", tag), source.read(name))

@@ -47,26 +47,14 @@ def test_what_was_lost_and_fixed(dllscope, sample_env, repaired):
 def test_a_new_error_fails(dllscope, sample_env, repaired):
     assert "missing-dll" in rules(comparison(dllscope, repaired, sample_env, status=1)["new_findings"])
     dllscope("diff", repaired, sample_env, "--ignore", "missing-dll")
-    dllscope(
-        "diff",
-        repaired,
-        sample_env,
-        "--ignore",
-        "missing-dll",
-        "--max-growth",
-        "0%",
-        status=1,
-    )
+    dllscope("diff", repaired, sample_env, "--ignore", "missing-dll", "--max-growth", "0%", status=1)
     for form in ("text", "markdown"):
         text = dllscope("diff", repaired, sample_env, "--format", form, status=1).stdout
         assert text.index("DLLs from outside") < text.index("missing-dll") < text.index("Files")
 
 
 def test_a_changed_binary_shows_its_sections(dllscope, sample_env, env_copy):
-    shutil.copy(
-        env_copy / LIBRARIES / "ember_cpu.dll",
-        env_copy / LIBRARIES / "ember_testing.dll",
-    )
+    shutil.copy(env_copy / LIBRARIES / "ember_cpu.dll", env_copy / LIBRARIES / "ember_testing.dll")
     (file,) = comparison(dllscope, sample_env, env_copy)["files"]
     growth = sum((part["new_size"] or 0) - (part["old_size"] or 0) for part in file["sections"])
     assert growth == file["new_size"] - file["old_size"] != 0

@@ -1,6 +1,7 @@
 """What `scan` says of the sample environment, and how it behaves as a command."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -66,6 +67,20 @@ def test_a_namespace_package_is_imported_through_its_members(dllscope, env_copy)
     (env_copy / SITE / "ember_video").rename(env_copy / SITE / "studio" / "tools" / "video")
     statements = [load["statement"] for load in dllscope.environment("scan", env_copy)["loads"]]
     assert statements == ["import ember", "import ember_gpu", "import studio.tools.video"]
+
+
+def test_a_folder_that_no_import_can_name_is_no_namespace_package(dllscope, env_copy):
+    (env_copy / SITE / ".backup").mkdir()
+    (env_copy / SITE / "ember_video").rename(env_copy / SITE / ".backup" / "video")
+    statements = [load["statement"] for load in dllscope.environment("scan", env_copy)["loads"]]
+    assert statements == ["import ember", "import ember_gpu"]
+
+
+def test_a_package_that_imports_none_of_its_extensions_gets_a_hint(dllscope, sample_env, tmp_path):
+    package = shutil.copytree(sample_env / SITE / "ember_video", tmp_path / "video")
+    assert "Name one" not in dllscope("scan", tmp_path).stdout
+    (package / "__init__.py").write_text("")
+    assert "--import video._reader" in dllscope("scan", tmp_path).stdout
 
 
 def test_a_script_loads_what_its_imports_do(dllscope, sample_env, tmp_path):

@@ -55,6 +55,11 @@ def test_why_all_lists_every_importer(dllscope, sample_env):
     assert all(name in importers for name in ("_core", "_ops", "preload loop"))
 
 
+def test_why_gives_both_retained_sizes_where_a_preload_loop_parts_them(dllscope, sample_env):
+    assert "by links alone" in dllscope("why", "ember_cpu.dll", sample_env, *GPU).stdout
+    assert "by links alone" not in dllscope("why", "gpu_fft.dll", sample_env, *GPU).stdout
+
+
 def test_why_explains_a_file_off_the_path(dllscope, sample_env):
     later = dllscope("why", "gpu_jit.dll", sample_env, *GPU).stdout
     assert "may load at first use" in later and "delay-loads" in later

@@ -22,6 +22,15 @@ TEST_CASE("a wide table shortens or wraps the columns that allow it") {
         "                            is being imported\n");
 }
 
+TEST_CASE("the later lines of an indented paragraph hang") {
+  Page page({.width = 26});
+  page.paragraph("a.pyd needs b.dll, which is not found by Windows 11", 2);
+  CHECK(page.text() ==
+        "  a.pyd needs b.dll, which\n"
+        "    is not found by\n"
+        "    Windows 11\n");
+}
+
 TEST_CASE("escapes come from tones and never from the text") {
   Page page({.color = true});
   page.line("a\x1b[0m", Tone::good);

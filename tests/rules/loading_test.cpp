@@ -79,6 +79,13 @@ TEST_CASE("Only the requirement that brings a DLL excuses it") {
   CHECK(requiring("requests") == Lines{"error a/_core.pyd"});
 }
 
+TEST_CASE("The fix for a missing DLL names the requirements that were not scanned") {
+  const FileContents files = package(extension({"gone.dll"}));
+  const Inventory requiring{.distributions = {{.name = "a", .requirements = {{"engine"}}}}};
+  CHECK_THAT(only(check(files, {}, requiring), "missing-dll").fix, ContainsSubstring("--with. Not scanned: engine."));
+  CHECK_THAT(only(check(files), "missing-dll").fix, !ContainsSubstring("--with"));
+}
+
 TEST_CASE("A distribution that only resolves imports is not judged") {
   const FileContents files =
       package(extension(), {{"b/__init__.py", "from . import _core"}, {"b/_core.pyd", extension({"gone.dll"})}});

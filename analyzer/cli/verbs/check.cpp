@@ -6,6 +6,7 @@
 #include "analyzer/cli/verbs.hpp"
 #include "reports/gate/annotations.hpp"
 #include "reports/gate/sarif.hpp"
+#include "reports/html/render.hpp"
 #include "reports/json/findings.hpp"
 #include "reports/json/snapshots.hpp"
 #include "reports/markdown/render.hpp"

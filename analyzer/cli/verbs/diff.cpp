@@ -5,6 +5,7 @@
 #include "analyzer/cli/output.hpp"
 #include "analyzer/cli/pipeline.hpp"
 #include "analyzer/cli/verbs.hpp"
+#include "reports/html/render.hpp"
 #include "reports/json/snapshots.hpp"
 #include "reports/markdown/render.hpp"
 #include "reports/text/check.hpp"

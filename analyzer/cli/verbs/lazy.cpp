@@ -10,6 +10,7 @@
 #include "analyzer/model/footprint.hpp"
 #include "reports/html/render.hpp"
 #include "reports/json/answers.hpp"
+#include "reports/json/document.hpp"
 #include "reports/text/plan.hpp"
 
 namespace dllscope::cli {

@@ -4,9 +4,14 @@ export interface Report {
   kind?: undefined;
   dllscope: string;
   /** Only from `check`. */
-  gate?: { passed: boolean; headline: string };
+  gate?: Gate;
   notes: string[];
   environments: Environment[];
+}
+
+export interface Gate {
+  passed: boolean;
+  headline: string;
 }
 
 export interface Environment {
@@ -156,6 +161,7 @@ export interface Diff {
   dllscope: string;
   notes: string[];
   comparisons: Comparison[];
+  gate: Gate;
 }
 
 export interface Change {

@@ -13,12 +13,12 @@ import { drawGraphView } from "./graph/view.js";
 import { masthead, searchBox } from "./masthead.js";
 import { drawPlanView } from "./plan/view.js";
 import { chooseScene } from "./scene.js";
-import { drawSummary, environmentLine, remarkRow } from "./summary.js";
+import { drawSummary, environmentLine, gateNotice, remarkRow } from "./summary.js";
 import { drawBinariesView } from "./tables/binaries.js";
 import { drawDuplicatesView } from "./tables/duplicates.js";
 import { drawFindingsView } from "./tables/findings.js";
 import { drawMapView } from "./treemap/view.js";
-import { listSection, notice } from "./widgets.js";
+import { listSection } from "./widgets.js";
 
 /**
  * @typedef {object} View
@@ -113,7 +113,7 @@ export function startReport(report) {
     document.title = [scene.load?.statement, scene.environment.name, "dllscope"].filter(Boolean).join(" · ");
     search.value = state.search;
     fill(subject, environmentLine(report, scene.environment));
-    fill(summary, [gate && notice(gate.passed ? "note" : "error", gate.headline), ...drawSummary(scene)]);
+    fill(summary, [gate && gateNotice(gate), ...drawSummary(scene)]);
     fill(tabs, drawTabs(views, view, scene));
     fill(notes, remarks(report, scene));
     fill(side, sidePanelContent(view, scene, state));

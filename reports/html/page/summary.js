@@ -1,6 +1,6 @@
 // The top of a report: the answer in a sentence and a bar.
 
-/** @import { Environment, Load, Report } from "./document.js" */
+/** @import { Environment, Gate, Load, Report } from "./document.js" */
 /** @import { Category } from "./palette.js" */
 /** @import { Scene } from "./scene.js" */
 import { el } from "./base/dom.js";
@@ -137,6 +137,11 @@ function loadNotices(environment, load) {
 /** @param {{ path: string, message: string }} remark */
 export function remarkRow({ path, message }) {
   return el("li", path && el("b", `${shortPath(path)}: `), message);
+}
+
+/** @param {Gate} gate */
+export function gateNotice({ passed, headline }) {
+  return notice(passed ? "note" : "error", headline);
 }
 
 /** @param {{ path: string, message: string }[]} unread */

@@ -135,4 +135,6 @@ def test_a_diff_shows_what_grew_and_what_shrank(show, make_report, sample_env, e
 
 
 def test_a_diff_of_equals_says_so(show, make_report, sample_env):
-    assert "No size, runtime or finding changed" in show(make_report("diff", sample_env, sample_env)).inner_text("main")
+    text = show(make_report("diff", sample_env, sample_env)).inner_text("main")
+    assert text.startswith("Passed: no new findings")
+    assert "No size, runtime or finding changed" in text

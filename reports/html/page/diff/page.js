@@ -1,14 +1,14 @@
 // The page of a diff. Changes of behaviour come before those of size.
 
 /** @import { State } from "../base/state.js" */
-/** @import { Comparison, Diff, Finding } from "../document.js" */
+/** @import { Comparison, Diff, Finding, Gate } from "../document.js" */
 import { el, fill } from "../base/dom.js";
 import { formatCount, formatSize, shortPath } from "../base/format.js";
 import { groupBy, sumOf } from "../base/lists.js";
 import { changeState } from "../base/state.js";
 import { masthead, searchBox } from "../masthead.js";
 import { runtimeTitle } from "../palette.js";
-import { chooser, incompleteNotice, shareBar } from "../summary.js";
+import { chooser, gateNotice, incompleteNotice, shareBar } from "../summary.js";
 import { findingsTable } from "../tables/findings.js";
 import { emptyNote, foldedNotes, listSection, prose } from "../widgets.js";
 import { changedFilesSection, changedLoadsSection, DIRECTIONS, fromAndTo, growthOf } from "./sizes.js";
@@ -41,8 +41,11 @@ function diffSentence({ installed }) {
   return el("h1", "The installed size ", change, `, from ${formatSize(installed.old_size ?? 0)} to ${size}.`);
 }
 
-/** @param {Comparison} comparison */
-function diffSummary(comparison) {
+/**
+ * @param {Comparison} comparison
+ * @param {Gate} gate
+ */
+function diffSummary(comparison, gate) {
   const { download, files, new_findings, fixed_findings, diagnostics } = comparison;
   const hasDownload = download.old_size !== null && download.new_size !== null;
   const leads = el(
@@ -56,6 +59,7 @@ function diffSummary(comparison) {
   });
   return el(
     "section.summary",
+    gateNotice(gate),
     el("div.answer", diffSentence(comparison), leads),
     incompleteNotice(diagnostics),
     totals.some(({ size }) => size > 0) && shareBar(totals),
@@ -135,6 +139,6 @@ export function startDiff(diff) {
     document.title = `${comparisonName(comparison)} · dllscope`;
     search.value = state.search;
     fill(subject, comparisonChooser(diff, comparison));
-    fill(panel, [diffSummary(comparison), ...comparisonSections(comparison, state)]);
+    fill(panel, [diffSummary(comparison, diff.gate), ...comparisonSections(comparison, state)]);
   };
 }
