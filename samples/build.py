@@ -165,7 +165,7 @@ def main() -> int:
         action="append",
         default=[],
         metavar=("IMPORTER", "DLL"),
-        help="also link with /delayload, as in: --delay-load ember_cpu ember_quant",
+        help="also link with /delayload, as in: --delay-load _ops gpu_blas",
     )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
