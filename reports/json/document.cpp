@@ -62,7 +62,13 @@ Json environment_json(const Analysis& analysis) {
 
 }  // namespace
 
-Json start_document() { return {{"schema", schema_version}, {"dllscope", version()}}; }
+Json with_room(Json object) {
+  constexpr std::size_t most_fields = 32;
+  object.get_ref<Json::object_t&>().reserve(most_fields);
+  return object;
+}
+
+Json start_document() { return with_room({{"schema", schema_version}, {"dllscope", version()}}); }
 
 Json start_environment(const Analysis& analysis) {
   const Inventory& inventory = *analysis.inventory;
@@ -71,15 +77,15 @@ Json start_environment(const Analysis& analysis) {
     diagnostics.push_back(
         {{"path", diagnostic.path}, {"message", diagnostic.message}, {"incomplete", diagnostic.incomplete}});
   }
-  return {{"name", inventory.name},
-          {"kind", name_of(inventory.kind)},
-          {"complete", analysis.complete()},
-          {"target", target_json(inventory.target)},
-          {"site_folders", inventory.site_folders},
-          {"files", inventory.file_count()},
-          {"size", inventory.total_size()},
-          {"notes", inventory.notes},
-          {"diagnostics", std::move(diagnostics)}};
+  return with_room({{"name", inventory.name},
+                    {"kind", name_of(inventory.kind)},
+                    {"complete", analysis.complete()},
+                    {"target", target_json(inventory.target)},
+                    {"site_folders", inventory.site_folders},
+                    {"files", inventory.file_count()},
+                    {"size", inventory.total_size()},
+                    {"notes", inventory.notes},
+                    {"diagnostics", std::move(diagnostics)}});
 }
 
 Json report_document(const Report& report) {

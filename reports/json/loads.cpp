@@ -60,27 +60,23 @@ Json failure_json(const ImportFailure& failure, const Inventory& inventory) {
 }
 
 Json load_json(const Load& load, const Inventory& inventory) {
-  Json modules = Json::array();
+  Json entry =
+      with_room({{"statement", load.statement}, {"size", load.size}, {"fails", load.fatal_failure() != nullptr}});
+  entry["images"] = images_json(load, inventory);
+  Json& modules = entry["modules"] = Json::array();
   for (const Node& node : load.nodes) {
     if (node.kind == NodeKind::module && node.file != no_file && node.certainty != Certainty::possible) {
       modules.push_back(inventory.files[node.file].path);
     }
   }
-  Json edges = Json::array();
+  Json& edges = entry["edges"] = Json::array();
   for (const Edge& edge : load.edges) edges.push_back(edge_json(edge, load, inventory));
-  Json first_use = Json::array();
+  Json& first_use = entry["first_use"] = Json::array();
   for (const Link& link : load.first_use) first_use.push_back(link_json(link, inventory));
-  Json failures = Json::array();
+  Json& failures = entry["failures"] = Json::array();
   for (const ImportFailure& failure : load.failures) failures.push_back(failure_json(failure, inventory));
-  return {{"statement", load.statement},
-          {"size", load.size},
-          {"fails", load.fatal_failure() != nullptr},
-          {"images", images_json(load, inventory)},
-          {"modules", std::move(modules)},
-          {"edges", std::move(edges)},
-          {"first_use", std::move(first_use)},
-          {"failures", std::move(failures)},
-          {"unscanned_modules", load.unscanned_modules}};
+  entry["unscanned_modules"] = load.unscanned_modules;
+  return entry;
 }
 
 }  // namespace

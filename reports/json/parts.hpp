@@ -17,6 +17,9 @@ void add_duplicates(Json& environment, const Analysis& analysis);
 void add_plans(Json& environment, const Analysis& analysis);
 void add_findings(Json& environment, const Analysis& analysis);
 
+/// An ordered object copies all its values whenever it outgrows its memory, so one for large parts gets room first.
+Json with_room(Json object);
+
 Json paths_of(std::span<const FileId> files, const Inventory& inventory);
 /// The distribution's name, or null.
 Json owner_json(const Inventory& inventory, DistributionId owner);
