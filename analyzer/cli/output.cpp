@@ -11,6 +11,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/utf8.hpp"
+#include "analyzer/platform/files.hpp"
 #include "analyzer/platform/host.hpp"
 #include "analyzer/platform/terminal.hpp"
 

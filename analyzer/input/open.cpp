@@ -14,7 +14,7 @@
 #include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/read_paths.hpp"
 #include "analyzer/input/scripts.hpp"
-#include "analyzer/input/target/detect.hpp"
+#include "analyzer/input/target/choose.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -14,8 +14,8 @@
 #include "analyzer/input/disk/folder.hpp"
 #include "analyzer/input/disk/host_files.hpp"
 #include "analyzer/input/file_list.hpp"
+#include "analyzer/input/read_available.hpp"
 #include "analyzer/platform/files.hpp"
-#include "analyzer/platform/host.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -35,9 +35,7 @@ bool is_wheel(std::string_view path) { return ends_with_ignoring_case(path, ".wh
 bool is_binary(const std::string& path) {
   if (has_binary_suffix(path)) return true;
   try {
-    std::string magic(2, '\0');
-    open_file(path)->read(0, magic);
-    return magic == "MZ";
+    return read_available(*open_file(path), 0, 2) == "MZ";
   } catch (const ReadError&) {
     return false;
   }

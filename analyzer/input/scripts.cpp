@@ -6,7 +6,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/input/disk/application.hpp"
 #include "analyzer/input/file_list.hpp"
-#include "analyzer/platform/host.hpp"
+#include "analyzer/platform/files.hpp"
 
 namespace dllscope::input {
 

@@ -8,6 +8,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/table.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/input/read_available.hpp"
 #include "analyzer/pe/paged_file.hpp"
 #include "embedded/other_suffixes.hpp"
 
@@ -25,12 +26,6 @@ StringSet read_other_suffixes() {
     for (const std::string_view suffix : words(row[1])) suffixes.emplace(suffix);
   }
   return suffixes;
-}
-
-std::string read_available(input::ByteSource& source, std::uint64_t offset, std::uint64_t size) {
-  std::string bytes(offset < source.size() ? std::min(size, source.size() - offset) : 0, '\0');
-  if (!bytes.empty()) source.read(offset, bytes);
-  return bytes;
 }
 
 bool belongs_to_another_system(std::string_view start) {
@@ -68,13 +63,13 @@ Expectation expectation_of(const File& file, InputKind input) {
 
 bool is_windows_binary(input::ByteSource& source, Expectation expectation) {
   const bool promised = expectation == Expectation::binary;
-  const std::string start = read_available(source, 0, dos_header_size);
+  const std::string start = input::read_available(source, 0, dos_header_size);
   if (!start.starts_with("MZ")) {
     if (!promised || belongs_to_another_system(start)) return false;
     throw ReadError(describe_impostor(start));
   }
   if (start.size() < dos_header_size) return promised;
-  const std::string signature = read_available(source, number_at<std::uint32_t>(start, 0x3C), 4);
+  const std::string signature = input::read_available(source, number_at<std::uint32_t>(start, 0x3C), 4);
   return signature == "PE\0\0"sv || (promised && !is_16_bit(start, signature));
 }
 

@@ -9,7 +9,6 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/platform/host.hpp"
 
 namespace dllscope::platform {
 namespace {

@@ -43,10 +43,15 @@ struct Entry {
 };
 
 PathKind path_kind(const std::string& path);
+bool is_file(const std::string& path);
+/// Throws ReadError.
+std::string read_file(const std::string& path);
 /// In no particular order. Throws ReadError.
 std::vector<Entry> list_folder(const std::string& path);
 /// With forward slashes and without `.`, `..` or a closing slash. Links stay as they are.
 std::string absolute_path(const std::string& path);
+/// The same, with links resolved.
+std::string real_path(const std::string& path);
 /// The path of `name` in `folder`.
 std::string child_path(const std::string& folder, const std::string& name);
 /// The existing paths that fit `pattern`, sorted. `*` and `?` match within one name, but not its leading dot.

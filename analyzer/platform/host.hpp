@@ -14,11 +14,6 @@ std::optional<std::string> environment_variable(const std::string& name);
 
 /// The running executable, as `real_path` spells it.
 std::string program_path();
-/// Absolute, with links resolved and forward slashes.
-std::string real_path(const std::string& path);
-bool is_file(const std::string& path);
-/// Throws ReadError.
-std::string read_file(const std::string& path);
 /// Replaces the file only once all of `contents` is written. Throws std::system_error.
 void replace_file(const std::string& path, std::string_view contents);
 /// Asks the desktop to show the file. False if it cannot.

@@ -7,7 +7,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/size/binary_portions.hpp"
-#include "analyzer/size/file_kind.hpp"
+#include "analyzer/size/content_kind.hpp"
 
 namespace dllscope::size {
 namespace {
@@ -25,13 +25,13 @@ void share_download(const File& file, std::span<Portion> portions) {
   std::ranges::max_element(portions, {}, &Portion::disk_size)->download_size += left;
 }
 
-std::vector<ContentKind> file_kinds(const input::Environment& environment, std::vector<Diagnostic>& diagnostics) {
+std::vector<ContentKind> content_kinds(const input::Environment& environment, std::vector<Diagnostic>& diagnostics) {
   const std::vector<File>& files = environment.inventory().files;
   std::vector<ContentKind> kinds(files.size(), ContentKind::other);
   std::vector<std::string> errors(files.size());
   tbb::parallel_for(FileId{0}, static_cast<FileId>(files.size()), [&](FileId file) {
     try {
-      if (!files[file].supporting) kinds[file] = file_kind(environment, file);
+      if (!files[file].supporting) kinds[file] = content_kind(environment, file);
     } catch (const ReadError& error) {
       errors[file] = error.what();
     }
@@ -47,7 +47,7 @@ std::vector<ContentKind> file_kinds(const input::Environment& environment, std::
 Ledger make_ledger(const input::Environment& environment, const Binaries& binaries,
                    std::vector<Diagnostic>& diagnostics) {
   const std::vector<File>& files = environment.inventory().files;
-  const std::vector<ContentKind> kinds = file_kinds(environment, diagnostics);
+  const std::vector<ContentKind> kinds = content_kinds(environment, diagnostics);
   Ledger ledger;
   for (FileId file = 0; file < files.size(); ++file) {
     if (files[file].supporting) continue;

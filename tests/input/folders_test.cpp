@@ -220,5 +220,11 @@ TEST_CASE("paths that are of no use are the user's mistake") {
   CHECK_THROWS_AS(open_path(""), UsageError);
 }
 
+TEST_CASE("a package, or a project around a venv, gets a note that names the folder to scan") {
+  const ScratchFolder scratch({{".venv/pyvenv.cfg", ""}, {"source/a/__init__.py", ""}});
+  CHECK(open_path(scratch.path()).inventory().notes.at(0).starts_with(scratch.path(".venv") + " is an environment"));
+  CHECK(open_path(scratch.path("source/a")).inventory().notes.at(0).ends_with(scratch.path("source") + '.'));
+}
+
 }  // namespace
 }  // namespace dllscope::testing

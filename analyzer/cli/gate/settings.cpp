@@ -9,7 +9,7 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/cli/gate/configuration.hpp"
 #include "analyzer/input/decode_text.hpp"
-#include "analyzer/platform/host.hpp"
+#include "analyzer/platform/files.hpp"
 #include "reports/json/snapshots.hpp"
 #include "rules/table.hpp"
 

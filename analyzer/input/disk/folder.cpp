@@ -15,7 +15,6 @@
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/target/detect.hpp"
 #include "analyzer/platform/files.hpp"
-#include "analyzer/platform/host.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -72,6 +71,20 @@ std::vector<std::string> skip_conda_folders(const std::string& prefix, std::vect
   return skipped;
 }
 
+/// For the two folders that users give in place of an environment: a package in one, and a project around one.
+void suggest_better_folder(Inventory& inventory) {
+  if (find_file(inventory, "__init__.py") != no_file) {
+    inventory.notes.push_back(
+        fmt::format("This folder is a package, and DLLs outside it will seem missing. To follow its imports, scan {}.",
+                    folder_above(inventory.name)));
+  }
+  const auto marks_venv = [](const File& file) { return file.path.ends_with("/pyvenv.cfg"); };
+  if (const auto marker = std::ranges::find_if(inventory.files, marks_venv); marker != inventory.files.end()) {
+    inventory.notes.push_back(fmt::format("{} is an environment. To follow its imports, scan that folder.",
+                                          child_path(inventory.name, std::string(parent_folder(marker->path)))));
+  }
+}
+
 Part describe(Inventory inventory, const std::string& root) {
   Part part{.inventory = std::move(inventory), .root = platform::real_path(root)};
   part.storage = folder_storage(root, part.inventory.files);
@@ -108,9 +121,7 @@ Part read_folder(const std::string& path) {
     inventory.site_folders.emplace_back(inventory.kind == InputKind::prefix ? site_packages : "");
   }
   walk_folder(root, skip_conda_folders(root, inventory.notes), inventory);
-  if (inventory.kind == InputKind::folder && find_file(inventory, "__init__.py") != no_file) {
-    inventory.notes.emplace_back("This folder is a package. To follow its imports, scan the folder that holds it.");
-  }
+  if (inventory.kind == InputKind::folder) suggest_better_folder(inventory);
   return describe(std::move(inventory), root);
 }
 

@@ -70,7 +70,7 @@ std::optional<bool> take_comparison(std::string_view first, std::string_view& re
 }
 
 /// One level of brackets: an `or` of `and`s.
-struct Group {
+struct Brackets {
   bool earlier_alternatives = false;
   bool current_alternative = true;
 
@@ -83,23 +83,23 @@ struct Group {
 bool marker_holds(std::string_view marker, const Target& target) {
   if (marker.empty() || marker.size() > longest_marker) return true;
   const StringMap<std::string> variables = variables_of(target);
-  std::vector<Group> groups(1);
+  std::vector<Brackets> levels(1);
   for (std::string_view token = take_token(marker); !token.empty(); token = take_token(marker)) {
     if (token == "(") {
-      groups.emplace_back();
-    } else if (token == ")" && groups.size() > 1) {
-      const bool value = groups.back().value();
-      groups.pop_back();
-      groups.back().require(value);
+      levels.emplace_back();
+    } else if (token == ")" && levels.size() > 1) {
+      const bool value = levels.back().value();
+      levels.pop_back();
+      levels.back().require(value);
     } else if (token == "or") {
-      groups.back() = {.earlier_alternatives = groups.back().value()};
+      levels.back() = {.earlier_alternatives = levels.back().value()};
     } else if (token != "and") {
       const std::optional<bool> holds = take_comparison(token, marker, variables);
       if (!holds) return true;
-      groups.back().require(*holds);
+      levels.back().require(*holds);
     }
   }
-  return groups.size() > 1 || groups.back().value();
+  return levels.size() > 1 || levels.back().value();
 }
 
 }  // namespace dllscope::input

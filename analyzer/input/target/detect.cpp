@@ -1,7 +1,6 @@
 #include "analyzer/input/target/detect.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -15,12 +14,10 @@
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/metadata/versions.hpp"
 #include "analyzer/input/number_at.hpp"
+#include "analyzer/input/read_available.hpp"
 
 namespace dllscope::input {
 namespace {
-
-constexpr PythonVersion oldest_chosen_python = {3, 9};
-constexpr PythonVersion last_python_for_windows_7 = {3, 8};
 
 /// Finds what most of the evidence says, so that one stray file does not decide.
 class Ballot {
@@ -112,9 +109,8 @@ std::optional<Machine> machine_in_header(const Storage& storage, FileId file) {
   constexpr std::uint64_t header_pointer = 0x3C;
   try {
     const std::unique_ptr<ByteSource> source = storage.open(file);
-    std::string bytes(6, '\0');
-    source->read(header_pointer, bytes);
-    source->read(number_at<std::uint32_t>(bytes, 0), bytes);
+    const auto header = number_at<std::uint32_t>(read_available(*source, header_pointer, 4), 0);
+    const std::string bytes = read_available(*source, header, 6);
     if (bytes == std::string_view("PE\0\0\x4C\x01", 6)) return Machine::x86;
     if (bytes == std::string_view("PE\0\0\x64\x86", 6)) return Machine::x64;
     if (bytes == std::string_view("PE\0\0\x64\xAA", 6)) return Machine::arm64;
@@ -157,26 +153,6 @@ Layout layout_of(const Inventory& inventory) {
   return has_interpreter && find_file(inventory, "pyvenv.cfg") == no_file ? Layout::python_org : Layout::venv;
 }
 
-/// Drops the unfit candidates, unless none would be left.
-void prefer_without(std::vector<Interpreter>& candidates, const std::function<bool(Interpreter)>& unfit) {
-  if (!std::ranges::all_of(candidates, unfit)) std::erase_if(candidates, unfit);
-}
-
-/// What the tags and `Requires-Python` allow, from old to new.
-std::vector<Interpreter> allowed_interpreters(const Compatibility& allowed, std::span<const Part* const> parts) {
-  std::vector<Interpreter> candidates = allowed.interpreters();
-  if (!allowed.names_a_python() || candidates.empty()) return {Interpreter{}};
-  StringSet seen;
-  for (const Part* part : parts) {
-    for (const Distribution& distribution : part->inventory.distributions) {
-      const std::string& wanted = distribution.requires_python;
-      if (!seen.insert(wanted).second) continue;
-      prefer_without(candidates, [&](Interpreter each) { return !allows_python(wanted, each.version); });
-    }
-  }
-  return candidates;
-}
-
 }  // namespace
 
 void detect_installed_target(Part& part, std::optional<Machine> conda_machine) {
@@ -193,33 +169,6 @@ void detect_installed_target(Part& part, std::optional<Machine> conda_machine) {
   for (const Distribution& each : inventory.distributions)
     consider(part, Compatibility::of_tags(each.tags), "wheel tags");
   if (part.runs_on.allows_any_machine()) consider(part, from_headers(part), "PE headers");
-}
-
-Target choose_target(std::span<const Part* const> parts, std::span<const Part> supporting) {
-  Target target = parts.front()->inventory.target;
-  Compatibility allowed;
-  for (const Part* part : parts) allowed.narrow_to(part->runs_on);
-  for (const Part& part : supporting) {
-    allowed.narrow_to(part.runs_on);
-    // Wheels are meant for the installation that is given with them.
-    const bool adopts = parts.front()->inventory.kind == InputKind::wheels && part.inventory.kind == InputKind::prefix;
-    if (adopts) target.layout = part.inventory.target.layout;
-  }
-  std::vector<Interpreter> candidates = allowed_interpreters(allowed, parts);
-  target.oldest_windows =
-      candidates.front().version <= last_python_for_windows_7 ? WindowsVersion::win7 : WindowsVersion::win8_1;
-  const PythonVersion floor = std::min(oldest_chosen_python, candidates.back().version);
-  prefer_without(candidates, [&](Interpreter each) { return each.version < floor; });
-  target.machine = allowed.preferred_machine();
-  target.python = candidates.front().version;
-  target.free_threaded = candidates.front().free_threaded;
-  target.python_known = allowed.names_a_python();
-  if (!target.python_known) {
-    target.evidence += target.evidence.empty() ? "defaults" : ", default Python";
-  } else if (target.evidence.empty()) {
-    target.evidence = "--with";
-  }
-  return target;
 }
 
 }  // namespace dllscope::input

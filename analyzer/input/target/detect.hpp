@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <optional>
 
 #include "analyzer/input/part.hpp"
 
@@ -9,9 +9,5 @@ namespace dllscope::input {
 /// Works out what a folder was installed for, and fills in its layout, its evidence and `runs_on`. `conda_machine` is
 /// what conda's records say, if there are any.
 void detect_installed_target(Part& part, std::optional<Machine> conda_machine);
-
-/// The one target for `parts`, which must have common ground. Where they leave a choice, `supporting` narrows it, and
-/// then the oldest Python is taken that they all allow, but none before 3.9.
-Target choose_target(std::span<const Part* const> parts, std::span<const Part> supporting);
 
 }  // namespace dllscope::input

@@ -169,14 +169,14 @@ bool creates_cython_strings(const CallGraph::Function& function) {
 }
 
 StringVariables read_cython_strings(const CallGraph& graph, const Code& code) {
-  if (StringVariables strings = read_static_records(code.image(), true); is_table(strings)) return strings;
+  if (StringVariables strings = read_static_records(code.image(), Among::variables); is_table(strings)) return strings;
   std::size_t loops = 0;
   for (const Function& function : graph.functions) {
     if (function.code != &code || !creates_cython_strings(function) || ++loops > most_loops) continue;
     if (StringVariables strings = StringLoop(graph, function).read(); !strings.empty()) return strings;
   }
   // clang moves the records of 0.29 among the constants, which can be large.
-  StringVariables strings = loops > 0 ? read_static_records(code.image(), false) : StringVariables{};
+  StringVariables strings = loops > 0 ? read_static_records(code.image(), Among::constants) : StringVariables{};
   return is_table(strings) ? strings : StringVariables{};
 }
 

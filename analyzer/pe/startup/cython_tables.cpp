@@ -70,7 +70,8 @@ bool is_table(const StringVariables& strings) {
   return std::ranges::any_of(strings, [](const auto& entry) { return entry.second == universal_string; });
 }
 
-StringVariables read_static_records(const Image& image, bool writable) {
+StringVariables read_static_records(const Image& image, Among data) {
+  const bool writable = data == Among::variables;
   StringVariables strings;
   const std::uint64_t base = image.binary().image_base;
   const auto search = [&](const Chunk& chunk) {

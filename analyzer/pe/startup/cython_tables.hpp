@@ -25,8 +25,10 @@ using StringVariables = std::unordered_map<std::uint32_t, std::string>;
 /// Tells a string table from nonsense.
 bool is_table(const StringVariables& strings);
 
-/// 0.29. Searches either the writable data or the constants.
-StringVariables read_static_records(const Image& image, bool writable);
+enum class Among : std::uint8_t { variables, constants };
+
+/// 0.29.
+StringVariables read_static_records(const Image& image, Among data);
 
 /// 3.0.
 StringVariables read_stack_records(const Image& image, const Trace& trace);

@@ -49,13 +49,14 @@ std::optional<ImportCall> python_import(std::string_view symbol) {
   return std::nullopt;
 }
 
-/// Whether the function makes a Python string, and if so, whether it takes a length after the text.
-std::optional<bool> python_string_maker(std::string_view symbol) {
-  if (symbol == "PyUnicode_FromStringAndSize" || symbol == "PyUnicode_DecodeUTF8") return true;
-  if (symbol == "PyUnicode_FromString" || symbol == "PyUnicode_InternFromString" ||
-      symbol == "PyUnicode_DecodeFSDefault")
-    return false;
-  return std::nullopt;
+/// How a function that makes a Python string is given the text.
+enum class TextArgument : std::uint8_t { none, terminated, with_length };
+
+TextArgument python_text_argument(std::string_view symbol) {
+  if (symbol == "PyUnicode_FromStringAndSize" || symbol == "PyUnicode_DecodeUTF8") return TextArgument::with_length;
+  const bool is_terminated = symbol == "PyUnicode_FromString" || symbol == "PyUnicode_InternFromString" ||
+                             symbol == "PyUnicode_DecodeFSDefault";
+  return is_terminated ? TextArgument::terminated : TextArgument::none;
 }
 
 class ImportFinder {
@@ -179,13 +180,13 @@ class ImportFinder {
     return callee->calls.empty() || callee->find_call("PyList_New") != nullptr;
   }
 
-  [[nodiscard]] std::optional<bool> string_maker(const Call& call) const {
+  [[nodiscard]] TextArgument text_argument(const Call& call) const {
     const Function* callee = small_callee(call);
-    if (callee == nullptr) return python_string_maker(call.symbol());
+    if (callee == nullptr) return python_text_argument(call.symbol());
     for (const Call& inner : callee->calls) {
-      if (const std::optional<bool> takes_length = python_string_maker(inner.symbol())) return takes_length;
+      if (const TextArgument form = python_text_argument(inner.symbol()); form != TextArgument::none) return form;
     }
-    return std::nullopt;
+    return TextArgument::none;
   }
 
   Found trace_imports(const Function& function, Extent range) {
@@ -216,12 +217,12 @@ class ImportFinder {
   /// If `made` made a Python string, the name is the text that it was given.
   void take_text(const Function& function, const Trace::Call& made, ImportCall& import) const {
     const Call* call = function.find_call(made);
-    const std::optional<bool> takes_length = call != nullptr ? string_maker(*call) : std::nullopt;
-    if (!takes_length) return;
+    const TextArgument form = call != nullptr ? text_argument(*call) : TextArgument::none;
+    if (form == TextArgument::none) return;
     // A constructor's first argument is the object.
     const std::size_t text = made.arguments[0].is(address) || made.arguments[0].is(argument) ? 0 : 1;
     import.name = made.arguments[text];
-    import.length = *takes_length ? made.arguments[text + 1] : Value{};
+    import.length = form == TextArgument::with_length ? made.arguments[text + 1] : Value{};
   }
 
   /// The variables handed on from `start` to the call at `position`.

@@ -6,7 +6,6 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/platform/host.hpp"
 #include "analyzer/platform/windows/api.hpp"
 
 namespace dllscope::platform {

@@ -1,22 +1,15 @@
 // A suffix is only a hint: static and import libraries are both named .lib, and a .pdb may be a protein structure.
-#include "analyzer/size/file_kind.hpp"
+#include "analyzer/size/content_kind.hpp"
 
 #include <algorithm>
 #include <string>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/input/read_available.hpp"
 
 namespace dllscope::size {
 namespace {
-
-/// Up to `most` bytes: fewer where the file ends.
-std::string read_some(input::ByteSource& source, std::uint64_t offset, std::uint64_t most) {
-  if (offset >= source.size()) return {};
-  std::string bytes(std::min(most, source.size() - offset), '\0');
-  source.read(offset, bytes);
-  return bytes;
-}
 
 /// An archive's first member lists the symbols that it defines: a big-endian count, that many offsets, then the names.
 /// Only import libraries define import addresses (PE format, "Archive (Library) File Format").
@@ -24,12 +17,12 @@ ContentKind library_kind(input::ByteSource& source) {
   constexpr std::size_t count_offset = 68;
   constexpr std::size_t word_size = 4;
   constexpr std::size_t sample_size = 8192;
-  const std::string start = read_some(source, 0, count_offset + word_size);
+  const std::string start = input::read_available(source, 0, count_offset + word_size);
   if (!start.starts_with("!<arch>\n")) return ContentKind::other;
   if (start.size() < count_offset + word_size || start[8] != '/') return ContentKind::static_library;
   std::uint64_t symbols = 0;
   for (const char byte : start.substr(count_offset)) symbols = symbols << 8U | static_cast<unsigned char>(byte);
-  const std::string sample = read_some(source, start.size() + symbols * word_size, sample_size);
+  const std::string sample = input::read_available(source, start.size() + symbols * word_size, sample_size);
   const std::vector<std::string_view> names = split(sample, '\0');
   const bool imports = std::ranges::any_of(
       std::span(names).first(std::min<std::uint64_t>(symbols, names.size())),
@@ -38,14 +31,14 @@ ContentKind library_kind(input::ByteSource& source) {
 }
 
 ContentKind database_kind(input::ByteSource& source) {
-  const std::string start = read_some(source, 0, 32);
+  const std::string start = input::read_available(source, 0, 32);
   // The second is .NET's portable format.
   return start.starts_with("Microsoft C/C++ ") || start.starts_with("BSJB") ? ContentKind::pdb : ContentKind::other;
 }
 
 }  // namespace
 
-ContentKind file_kind(const input::Environment& environment, FileId file) {
+ContentKind content_kind(const input::Environment& environment, FileId file) {
   const std::string suffix = fold_case(file_suffix(environment.inventory().files[file].path));
   if (suffix == ".py" || suffix == ".pyc" || suffix == ".pyi" || suffix == ".pyw") return ContentKind::python;
   if (suffix == ".lib" || suffix == ".a") return library_kind(*environment.open(file));

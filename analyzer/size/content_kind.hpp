@@ -6,6 +6,6 @@
 namespace dllscope::size {
 
 /// The kind of a file that is no binary. Throws ReadError.
-ContentKind file_kind(const input::Environment& environment, FileId file);
+ContentKind content_kind(const input::Environment& environment, FileId file);
 
 }  // namespace dllscope::size
