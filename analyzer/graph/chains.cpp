@@ -4,6 +4,7 @@
 #include <compare>
 #include <functional>
 #include <queue>
+#include <ranges>
 
 namespace dllscope::graph {
 namespace {
@@ -42,6 +43,18 @@ Load with_chains(Load load) {
     if (!settled[node]) settle(node, best);
   }
   return load;
+}
+
+std::vector<std::uint32_t> chain_lengths(const Load& load) {
+  std::vector<std::uint32_t> lengths(load.nodes.size(), 0);
+  const auto above = [&](NodeId node) { return load.edges[load.nodes[node].reached_by].from; };
+  for (NodeId node = 1; node < load.nodes.size(); ++node) {
+    std::vector<NodeId> unmeasured;
+    for (NodeId step = node; step != statement_node && lengths[step] == 0; step = above(step))
+      unmeasured.push_back(step);
+    for (const NodeId step : std::views::reverse(unmeasured)) lengths[step] = lengths[above(step)] + 1;
+  }
+  return lengths;
 }
 
 }  // namespace dllscope::graph

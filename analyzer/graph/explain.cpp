@@ -5,9 +5,12 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/graph/chains.hpp"
 #include "analyzer/graph/retained.hpp"
 #include "analyzer/model/module_names.hpp"
 
@@ -18,22 +21,20 @@ namespace {
 using PathTest = std::function<bool(std::string_view)>;
 using NodeTest = std::function<bool(const Node&)>;
 
-Occurrence occurrence_of(const Load& load, NodeId node, const std::function<bool(const Edge&)>& leads_there) {
-  Occurrence occurrence{.load = &load, .node = node};
-  for (const Edge& edge : load.edges) {
-    if (leads_there(edge)) occurrence.importers.push_back(&edge);
-  }
-  return occurrence;
-}
-
 void add_occurrences(Explanation& explanation, const Analysis& analysis, const NodeTest& fits) {
   for (const Load& load : analysis.loads) {
-    std::vector<std::uint64_t> retained;
+    std::map<NodeId, std::vector<const Edge*>> importers;
     for (NodeId node = 1; node < load.nodes.size(); ++node) {
-      if (!fits(load.nodes[node])) continue;
-      if (retained.empty()) retained = retained_sizes(load, *analysis.inventory);
-      explanation.occurrences.push_back(occurrence_of(load, node, [&](const Edge& edge) { return edge.to == node; }));
-      explanation.occurrences.back().retained = retained[node];
+      if (fits(load.nodes[node])) importers[node];
+    }
+    if (importers.empty()) continue;
+    for (const Edge& edge : load.edges) {
+      if (const auto found = importers.find(edge.to); found != importers.end()) found->second.push_back(&edge);
+    }
+    const std::vector<std::uint64_t> retained = retained_sizes(load, *analysis.inventory);
+    for (auto& [node, edges] : importers) {
+      explanation.occurrences.push_back(
+          {.load = &load, .node = node, .retained = retained[node], .importers = std::move(edges)});
     }
   }
 }
@@ -98,9 +99,10 @@ Explanation explain_files(const Analysis& analysis, const PathTest& fits) {
                                 : fits(inventory.files[node.file].path);
   });
   // A failure tells more of a missing DLL than its node does.
+  std::set<const Load*> with_absences;
+  for (const Absence& absence : explanation.absences) with_absences.insert(absence.load);
   std::erase_if(explanation.occurrences, [&](const Occurrence& occurrence) {
-    return occurrence.load->nodes[occurrence.node].kind == NodeKind::outside &&
-           std::ranges::count(explanation.absences, occurrence.load, &Absence::load) > 0;
+    return occurrence.load->nodes[occurrence.node].kind == NodeKind::outside && with_absences.contains(occurrence.load);
   });
   add_off_path(explanation, analysis, [&](FileId file) {
     const std::string& path = inventory.files[file].path;
@@ -124,13 +126,16 @@ Explanation explain_distribution(const Analysis& analysis, std::string_view name
     return file != no_file && inventory.files[file].distribution == explanation.distribution;
   };
   for (const Load& load : analysis.loads) {
-    Occurrence occurrence = occurrence_of(load, statement_node, [&](const Edge& edge) {
-      return owns(load.nodes[edge.to].file) && !owns(load.nodes[edge.from].file);
-    });
+    Occurrence occurrence{.load = &load};
+    for (const Edge& edge : load.edges) {
+      if (owns(load.nodes[edge.to].file) && !owns(load.nodes[edge.from].file)) occurrence.importers.push_back(&edge);
+    }
     if (occurrence.importers.empty()) continue;
-    occurrence.node = std::ranges::min(occurrence.importers, {}, [&](const Edge* edge) {
-                        return std::pair(load.nodes[edge->to].certainty, load.chain_to(edge->to).size());
-                      })->to;
+    const std::vector<std::uint32_t> lengths = chain_lengths(load);
+    const auto distance = [&](const Edge* edge) {
+      return std::pair(load.nodes[edge->to].certainty, lengths[edge->to]);
+    };
+    occurrence.node = std::ranges::min(occurrence.importers, {}, distance)->to;
     occurrence.retained = retained_sizes(load, inventory)[occurrence.node];
     explanation.occurrences.push_back(std::move(occurrence));
   }
@@ -168,9 +173,8 @@ std::optional<std::string> suggest_name(const Analysis& analysis, std::string_vi
   std::set<std::string> known;
   const auto add_dll = [&](std::string_view path) {
     known.emplace(file_name(path));
-    if (!file_suffix(name).empty()) return void(known.insert(plain_dll_name(path)));
     const std::string plain = plain_dll_name(path);
-    known.insert(plain.substr(0, plain.find('.')));
+    known.insert(file_suffix(name).empty() ? plain.substr(0, plain.find('.')) : plain);
   };
   for (const Binary& binary : *analysis.binaries) {
     add_dll(analysis.inventory->files[binary.file].path);

@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/table.hpp"
+#include "analyzer/base/units.hpp"
 #include "embedded/loads_by_name.hpp"
 
 namespace dllscope::loader {
@@ -96,6 +98,13 @@ std::vector<Link> calls_in_startup_code(const Catalog& catalog, FileId library) 
     calls.push_back(call_by_name(library, name, "named in its start-up code"));
   }
   return calls;
+}
+
+void refuse_excess_calls(const Catalog& catalog, std::size_t count) {
+  constexpr std::size_t most_calls = 100'000;
+  if (count <= most_calls) return;
+  throw ReadError(fmt::format("{}: its DLLs make more than the limit of {} loads by name", catalog.inventory().name,
+                              format_count(most_calls)));
 }
 
 }  // namespace dllscope::loader

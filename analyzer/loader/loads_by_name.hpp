@@ -19,4 +19,7 @@ std::vector<Link> calls_at_first_use(const Catalog& catalog, FileId library);
 /// What the library's own start-up code names.
 std::vector<Link> calls_in_startup_code(const Catalog& catalog, FileId library);
 
+/// Throws ReadError if `count` calls are past the limit. Each of n files that fit one row can load all the others.
+void refuse_excess_calls(const Catalog& catalog, std::size_t count);
+
 }  // namespace dllscope::loader

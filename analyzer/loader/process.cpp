@@ -96,6 +96,11 @@ void Process::restore(const Load& load) {
   map(earlier);
 }
 
+bool Process::is_first_time(const Link& call) {
+  refuse_excess_calls(*catalog_, calls_made_.size());
+  return calls_made_.emplace(call.importer, call.name).second;
+}
+
 std::vector<Link> Process::calls_after(const Attempt& attempt) {
   std::vector<Link> calls;
   std::unordered_set<FileId> asked;
@@ -106,7 +111,7 @@ std::vector<Link> Process::calls_after(const Attempt& attempt) {
     }
   }
   for (const FileId library : attempt.mapped) append(calls, calls_in_startup_code(*catalog_, library));
-  std::erase_if(calls, [this](const Link& call) { return !calls_made_.emplace(call.importer, call.name).second; });
+  std::erase_if(calls, [this](const Link& call) { return !is_first_time(call); });
   return calls;
 }
 
@@ -141,7 +146,7 @@ std::vector<Link> Process::first_use() const {
     std::vector<Link> calls = calls_at_import(*catalog_, image, {});
     append(calls, calls_at_first_use(*catalog_, image));
     for (Link& call : calls) {
-      if (later.calls_made_.emplace(image, call.name).second) take(attempt_call(later, std::move(call)));
+      if (later.is_first_time(call)) take(attempt_call(later, std::move(call)));
     }
   }
   return links;

@@ -87,6 +87,8 @@ class Process {
   void map(const Attempt& attempt);
   [[nodiscard]] bool is_removed(FileId file) const;
   [[nodiscard]] bool is_delayed(FileId importer, const Import& import) const;
+  /// Notes a load by name. Throws ReadError past the limit on them.
+  bool is_first_time(const Link& call);
   /// The loads by name that follow from an attempt which was just mapped, as calls that are yet to be resolved.
   std::vector<Link> calls_after(const Attempt& attempt);
 

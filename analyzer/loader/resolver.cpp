@@ -75,6 +75,7 @@ std::size_t Resolver::follow(Link link, const SearchOrder& order) {
   const std::string name = fold_case(with_default_suffix(link.name));
   SearchResult result = locate(name, order);
   link.resolution = std::move(result.resolution);
+  if (link.resolution.supplier == Supplier::missing) excuse_by_companion(link);
   const std::size_t position = attempt_.links.size();
   const Resolution& resolution = attempt_.links.emplace_back(std::move(link)).resolution;
 
@@ -89,6 +90,13 @@ std::size_t Resolver::follow(Link link, const SearchOrder& order) {
     pending_.push_back({catalog_->binaries().find(file)});
   }
   return position;
+}
+
+void Resolver::excuse_by_companion(Link& link) const {
+  if (link.importer == no_file || is_absolute(link.name) || !catalog_->named(link.name).empty()) return;
+  if (auto companion = companion_of(catalog_->inventory().owner_name(link.importer), catalog_->absent_requirements())) {
+    link.resolution = {.supplier = Supplier::unscanned, .requirement = std::move(*companion)};
+  }
 }
 
 SearchResult Resolver::locate(std::string_view name, const SearchOrder& order) const {

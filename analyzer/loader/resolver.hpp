@@ -34,6 +34,8 @@ class Resolver {
   void bind_imports();
   /// Adds the link, and maps its target if that is new. Returns the link's position.
   std::size_t follow(Link link, const SearchOrder& order);
+  /// A DLL that is nowhere is only unknown if the importer's binaries come in a requirement that was not scanned.
+  void excuse_by_companion(Link& link) const;
   [[nodiscard]] SearchResult locate(std::string_view name, const SearchOrder& order) const;
   void bind_symbols(std::size_t link, const Import& import);
   void bind_symbol(std::size_t link, ImportedSymbol symbol);

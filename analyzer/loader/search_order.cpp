@@ -78,6 +78,19 @@ SearchResult SearchOrder::find_at(std::string_view path) const {
   return search({folder}, file_name(path));
 }
 
+std::vector<std::string> SearchOrder::labels_of(const std::vector<Folder>& folders) {
+  // Each missing DLL carries the list, and scanned code chooses its length.
+  constexpr std::size_t most_labels = 64;
+  std::vector<std::string> labels;
+  for (const Folder& folder : folders) {
+    const std::string label = folder.name.empty() ? "." : folder.name;
+    if (std::ranges::find(labels, label) != labels.end()) continue;
+    labels.push_back(labels.size() < most_labels ? label : "<further folders>");
+    if (labels.size() > most_labels) break;
+  }
+  return labels;
+}
+
 SearchResult SearchOrder::search(const std::vector<Folder>& folders, std::string_view name) const {
   SearchResult result;
   for (const Folder& folder : folders) {
@@ -92,10 +105,7 @@ SearchResult SearchOrder::search(const std::vector<Folder>& folders, std::string
              requirement && process_->catalog_->named(file_name(name)).empty()) {
     return {{.supplier = Supplier::unscanned, .requirement = *requirement}};
   }
-  for (const Folder& folder : folders) {
-    const std::string label = folder.name.empty() ? "." : folder.name;
-    if (std::ranges::find(resolution.tried, label) == resolution.tried.end()) resolution.tried.push_back(label);
-  }
+  resolution.tried = labels_of(folders);
   return result;
 }
 

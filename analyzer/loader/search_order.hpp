@@ -39,6 +39,7 @@ class SearchOrder {
   };
 
   [[nodiscard]] static Folder folder_at(std::string_view windows_path, Route route);
+  [[nodiscard]] static std::vector<std::string> labels_of(const std::vector<Folder>& folders);
   void add_application_folder();
   [[nodiscard]] SearchResult search(const std::vector<Folder>& folders, std::string_view name) const;
   [[nodiscard]] std::optional<Resolution> look_in(const Folder& folder, std::string_view name,

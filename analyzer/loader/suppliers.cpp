@@ -1,6 +1,7 @@
 #include "analyzer/loader/suppliers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "analyzer/base/paths.hpp"
@@ -12,6 +13,9 @@
 
 namespace dllscope::loader {
 namespace {
+
+/// What marks a distribution that holds the binaries of the one without the ending.
+constexpr std::array<std::string_view, 6> companion_endings{"-libs", "-lib", "-bin", "-runtime", "-rt", "-core"};
 
 struct SystemDll {
   Supplier supplier = Supplier::windows;
@@ -48,7 +52,7 @@ std::string family_of(std::string_view name) {
 
 bool is_named_after(std::string_view family, std::string_view requirement) {
   if (requirement.starts_with("lib")) requirement.remove_prefix(3);
-  for (const std::string_view ending : {"-libs", "-lib", "-bin", "-runtime", "-rt", "-core"}) {
+  for (const std::string_view ending : companion_endings) {
     if (requirement.ends_with(ending)) requirement.remove_suffix(ending.size());
   }
   constexpr std::size_t shortest = 3;
@@ -101,6 +105,15 @@ std::optional<std::string> requirement_for(std::string_view name, std::span<cons
   const std::string family = family_of(plain);
   const auto found = std::ranges::find_if(requirements, [&](auto& one) { return is_named_after(family, one); });
   return found == requirements.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<std::string> companion_of(std::string_view distribution, std::span<const std::string> requirements) {
+  if (distribution.empty()) return std::nullopt;
+  for (const std::string_view ending : companion_endings) {
+    std::string companion = normalize_distribution_name(distribution).append(ending);
+    if (std::ranges::binary_search(requirements, companion)) return companion;
+  }
+  return std::nullopt;
 }
 
 }  // namespace dllscope::loader

@@ -29,7 +29,9 @@ inline constexpr std::uint32_t most_imported_symbols = 500'000;
 inline constexpr std::uint32_t most_exports = 1'000'000;
 inline constexpr std::uint32_t most_debug_entries = 64;
 /// Of the import tables, and again of the export table.
-inline constexpr std::uint64_t most_name_bytes = 128 * mib;
+inline constexpr std::uint64_t most_name_bytes = 64 * mib;
+/// Reports repeat it for each symbol that is missing.
+inline constexpr std::uint32_t longest_imported_name = 1024;
 
 inline ReadError past_limit(std::uint64_t limit, std::string_view things) {
   return ReadError(fmt::format("it has more than {} {}, which is the limit", format_count(limit), things));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <span>
 
 #include <tbb/parallel_for.h>
 
@@ -85,13 +86,21 @@ class Spread {
   void visit(FileId file) {
     for (const Reference& reference : references_->written_in(file)) {
       // A DLL that is mapped already serves every later request for its name.
-      if (!goes_by_dll_name(reference.kind) || !mapped_names_.contains(folded_name(reference.to))) follow(reference);
+      if (goes_by_dll_name(reference.kind) && mapped_names_.contains(folded_name(reference.to))) continue;
+      follow(reference);
+      follow_crowd(reference);
     }
     follow_all(references_->compiled_into(file));
     const std::vector<Place>& computed = analysis_->survey->computed_imports;
     const auto place = std::ranges::lower_bound(computed, file, {}, &Place::file);
     if (place == computed.end() || place->file != file) return;
     if (computing_folders_.insert(parent_folder(inventory_->files[file].path)).second) computing_.push_back(*place);
+  }
+
+  void follow_crowd(const Reference& reference) {
+    const std::span<const FileId> crowd = references_->crowd_behind(reference);
+    if (crowd.empty() || !followed_crowds_.insert(crowd.front()).second) return;
+    for (const FileId file : crowd) follow({.from = reference.from, .to = file, .kind = reference.kind});
   }
 
   void follow_all(const std::vector<Reference>& references) {
@@ -118,6 +127,7 @@ class Spread {
   std::deque<FileId> pending_;
   std::deque<Place> computing_;
   std::set<std::string_view> computing_folders_;
+  std::set<FileId> followed_crowds_;
   StringSet mapped_names_;
 };
 

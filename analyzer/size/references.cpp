@@ -10,6 +10,9 @@
 namespace dllscope::size {
 namespace {
 
+/// More binaries of one name are a crowd. Linking each of them to each importer would be quadratic.
+constexpr std::size_t most_namesakes = 32;
+
 bool is_extension(std::string_view path) { return ends_with_ignoring_case(path, ".pyd"); }
 
 /// The modules that the import may name: each reading of it, its submodules, and all packages above them.
@@ -70,6 +73,7 @@ void References::add_binary(const Binary& binary) {
   for (const std::string_view name : forwarded) add_named(binary.file, name, ReferenceKind::import_table);
   for (const auto& calls :
        {loader::calls_at_import(catalog_, binary.file, {}), loader::calls_at_first_use(catalog_, binary.file)}) {
+    loader::refuse_excess_calls(catalog_, calls_by_name_ += calls.size());
     for (const Link& call : calls) add_call(binary.file, call.name);
   }
   if (!binary.markers) return;
@@ -81,6 +85,7 @@ void References::add_named(FileId from, std::string_view name, ReferenceKind kin
   if (equal_ignoring_case(name, file_name(catalog_.path(from)))) return;
   std::span<const FileId> found = catalog_.named(file_name(name));
   if (found.empty()) found = catalog_.named(std::string(file_name(name)) + ".dll");
+  if (found.size() > most_namesakes && !listed_crowds_.insert(found.front()).second) found = found.first(1);
   for (const FileId to : found) written_[from].push_back({.from = from, .to = to, .kind = kind});
 }
 
@@ -89,6 +94,11 @@ void References::add_call(FileId from, std::string_view name) {
   const FileId to = path ? catalog_.at(*path) : no_file;
   if (to == no_file) return add_named(from, name, ReferenceKind::runtime_load);
   if (to != from) written_[from].push_back({.from = from, .to = to, .kind = ReferenceKind::runtime_load});
+}
+
+std::span<const FileId> References::crowd_behind(const Reference& reference) const {
+  if (!listed_crowds_.contains(reference.to) || binaries_->find(reference.from) == nullptr) return {};
+  return catalog_.named(file_name(catalog_.path(reference.to)));
 }
 
 std::vector<Reference> References::compiled_into(FileId extension) const {

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <map>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +23,9 @@ class References {
 
   /// What tables, strings and statements name outright. A name that several binaries bear leads to each of them.
   [[nodiscard]] const std::vector<Reference>& written_in(FileId file) const { return written_[file]; }
+  /// Of a name that dozens bear, only the first importer lists all, and the others list one for all. Gives all for
+  /// such a reference, and nothing for any other.
+  [[nodiscard]] std::span<const FileId> crowd_behind(const Reference& reference) const;
   /// What an extension imports as it starts. Reads its code.
   [[nodiscard]] std::vector<Reference> compiled_into(FileId extension) const;
   /// Every module, tests aside, under the package of a source that computes the names of modules.
@@ -36,6 +41,9 @@ class References {
   const Binaries* binaries_;
   loader::Catalog catalog_;
   std::vector<std::vector<Reference>> written_;
+  /// By their first files.
+  std::set<FileId> listed_crowds_;
+  std::size_t calls_by_name_ = 0;
   /// Sources and extensions by dotted name. A package goes by its `__init__`.
   std::multimap<std::string, FileId, std::less<>> modules_;
 };

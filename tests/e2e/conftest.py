@@ -4,6 +4,7 @@ import csv
 import os
 import posixpath
 import shutil
+import signal
 import zipfile
 from pathlib import Path
 
@@ -68,3 +69,11 @@ def sample_wheels(sample_env, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheels")
     infos = sorted((sample_env / SITE).glob("*.dist-info"))
     return {info.name.split("-")[0]: pack_wheel(sample_env, info, folder) for info in infos}
+
+
+@pytest.fixture
+def interruptible():
+    """A shell starts its background jobs with SIGINT ignored, and children would inherit that."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)

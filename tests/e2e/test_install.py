@@ -72,14 +72,6 @@ def test_python_m_passes_on_arguments_output_and_status(dllscope, python, projec
     assert "no such 文件" in python("-m", "dllscope", "scan", "no such 文件", env=variables, status=2).stderr
 
 
-@pytest.fixture
-def interruptible():
-    """A shell starts its background jobs with SIGINT ignored, and children would inherit that."""
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, inherited)
-
-
 @pytest.mark.usefixtures("interruptible")
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in for the program is a shell script")
 def test_python_m_passes_on_an_interruption(python, project, tmp_path):

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 import os
+import shutil
+import signal
 import subprocess
 
 import pytest
@@ -114,3 +116,36 @@ def test_a_failed_run_leaves_the_earlier_report(dllscope, sample_env, tmp_path):
     report.write_text("earlier")
     dllscope("scan", sample_env, "--import", "absent", "-o", report, status=2)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+@posix_only
+def test_a_write_that_fails_halfway_leaves_the_earlier_report(dllscope, sample_env, tmp_path):
+    report = tmp_path / "report.json"
+    report.write_text("earlier")
+    command = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "sh", dllscope.path, "scan", sample_env, "-o", report]
+    assert subprocess.run(command, capture_output=True, check=False).returncode == 2
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+@posix_only
+@pytest.mark.usefixtures("interruptible")
+def test_ctrl_c_ends_it_without_a_word(dllscope, sample_env):
+    """The page is larger than a pipe, so the program is still writing when the signal comes."""
+    command = [dllscope.path, "scan", sample_env, "--format", "html"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as program:
+        program.stdout.read(1)
+        program.send_signal(signal.SIGINT)
+        assert (program.wait(timeout=60), program.stderr.read()) == (-signal.SIGINT, b"")
+
+
+def test_any_of_a_crowd_of_namesakes_may_load(dllscope, env_copy):
+    """Only the first importer, which nothing reaches here, lists every copy of the name."""
+    (original,) = env_copy.rglob("gpu_jit.dll")
+    (importer,) = env_copy.rglob("gpu_blas.dll")
+    shutil.copy(importer, env_copy / "a_first_importer.dll")
+    for number in range(40):
+        (env_copy / f"copy{number}").mkdir()
+        shutil.copy(original, env_copy / f"copy{number}")
+    copies = dllscope.environment("why", "gpu_jit.dll", env_copy, "--import", "ember_gpu")["why"]["not_loaded"]
+    assert [copy["reach"] for copy in copies] == ["first-use"] * 41
+    assert all(copy["references"] for copy in copies)

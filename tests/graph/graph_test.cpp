@@ -93,7 +93,9 @@ TEST_CASE("a very deep graph needs no deep stack") {
   for (NodeId node = 0; node < depth; ++node) sketch.join(node, node + 1);
   for (NodeId node = 1; node < depth; ++node) sketch.join(depth, node);
   CHECK(sketch.retained().front() == depth);
-  CHECK(with_chains(sketch.load).chain_to(depth).size() == depth);
+  const Load chained = with_chains(sketch.load);
+  CHECK(chained.chain_to(depth).size() == depth);
+  CHECK(chain_lengths(chained).back() == depth);
 }
 
 TEST_CASE("a preload loop hides what a library retains through its links") {

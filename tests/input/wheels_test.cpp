@@ -4,6 +4,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
+#include "analyzer/input/limits.hpp"
 #include "tests/input/describe.hpp"
 #include "tests/input/zip_writer.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -202,6 +203,34 @@ TEST_CASE("loose supporting DLLs count as present on the machine") {
   const input::Environment environment =
       open_one({.paths = {wheels.add("a-1-py3-none-any")}, .supporting_paths = {toolkit.path()}});
   CHECK(environment.inventory().target.assumed_dlls == Lines{"cudart.dll"});
+}
+
+TEST_CASE("names that imply too many folders are refused with the limit") {
+  const auto [folder, count, limit] = GENERATE(
+      table<std::string, int, std::string>({{"abcdefghijklmn/", 100, "32.0 MiB"}, {"a/", 4100, "1,000,000 folders"}}));
+  std::string deep;
+  for (int level = 0; level < 250; ++level) deep += folder;
+  std::vector<MemberSpec> members;
+  for (int i = 0; i < count; ++i) members.push_back({.name = std::to_string(i) + '/' + deep + 'x', .method = 0});
+  const input::Environment environment = open_path(Wheels().add("a-1-py3-none-any", members));
+  CHECK_THAT(diagnostics_of(environment).at(0), ContainsSubstring(limit));
+  CHECK(paths_of(environment).empty());
+}
+
+TEST_CASE("a RECORD of very many absent files is reported with the limit") {
+  std::string rows;
+  for (std::size_t row = 0; row < input::limits::absent_files + 5; ++row) rows += "lost,,\n";
+  const input::Environment environment = open_path(Wheels().add("a-1-py3-none-any", {{"a-1.dist-info/RECORD", rows}}));
+  REQUIRE(diagnostics_of(environment).size() == 1);
+  CHECK_THAT(diagnostics_of(environment).front(), ContainsSubstring("100,000 absent files"));
+  CHECK(environment.inventory().distributions.front().absent_files.size() == input::limits::absent_files);
+}
+
+TEST_CASE("an overlong version is reported, and that of the folder's name is taken") {
+  const input::Environment environment =
+      open_path(Wheels().add("a-1-py3-none-any", {}, "Version: " + std::string(300, '9')));
+  CHECK_THAT(diagnostics_of(environment).at(0), ContainsSubstring("256 bytes"));
+  CHECK(environment.inventory().distributions.front().version == "1");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/pe/read_binaries.hpp"
@@ -265,6 +266,31 @@ TEST_CASE("a load by name that cannot succeed is passed over") {
                {"ur_adapter_opencl.dll", linking({"OpenCL.dll"})}});
   CHECK_FALSE(scene.import("e.pyd").failure);
   CHECK(scene.targets(scene.by_name) == Paths{"ur_adapter_level_zero.dll"});
+}
+
+TEST_CASE("a missing DLL lists only the first of very many folders") {
+  Scene scene({{"e.pyd", linking({"lost.dll"})}});
+  for (int folder = 0; folder < 1000; ++folder) scene.process.add_dll_directory("D:" + std::to_string(folder));
+  const Paths tried = scene.import("e.pyd").links.back().resolution.tried;
+  CHECK(tried.size() == 65);
+  CHECK(tried.back() == "<further folders>");
+}
+
+TEST_CASE("hundreds of DLLs that each load all the others by name are refused with the limit") {
+  std::map<std::string, PeSpec> specs{{"e.pyd", linking({"mkl_blacs_0lp64.dll"})}};
+  for (int dll = 0; dll < 320; ++dll) specs["mkl_blacs_" + std::to_string(dll) + "lp64.dll"];
+  Scene scene(specs);
+  scene.import("e.pyd");
+  CHECK_THROWS_WITH(scene.process.first_use(), Catch::Matchers::ContainsSubstring("100,000 loads by name"));
+}
+
+TEST_CASE("an unscanned companion may bring any DLL, but only for its own distribution") {
+  Scene scene({{"a/e.pyd", linking({"engine.dll"})}, {"b/e.pyd", linking({"engine.dll"})}},
+              {.distributions = {{.name = "a", .requirements = {{.name = "a-core"}}}, {.name = "b"}}});
+  const Attempt own = scene.import("a/e.pyd");
+  CHECK_FALSE(own.failure);
+  CHECK(own.links.back().resolution.requirement == "a-core");
+  CHECK(scene.import("b/e.pyd").failure);
 }
 
 }  // namespace dllscope::loader

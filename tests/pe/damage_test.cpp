@@ -162,6 +162,7 @@ TEST_CASE("huge counts are refused with their limit") {
   CHECK_THAT(importing(pe::most_imported_dlls + 1, 1), ContainsSubstring("4,096 imported DLLs"));
   CHECK(importing(1, pe::most_symbols_from_one_dll).empty());
   CHECK_THAT(importing(1, pe::most_symbols_from_one_dll + 1), ContainsSubstring("65,535 symbols from one DLL"));
+  CHECK_THAT(damage_of(build_pe({.imports = {{std::string(1025, 'a')}}})), ContainsSubstring("1,024 bytes"));
 }
 
 TEST_CASE("descriptors that share one long list of symbols are refused") {

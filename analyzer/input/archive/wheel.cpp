@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -82,7 +83,29 @@ std::string installed_path(std::string_view member) {
 
 bool is_folder_entry(std::string_view name) { return name.ends_with('/') || name.ends_with('\\'); }
 
-/// Returns the member of each file.
+/// The files are sorted, so a folder is new where a path parts from the one before it.
+void refuse_excess_folders(std::span<const File> files) {
+  std::size_t folders = 0;
+  std::uint64_t bytes = 0;
+  std::string_view previous;
+  for (const File& file : files) {
+    const std::string_view path = file.path;
+    const std::size_t shared = std::ranges::mismatch(path, previous).in1 - path.begin();
+    for (std::size_t end = path.find('/', shared); end != std::string_view::npos; end = path.find('/', end + 1)) {
+      ++folders;
+      bytes += end;
+    }
+    previous = path;
+  }
+  if (folders > limits::files) {
+    throw ReadError(fmt::format("holds more than the limit of {}", format_count(limits::files, "folder")));
+  }
+  if (bytes > limits::folder_paths) {
+    throw ReadError(fmt::format("the paths of its folders pass the limit of {}", format_size(limits::folder_paths)));
+  }
+}
+
+/// Returns the member of each file. Throws ReadError.
 std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventory& inventory) {
   Complaints complaints(inventory);
   std::vector<const ZipMember*> members;
@@ -106,6 +129,7 @@ std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventor
   };
   std::vector<ZipMember> sorted;
   for (const std::size_t origin : sort_files(inventory.files, on_clash)) sorted.push_back(*members[origin]);
+  refuse_excess_folders(inventory.files);
   return sorted;
 }
 
@@ -171,6 +195,7 @@ Part read_wheel(const std::string& path) {
       inventory.diagnostics.push_back({inventory.name, "it has no dist-info folder, so pip would refuse it", false});
     }
   } catch (const ReadError& error) {
+    inventory.files.clear();
     inventory.diagnostics.push_back({inventory.name, error.what()});
   }
   if (named) distribution.tags = named->tags;  // Installers go by the name.

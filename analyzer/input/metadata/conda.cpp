@@ -80,6 +80,7 @@ CondaRecord read_conda_record(const Part& part, const std::string& path) {
     manifest.diagnostics.push_back(
         {.path = path, .message = "not valid JSON, so its files may lack an owner", .incomplete = false});
   }
+  manifest.drop_overlong_names();
   if (manifest.distribution.name.empty()) {
     const std::string_view without_build = file_name(path).substr(0, file_name(path).rfind('-'));
     manifest.distribution.name = without_build.substr(0, without_build.rfind('-'));

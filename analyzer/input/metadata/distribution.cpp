@@ -8,6 +8,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/file_list.hpp"
+#include "analyzer/input/limits.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 
 namespace dllscope::input {
@@ -53,7 +54,20 @@ void Manifest::claim(const Inventory& inventory, const std::string& file_path, R
   if (const FileId file = find_file(inventory, file_path); file != no_file) {
     claims.push_back({.file = file, .sha256 = std::move(row.sha256), .size = row.size});
   } else if (!file_path.ends_with(".pyc") && !row.path.ends_with('/')) {
-    distribution.absent_files.push_back(file_path);
+    ++absent_count;
+    if (absent_count <= limits::absent_files) distribution.absent_files.push_back(file_path);
+    if (absent_count != limits::absent_files + 1) return;
+    diagnostics.push_back(
+        {path, fmt::format("lists more than the limit of {}", format_count(limits::absent_files, "absent file"))});
+  }
+}
+
+void Manifest::drop_overlong_names() {
+  for (std::string* text : {&distribution.name, &distribution.version}) {
+    if (text->size() <= limits::name_length) continue;
+    *text = std::string();
+    diagnostics.push_back({path, fmt::format("its name or version is longer than the limit of {}",
+                                             format_count(limits::name_length, "byte"))});
   }
 }
 
@@ -82,6 +96,7 @@ Manifest read_description(const Part& part, const std::string& folder) {
   distribution = {.name = fields.first("Name"),
                   .version = fields.first("Version"),
                   .requires_python = fields.first("Requires-Python")};
+  manifest.drop_overlong_names();
   name_after_folder(distribution, folder);
   for (const std::string& line : fields.all("Requires-Dist")) add_requirement(distribution, line);
   if (is_egg && distribution.requirements.empty()) add_egg_requirements(distribution, read("requires.txt"));
@@ -95,7 +110,7 @@ Manifest read_description(const Part& part, const std::string& folder) {
 std::optional<Requirement> parse_requirement(std::string_view line) {
   line = trim(line);
   const std::string_view name = line.substr(0, line.find_first_of(" \t[(<>=!~;@#"));
-  if (name.empty()) return std::nullopt;
+  if (name.empty() || name.size() > limits::name_length) return std::nullopt;
   Requirement requirement{.name = normalize_distribution_name(name)};
   // A URL may hold semicolons, so the one that ends it follows a space.
   const bool has_url = line.find('@') < line.find(';');

@@ -25,10 +25,14 @@ struct Manifest {
   std::vector<Claim> claims;
   /// DLLs that it lists above the scanned folder.
   std::size_t dlls_outside = 0;
+  /// Also those past the limit, which the distribution does not list.
+  std::size_t absent_count = 0;
   std::vector<Diagnostic> diagnostics;
 
   /// Adds a claim if the file is there, and else an absent file.
   void claim(const Inventory& inventory, const std::string& file_path, RecordRow row);
+  /// Empties a name or a version that is past the limit, with a diagnostic.
+  void drop_overlong_names();
 };
 
 /// The environment paths of the dist-info and egg-info entries of a site folder.

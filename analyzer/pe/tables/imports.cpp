@@ -24,6 +24,7 @@ class ImportCollector {
     const std::uint64_t name = relative(image_->number<std::uint32_t>(name_field));
     tables_.name_addresses.push_back(name);
     Import& import = tables_.imports.emplace_back(Import{.name = names_.read(name), .delay = delay});
+    if (import.name.size() > longest_imported_name) throw past_limit(longest_imported_name, "bytes in a DLL's name");
     count(entries.size());
     import.symbols.reserve(entries.size());
     for (const auto& entry : entries) {
