@@ -120,16 +120,16 @@ void Resolver::bind_symbols(std::size_t link, const Import& import) {
   const Binary* provider = readable_target(link);
   if (provider == nullptr) return;
   for (const ImportedSymbol& symbol : import.symbols) {
-    const ExportTable::Entry* entry = provider->find_export(symbol);
-    if (entry == nullptr || entry->forwarder.size > 0) bind_symbol(link, symbol);
+    const std::optional<Export> entry = provider->find_export(symbol);
+    if (!entry || !entry->forwarder.empty()) bind_symbol(link, symbol);
   }
 }
 
 void Resolver::bind_symbol(std::size_t link, ImportedSymbol symbol) {
   for (int hops = 0; const Binary* provider = readable_target(link); ++hops) {
-    const ExportTable::Entry* entry = provider->find_export(symbol);
-    if (entry != nullptr && entry->forwarder.size == 0) return;
-    const std::string_view forwarder = entry == nullptr ? "" : provider->exports.text(entry->forwarder);
+    const std::optional<Export> entry = provider->find_export(symbol);
+    if (entry && entry->forwarder.empty()) return;
+    const std::string_view forwarder = entry ? entry->forwarder : "";
     // The module's name may hold dots, as in "mkl_rt.2.dll.caxpy_".
     const std::size_t dot = forwarder.rfind('.');
     if (dot == std::string_view::npos || hops == most_forwarders) {

@@ -13,7 +13,7 @@ const Section* Binary::section_at(std::uint32_t address) const {
   return found == sections.end() ? nullptr : &*found;
 }
 
-const ExportTable::Entry* Binary::find_export(const ImportedSymbol& symbol) const {
+std::optional<Export> Binary::find_export(const ImportedSymbol& symbol) const {
   return symbol.name.empty() ? exports.find(symbol.ordinal) : exports.find(symbol.name);
 }
 

@@ -111,7 +111,7 @@ struct Binary {
   std::optional<Markers> markers;
 
   [[nodiscard]] const Section* section_at(std::uint32_t address) const;
-  [[nodiscard]] const ExportTable::Entry* find_export(const ImportedSymbol& symbol) const;
+  [[nodiscard]] std::optional<Export> find_export(const ImportedSymbol& symbol) const;
 };
 
 /// The binaries of one environment, sorted by file.

@@ -15,9 +15,9 @@ class ExportKinds {
   bool is_data(const Binary* library, ImportedSymbol symbol) {
     constexpr int most_forwarders = 8;
     for (int hop = 0; hop < most_forwarders && library != nullptr; ++hop) {
-      const ExportTable::Entry* entry = library->find_export(symbol);
-      if (entry == nullptr) return false;
-      const std::string_view forwarder = library->exports.text(entry->forwarder);
+      const std::optional<Export> entry = library->find_export(symbol);
+      if (!entry) return false;
+      const std::string_view forwarder = entry->forwarder;
       if (forwarder.empty()) {
         const Section* section = library->section_at(entry->address);
         return section != nullptr && !section->executable;

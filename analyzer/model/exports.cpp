@@ -1,31 +1,76 @@
 #include "analyzer/model/exports.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 #include <utility>
 
 namespace dllscope {
+namespace {
 
-ExportTable::ExportTable(std::string text, std::vector<Entry> entries)
-    : text_(std::move(text)), entries_(std::move(entries)), by_ordinal_(entries_.size()) {
-  const auto name = [this](const Entry& entry) { return this->text(entry.name); };
-  const auto ordinal = [this](std::uint32_t position) { return entries_[position].ordinal; };
-  // Linkers write the names in order, and mostly number them so.
-  if (!std::ranges::is_sorted(entries_, {}, name)) std::ranges::stable_sort(entries_, {}, name);
-  std::iota(by_ordinal_.begin(), by_ordinal_.end(), 0U);
-  if (!std::ranges::is_sorted(by_ordinal_, {}, ordinal)) std::ranges::stable_sort(by_ordinal_, {}, ordinal);
-  has_forwarders_ = std::ranges::any_of(entries_, [](const Entry& entry) { return entry.forwarder.size > 0; });
+std::uint64_t hash_name(std::string_view name) {
+  static_assert(sizeof(std::size_t) == sizeof(std::uint64_t), "narrower hashes would mistake one name for another");
+  return std::hash<std::string_view>{}(name);
 }
 
-const ExportTable::Entry* ExportTable::find(std::string_view name) const {
-  const auto found = std::ranges::lower_bound(entries_, name, {}, [this](const Entry& e) { return text(e.name); });
-  return found != entries_.end() && !name.empty() && text(found->name) == name ? &*found : nullptr;
+}  // namespace
+
+std::optional<Export> ExportTable::find(std::string_view name) const {
+  const std::uint64_t hash = hash_name(name);
+  const auto found = std::ranges::lower_bound(names_, hash, {}, &Name::hash);
+  return found != names_.end() && found->hash == hash ? find(found->ordinal) : std::nullopt;
 }
 
-const ExportTable::Entry* ExportTable::find(std::uint32_t ordinal) const {
-  const auto found =
-      std::ranges::lower_bound(by_ordinal_, ordinal, {}, [this](std::uint32_t at) { return entries_[at].ordinal; });
-  return found != by_ordinal_.end() && entries_[*found].ordinal == ordinal ? &entries_[*found] : nullptr;
+std::optional<Export> ExportTable::find(std::uint32_t ordinal) const {
+  const std::uint32_t position = ordinal - first_ordinal_;
+  if (position >= addresses_.size() || addresses_[position] == 0) return std::nullopt;
+  Export found{.ordinal = ordinal, .address = addresses_[position]};
+  const auto position_of = [this](const Forwarder& forwarder) { return forwarder.ordinal - first_ordinal_; };
+  const auto forwarder = std::ranges::lower_bound(forwarders_, position, {}, position_of);
+  if (forwarder != forwarders_.end() && forwarder->ordinal == ordinal) found.forwarder = forwarder->target;
+  return found;
+}
+
+bool ExportTable::only_forwards() const {
+  return !forwarders_.empty() && forwarders_.size() + std::ranges::count(addresses_, 0U) == addresses_.size();
+}
+
+std::uint64_t ExportTable::fingerprint() const {
+  constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15;
+  std::uint64_t sum = first_ordinal_;
+  for (const std::uint32_t address : addresses_) sum = (sum * mixer) + (address == 0 ? 1 : 2);
+  for (const Name& name : names_) sum = (((sum * mixer) + name.hash) * mixer) + name.ordinal;
+  return sum;
+}
+
+ExportTable::Builder::Builder(std::uint32_t first_ordinal, std::size_t address_count, std::size_t name_count)
+    : is_named_(address_count) {
+  table_.first_ordinal_ = first_ordinal;
+  table_.addresses_.reserve(address_count);
+  table_.names_.reserve(name_count);
+}
+
+void ExportTable::Builder::add_address(std::uint32_t address, std::string forwarder) {
+  const auto ordinal = static_cast<std::uint32_t>(table_.first_ordinal_ + table_.addresses_.size());
+  table_.addresses_.push_back(address);
+  if (!forwarder.empty()) table_.forwarders_.push_back({ordinal, std::move(forwarder)});
+}
+
+void ExportTable::Builder::add_name(std::string_view name, std::uint32_t position) {
+  const std::uint32_t address = table_.addresses_[position];
+  if (address == 0) return;
+  is_named_[position] = true;
+  table_.names_.push_back({hash_name(name), table_.first_ordinal_ + position});
+  if (name.starts_with("PyInit") || name.starts_with("PyModExport")) {
+    table_.module_entries_.push_back({std::string(name), address});
+  }
+}
+
+ExportTable ExportTable::Builder::finish() && {
+  std::ranges::sort(table_.names_, {}, [](const Name& name) { return std::pair(name.hash, name.ordinal); });
+  for (std::size_t position = 0; position < is_named_.size(); ++position) {
+    if (!is_named_[position] && table_.addresses_[position] != 0) ++table_.unnamed_;
+  }
+  return std::move(table_);
 }
 
 }  // namespace dllscope

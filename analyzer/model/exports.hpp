@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,38 +10,68 @@
 
 namespace dllscope {
 
-/// A binary's exports. One DLL can have 100,000 long names, so all text lies in one buffer.
+struct Export {
+  std::uint32_t ordinal = 0;
+  std::uint32_t address = 0;
+  /// "module.symbol" or "module.#ordinal" if it forwards, else empty. The text belongs to the table.
+  std::string_view forwarder;
+};
+
+/// A binary's exports. One DLL can have 60,000 long names that are only ever looked up, so it keeps their 64-bit
+/// hashes.
 class ExportTable {
  public:
-  struct Text {
-    std::uint32_t offset = 0;
-    std::uint32_t size = 0;
-  };
-  /// One name of one ordinal. An ordinal with several names has several entries, and one with none has one.
-  struct Entry {
-    Text name;
-    /// "module.symbol" or "module.#ordinal" if the export forwards, else empty.
-    Text forwarder;
+  struct Forwarder {
     std::uint32_t ordinal = 0;
+    std::string target;
+  };
+  /// A function through which Python starts an extension, such as `PyInit_core`.
+  struct ModuleEntry {
+    std::string name;
     std::uint32_t address = 0;
   };
+  class Builder;
 
-  ExportTable() = default;
-  /// The entries point into `text`, and may come in any order.
-  ExportTable(std::string text, std::vector<Entry> entries);
-
-  /// Sorted by name.
-  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
-  [[nodiscard]] std::string_view text(Text piece) const { return {text_.data() + piece.offset, piece.size}; }
-  [[nodiscard]] const Entry* find(std::string_view name) const;
-  [[nodiscard]] const Entry* find(std::uint32_t ordinal) const;
-  [[nodiscard]] bool has_forwarders() const { return has_forwarders_; }
+  /// An ordinal counts once for each of its names, and once if it has none.
+  [[nodiscard]] std::size_t size() const { return names_.size() + unnamed_; }
+  [[nodiscard]] std::optional<Export> find(std::string_view name) const;
+  [[nodiscard]] std::optional<Export> find(std::uint32_t ordinal) const;
+  [[nodiscard]] std::span<const Forwarder> forwarders() const { return forwarders_; }
+  [[nodiscard]] bool only_forwards() const;
+  [[nodiscard]] std::span<const ModuleEntry> module_entries() const { return module_entries_; }
+  /// Equal for tables with the same ordinals under the same names.
+  [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:
-  std::string text_;
-  std::vector<Entry> entries_;
-  std::vector<std::uint32_t> by_ordinal_;
-  bool has_forwarders_ = false;
+  struct Name {
+    std::uint64_t hash = 0;
+    std::uint32_t ordinal = 0;
+  };
+
+  std::uint32_t first_ordinal_ = 0;
+  /// One for each ordinal from the first on. 0 is a gap.
+  std::vector<std::uint32_t> addresses_;
+  /// Sorted by hash.
+  std::vector<Name> names_;
+  std::size_t unnamed_ = 0;
+  /// In the order of `addresses_`.
+  std::vector<Forwarder> forwarders_;
+  std::vector<ModuleEntry> module_entries_;
+};
+
+/// Takes the addresses in order, and then the names in any order.
+class ExportTable::Builder {
+ public:
+  Builder(std::uint32_t first_ordinal, std::size_t address_count, std::size_t name_count);
+
+  void add_address(std::uint32_t address, std::string forwarder);
+  /// `position` counts the addresses from 0.
+  void add_name(std::string_view name, std::uint32_t position);
+  ExportTable finish() &&;
+
+ private:
+  ExportTable table_;
+  std::vector<bool> is_named_;
 };
 
 }  // namespace dllscope

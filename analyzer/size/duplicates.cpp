@@ -43,16 +43,13 @@ std::uint64_t code_size(const Binary& binary) {
 }
 
 auto shape_of(const Binary& binary) {
-  return std::tuple(binary.machine, binary.entry_point, code_size(binary), binary.exports.entries().size());
+  return std::tuple(binary.machine, binary.entry_point, code_size(binary), binary.exports.size());
 }
 
 /// The exports and imports as one text, without the hashes in DLL names. It starts with the name that the DLL was
 /// linked under: a copy keeps that, and two builds that only happen to have the same code do not share it.
 std::string interface_of(const Binary& binary) {
-  std::string text = plain_dll_name(binary.export_name) + '\n';
-  for (const ExportTable::Entry& entry : binary.exports.entries()) {
-    text.append(binary.exports.text(entry.name)).append(1, '\0').append(std::to_string(entry.ordinal)).append(1, '\0');
-  }
+  std::string text = plain_dll_name(binary.export_name) + '\n' + std::to_string(binary.exports.fingerprint());
   for (const Import& import : binary.imports) {
     text.append(1, '\n').append(plain_dll_name(import.name));
     for (const ImportedSymbol& symbol : import.symbols) text.append(1, '\0').append(name_of(symbol));
@@ -111,7 +108,7 @@ class Finder {
     // Without code or without exports, a likeness says nothing: all empty DLLs have the same start-up code.
     groups = refine(groups, [&](const Binary& binary) {
       if (code_size(binary) == 0) return file_of(binary).path;
-      return binary.exports.entries().empty() ? plain_dll_name(file_of(binary).path) : std::string{};
+      return binary.exports.size() == 0 ? plain_dll_name(file_of(binary).path) : std::string{};
     });
     drop_known(groups);
     groups = refine_by_hash(groups, pe::hash_code);

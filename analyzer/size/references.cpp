@@ -67,9 +67,7 @@ void References::add_binary(const Binary& binary) {
     add_named(binary.file, import.name, import.delay ? ReferenceKind::delay_import : ReferenceKind::import_table);
   }
   std::set<std::string_view> forwarded;
-  for (const ExportTable::Entry& entry : binary.exports.entries()) {
-    if (entry.forwarder.size > 0) forwarded.insert(parent_module(binary.exports.text(entry.forwarder)));
-  }
+  for (const auto& forwarder : binary.exports.forwarders()) forwarded.insert(parent_module(forwarder.target));
   for (const std::string_view name : forwarded) add_named(binary.file, name, ReferenceKind::import_table);
   for (const auto& calls :
        {loader::calls_at_import(catalog_, binary.file, {}), loader::calls_at_first_use(catalog_, binary.file)}) {

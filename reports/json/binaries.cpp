@@ -12,7 +12,7 @@ Json binary_json(const Binary& binary, const Inventory& inventory) {
                 {"distribution", owner_json(inventory, file.distribution)},
                 {"machine", name_of(binary.machine)},
                 {"mapped_size", binary.mapped_size},
-                {"exports", binary.exports.entries().size()}};
+                {"exports", binary.exports.size()}};
   if (file.supporting) entry["supporting"] = true;
   if (file.download_size) entry["download_size"] = *file.download_size;
   if (!binary.file_version.empty()) entry["version"] = binary.file_version;

@@ -14,11 +14,8 @@ namespace {
 StringSet dlls_named_by(const Binary& binary) {
   StringSet names;
   for (const Import& import : binary.imports) names.insert(fold_case(import.name));
-  if (!binary.exports.has_forwarders()) return names;
-  for (const ExportTable::Entry& entry : binary.exports.entries()) {
-    const std::string_view forwarder = binary.exports.text(entry.forwarder);
-    if (forwarder.empty()) continue;
-    const std::string module = fold_case(forwarder.substr(0, forwarder.rfind('.')));
+  for (const auto& [ordinal, target] : binary.exports.forwarders()) {
+    const std::string module = fold_case(target.substr(0, target.rfind('.')));
     names.insert(file_suffix(module).empty() ? module + ".dll" : module);
   }
   return names;

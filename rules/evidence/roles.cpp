@@ -67,19 +67,8 @@ std::string_view extension_tag(std::string_view path) {
   return is_tag ? tag.substr(1) : std::string_view{};
 }
 
-bool exports_module(const Binary& binary) {
-  const ExportTable& exports = binary.exports;
-  const auto name = [&](const ExportTable::Entry& entry) { return exports.text(entry.name); };
-  return std::ranges::any_of(std::array<std::string_view, 2>{"PyInit", "PyModExport"}, [&](std::string_view start) {
-    const auto entries = exports.entries();
-    const auto found = std::ranges::lower_bound(entries, start, {}, name);
-    return found != entries.end() && name(*found).starts_with(start);
-  });
-}
+bool exports_module(const Binary& binary) { return !binary.exports.module_entries().empty(); }
 
-bool only_forwards(const Binary& binary) {
-  return binary.exports.has_forwarders() &&
-         std::ranges::all_of(binary.exports.entries(), [](const auto& entry) { return entry.forwarder.size > 0; });
-}
+bool only_forwards(const Binary& binary) { return binary.exports.only_forwards(); }
 
 }  // namespace dllscope::rules

@@ -203,7 +203,7 @@ TEST_CASE("random changes give either a cause or sections inside the file") {
 TEST_CASE("one damaged file does not hide the others") {
   const Binaries binaries = pe::read_binaries(memory_environment({{"a.dll", "MZ"}, {"b.dll", build_pe()}}));
   CHECK_FALSE(binaries.find(0)->damage.empty());
-  CHECK(binaries.find(1)->exports.find("f") != nullptr);
+  CHECK(binaries.find(1)->exports.find("f"));
 }
 
 TEST_CASE("a file that cannot be opened or fails its checksum is damaged") {

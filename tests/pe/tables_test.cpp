@@ -68,7 +68,7 @@ TEST_CASE("long, short and non-ASCII names are kept whole") {
   CHECK(symbols_of(binary.imports[0]) == Names{long_name});
   CHECK(binary.imports[1].name == "größe.dll");
   CHECK(symbols_of(binary.imports[1]) == Names{"maß"});
-  CHECK(binary.exports.find(long_name) != nullptr);
+  CHECK(binary.exports.find(long_name));
 }
 
 TEST_CASE("import descriptors are read to their end, whatever size the directory states") {
@@ -99,14 +99,13 @@ TEST_CASE("exports keep their ordinals, addresses and whole forwarders") {
                                                          {.forwarder = "other.#7"},
                                                          {}}}));
   const ExportTable& exports = binary.exports;
-  REQUIRE(exports.entries().size() == 5);
+  REQUIRE(exports.size() == 5);
   CHECK(exports.find("zeta")->ordinal == 1);
   CHECK(binary.section_at(exports.find("zeta")->address)->name == ".text");
   CHECK(binary.section_at(exports.find("table")->address)->name == ".rdata");
-  CHECK(exports.text(exports.find("caxpy")->forwarder) == "mkl_rt.2.dll.caxpy_");
-  CHECK(exports.text(exports.find(4)->forwarder) == "other.#7");
-  CHECK(exports.text(exports.find(4)->name).empty());
-  CHECK(exports.text(exports.find(5)->forwarder).empty());
+  CHECK(exports.find("caxpy")->forwarder == "mkl_rt.2.dll.caxpy_");
+  CHECK(exports.find(4)->forwarder == "other.#7");
+  CHECK(exports.find(5)->forwarder.empty());
 }
 
 TEST_CASE("the export table names its DLL") {
@@ -120,9 +119,9 @@ TEST_CASE("an ordinal can have two names, and a gap between ordinals is no expor
   file = patched(file, data_offset(file, field_at(file, table + 36)) + 2, 0, 2);
   file = patched(file, data_offset(file, field_at(file, table + 28)) + 4, 0);
   const Binary binary = read_sound(file);
-  CHECK(binary.exports.entries().size() == 2);
+  CHECK(binary.exports.size() == 2);
   CHECK(binary.exports.find("b")->ordinal == 1);
-  CHECK(binary.exports.find(2) == nullptr);
+  CHECK_FALSE(binary.exports.find(2));
 }
 
 TEST_CASE("sections have their long names, sizes and flags") {
@@ -175,7 +174,7 @@ TEST_CASE("directories beyond the stated count are ignored") {
   const std::string file = build_pe({.imports = {{"a.dll"}}});
   const Binary binary = read_sound(patched(file, directory_field(0) - 4, 1));
   CHECK(binary.imports.empty());
-  CHECK(binary.exports.find("f") != nullptr);
+  CHECK(binary.exports.find("f"));
 }
 
 TEST_CASE("a binary is known by its header unless its suffix means something else") {

@@ -48,8 +48,8 @@ LinkedCode::Function LinkedCode::follow(const Binary& importer, const ImportedFu
   if (is_new) found->second = find_provider(importer, *imported.dll);
   const Binary* provider = found->second;
   if (provider == nullptr || (open_.size() >= most_walked_binaries && !open_.contains(provider->file))) return {};
-  const ExportTable::Entry* entry = provider->find_export(*imported.symbol);
-  if (entry == nullptr) return {};
+  const std::optional<Export> entry = provider->find_export(*imported.symbol);
+  if (!entry) return {};
   Code& code = open(*provider);
   const std::uint32_t start = code.resolve(entry->address);
   return start == 0 || code.imported_at(start) != nullptr ? Function{} : Function{&code, start};

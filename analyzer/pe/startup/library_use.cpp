@@ -36,10 +36,9 @@ bool imports_load_library(const Binary& binary) {
 
 std::vector<std::uint32_t> find_all_module_roots(Code& code) {
   std::vector<std::uint32_t> roots;
-  const ExportTable& exports = code.image().binary().exports;
   std::size_t modules = 0;
-  for (const ExportTable::Entry& entry : exports.entries()) {
-    if (!exports.text(entry.name).starts_with("PyInit_") || ++modules > most_init_functions) continue;
+  for (const ExportTable::ModuleEntry& entry : code.image().binary().exports.module_entries()) {
+    if (!entry.name.starts_with("PyInit_") || ++modules > most_init_functions) continue;
     std::ranges::copy(find_module_roots(code, entry.address), std::back_inserter(roots));
   }
   return roots;

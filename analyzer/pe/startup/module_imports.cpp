@@ -117,8 +117,8 @@ bool can_import(const Binary& binary) {
 }  // namespace
 
 std::vector<CompiledImport> find_module_imports(LinkedCode& linked, const Binary& extension, std::string_view module) {
-  const ExportTable::Entry* init = extension.exports.find(std::string("PyInit_").append(module));
-  if (init == nullptr || extension.machine != Machine::x64 || extension.hybrid) {
+  const std::optional<Export> init = extension.exports.find(std::string("PyInit_").append(module));
+  if (!init || extension.machine != Machine::x64 || extension.hybrid) {
     return can_import(extension) ? find_untraced_names(linked.open(extension).image()) : std::vector<CompiledImport>{};
   }
   Code& code = linked.open(extension);

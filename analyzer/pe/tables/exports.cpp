@@ -1,6 +1,5 @@
 // Not read through LIEF, which drops names of more than 4,096 bytes, keeps one name for each ordinal, splits a
 // forwarder at its first dot, and would take three quarters of the scan's time.
-#include <algorithm>
 #include <utility>
 
 #include "analyzer/pe/limits.hpp"
@@ -45,38 +44,24 @@ std::string read_export_name(const Image& image, Extent directory) {
 ExportTable read_exports(const Image& image, Extent directory) {
   if (directory.start == 0) return {};
   const ExportArrays arrays = read_arrays(image, directory.start);
+  const std::size_t address_count = arrays.addresses.size() / 4;
+  const std::size_t name_count = arrays.names.size() / 4;
+  ExportTable::Builder exports(arrays.first_ordinal, address_count, name_count);
   NameReader names(image, table);
-  std::string text;
-  // Linkers put the names inside the directory.
-  text.reserve(std::min({directory.size, image.stored_from(directory.start).size, most_name_bytes}));
-  const auto add_text = [&](std::uint32_t address) {
-    const auto offset = static_cast<std::uint32_t>(text.size());
-    names.append(address, text);
-    return ExportTable::Text{offset, static_cast<std::uint32_t>(text.size() - offset)};
-  };
-
-  std::vector<bool> named(arrays.addresses.size() / 4);
-  std::vector<ExportTable::Entry> entries;
-  entries.reserve(named.size());
-  const auto add_entry = [&](std::uint32_t position, ExportTable::Text name) {
-    const auto address = number_at<std::uint32_t>(arrays.addresses, 4 * std::size_t{position});
-    if (address == 0) return;  // A gap between ordinals.
+  for (std::size_t position = 0; position < address_count; ++position) {
+    const auto address = number_at<std::uint32_t>(arrays.addresses, 4 * position);
     const bool forwards = address >= directory.start && address - directory.start < directory.size;
-    entries.push_back({.name = name,
-                       .forwarder = forwards ? add_text(address) : ExportTable::Text{},
-                       .ordinal = arrays.first_ordinal + position,
-                       .address = address});
-  };
-  for (std::size_t name = 0; name < arrays.names.size() / 4; ++name) {
-    const auto position = number_at<std::uint16_t>(arrays.positions, 2 * name);
-    if (position >= named.size()) throw ReadError("a name in the export table has no address");
-    named[position] = true;
-    add_entry(position, add_text(number_at<std::uint32_t>(arrays.names, 4 * name)));
+    exports.add_address(address, forwards ? names.read(address) : std::string{});
   }
-  for (std::uint32_t position = 0; position < named.size(); ++position) {
-    if (!named[position]) add_entry(position, {});
+  std::string name;
+  for (std::size_t index = 0; index < name_count; ++index) {
+    const auto position = number_at<std::uint16_t>(arrays.positions, 2 * index);
+    if (position >= address_count) throw ReadError("a name in the export table has no address");
+    name.clear();
+    names.append(number_at<std::uint32_t>(arrays.names, 4 * index), name);
+    exports.add_name(name, position);
   }
-  return {std::move(text), std::move(entries)};
+  return std::move(exports).finish();
 }
 
 }  // namespace dllscope::pe
