@@ -198,7 +198,10 @@ class DelayLoad {
     const std::string linked = importers.size() == 1 ? std::string(short_name(importers.front().file))
                                                      : format_count(importers.size(), "importer");
     std::string& advice = candidate_.action.advice;
-    advice = fmt::format("Link {} with /DELAYLOAD:{} and delayimp.lib", linked, name_);
+    // A repair tool adds its hash to the name only after linking.
+    const std::string plain_name = plain_dll_name(name_);
+    advice = fmt::format("Link {} with /DELAYLOAD:{} and delayimp.lib", linked,
+                         plain_name == fold_case(name_) ? name_ : plain_name);
     if (!candidate_.action.helper_finds) advice += ", with a hook that loads it by its full path";
     if (preloads_.empty()) return;
     std::vector<std::string> skipped;

@@ -14,16 +14,17 @@ NameUses::NameUses(const LoadGraph& graph, const python::SourceCache& sources) :
     const Node& node = graph.node(id);
     if (node.file == no_file || node.kind == NodeKind::image) continue;
     if (!ends_with_ignoring_case(graph.inventory().files[node.file].path, ".py")) continue;
-    if (by_file_.try_emplace(node.file, Source{.node = id}).second) files_.push_back(node.file);
+    if (by_file_.try_emplace(node.file, Source{.node = id}).second) modules_.push_back({node.file, id});
   }
 }
 
 const ModuleUses* NameUses::in_source(FileId source) const {
   const auto found = by_file_.find(source);
   if (found == by_file_.end()) return nullptr;
-  auto& [node, uses] = found->second;
+  auto& [node, parsed, uses] = found->second;
   if (uses) return &*uses;
-  const python::syntax::Module* module = sources_->get(source).module.get();
+  parsed = sources_->get(source);
+  const python::syntax::Module* module = parsed->module.get();
   if (module == nullptr) return nullptr;
   const Inventory& inventory = graph_->inventory();
   const std::string_view name = graph_->node(node).name;
@@ -60,15 +61,8 @@ std::optional<Place> NameUses::reader_of(FileId source, std::string_view name, c
 
 std::optional<Place> NameUses::foreign_reader(std::string_view full_name, const Survivors& survivors,
                                               std::span<const Place> skipped) const {
-  // Only a module that imports from the same top-level package can spell the name.
-  const std::string_view top = full_name.substr(0, full_name.find('.'));
-  for (const FileId file : files_) {
-    const NodeId node = by_file_.at(file).node;
-    const auto leads_to_top = [&](EdgeId id) {
-      const std::string_view name = graph_->node(graph_->edge(id).to).name;
-      return name.substr(0, name.find('.')) == top;
-    };
-    if (!survivors[node] || std::ranges::none_of(graph_->leaving(node), leads_to_top)) continue;
+  for (const auto& [file, node] : importers_of(full_name.substr(0, full_name.find('.')))) {
+    if (!survivors[node]) continue;
     const ModuleUses* uses = in_source(file);
     if (uses == nullptr) continue;
     const auto read = uses->foreign_reads.find(full_name);
@@ -78,8 +72,21 @@ std::optional<Place> NameUses::foreign_reader(std::string_view full_name, const 
   return std::nullopt;
 }
 
+std::span<const NameUses::Module> NameUses::importers_of(std::string_view package) const {
+  const auto [known, is_new] = importers_.try_emplace(std::string(package));
+  if (!is_new) return known->second;
+  const auto leads_into_package = [&](EdgeId id) {
+    const std::string_view name = graph_->node(graph_->edge(id).to).name;
+    return name.starts_with(package) && (name.size() == package.size() || name[package.size()] == '.');
+  };
+  for (const Module& module : modules_) {
+    if (std::ranges::any_of(graph_->leaving(module.node), leads_into_package)) known->second.push_back(module);
+  }
+  return known->second;
+}
+
 bool NameUses::is_repeated(FileId source, std::string_view name) const {
-  const std::string_view text = sources_->get(source).module->text();
+  const std::string_view text = by_file_.at(source).parsed->module->text();
   const auto is_letter = [&](std::size_t at) {
     return at < text.size() && (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
   };

@@ -26,19 +26,29 @@ class NameUses {
   /// A place among the survivors that reads "package.name". Statements in `skipped` do not count.
   [[nodiscard]] std::optional<Place> foreign_reader(std::string_view full_name, const Survivors& survivors,
                                                     std::span<const Place> skipped) const;
-  /// Whether the name stands in the source more than once, in whatever role.
+  /// Whether the name stands in a source that `in_source` gave more than once, in whatever role.
   [[nodiscard]] bool is_repeated(FileId source, std::string_view name) const;
 
  private:
   struct Source {
     NodeId node = statement_node;
+    std::shared_ptr<const python::Source> parsed;
     std::optional<ModuleUses> uses;
   };
+
+  struct Module {
+    FileId file = no_file;
+    NodeId node = statement_node;
+  };
+
+  /// Only a module that imports from a top-level package can spell the names in it.
+  [[nodiscard]] std::span<const Module> importers_of(std::string_view package) const;
 
   const LoadGraph* graph_;
   const python::SourceCache* sources_;
   /// In the order of their nodes.
-  std::vector<FileId> files_;
+  std::vector<Module> modules_;
+  mutable StringMap<std::vector<Module>> importers_;
   /// Each is walked when it is first asked for.
   mutable std::unordered_map<FileId, Source> by_file_;
 };

@@ -15,6 +15,7 @@
 #include "analyzer/python/interpreter/calls.hpp"
 #include "analyzer/python/interpreter/statements.hpp"
 #include "analyzer/python/models/library.hpp"
+#include "analyzer/python/read_ahead.hpp"
 #include "analyzer/python/source_cache.hpp"
 
 namespace dllscope::python {
@@ -97,7 +98,10 @@ Statement import_statement(std::string_view argument) {
 }
 
 Program::Program(const input::Environment& environment, const loader::Catalog& catalog)
-    : environment_(&environment), catalog_(&catalog), sources_(std::make_unique<SourceCache>(environment)) {}
+    : environment_(&environment),
+      catalog_(&catalog),
+      sources_(std::make_unique<SourceCache>(environment)),
+      read_ahead_(std::make_unique<ReadAhead>(environment, *sources_)) {}
 
 Program::~Program() = default;
 

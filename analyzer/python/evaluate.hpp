@@ -24,6 +24,7 @@ struct Statement {
 /// Understands `a, b`, `import a.b` and `from a import b`. Throws UsageError for anything else.
 Statement import_statement(std::string_view argument);
 
+class ReadAhead;
 class SourceCache;
 
 /// The Python side of one environment. It parses each module once for all evaluations, and threads share it.
@@ -38,11 +39,13 @@ class Program {
   [[nodiscard]] const input::Environment& environment() const { return *environment_; }
   [[nodiscard]] const loader::Catalog& catalog() const { return *catalog_; }
   [[nodiscard]] const SourceCache& sources() const { return *sources_; }
+  [[nodiscard]] ReadAhead& read_ahead() const { return *read_ahead_; }
 
  private:
   const input::Environment* environment_;
   const loader::Catalog* catalog_;
   std::unique_ptr<SourceCache> sources_;
+  std::unique_ptr<ReadAhead> read_ahead_;
 };
 
 /// What the statement loads in a fresh interpreter, with the edits made. Equal arguments give equal results. Leaves

@@ -1,13 +1,18 @@
 #include "analyzer/python/source_cache.hpp"
 
 #include "analyzer/base/errors.hpp"
+#include "analyzer/base/units.hpp"
+#include "analyzer/python/syntax/condense.hpp"
+#include "analyzer/python/syntax/encoding.hpp"
 
 namespace dllscope::python {
 namespace {
 
+constexpr std::size_t most_bytes_kept = 192 * mib;
+
 Source read_source(const input::Environment& environment, FileId file) {
   try {
-    return {.module = syntax::Module::from_file(environment.read(file))};
+    return {.module = syntax::Module::from_text(syntax::condense(syntax::decode_source(environment.read(file))))};
   } catch (const ReadError& error) {
     return {.read_error = error.what()};
   }
@@ -18,11 +23,15 @@ Source read_source(const input::Environment& environment, FileId file) {
 SourceCache::SourceCache(const input::Environment& environment)
     : environment_(&environment), slots_(environment.inventory().files.size()) {}
 
-const Source& SourceCache::get(FileId file) const {
+std::shared_ptr<const Source> SourceCache::get(FileId file) const {
   Slot& slot = slots_[file];
   const std::scoped_lock lock(slot.mutex);
-  if (!slot.source) slot.source = std::make_unique<const Source>(read_source(*environment_, file));
-  return *slot.source;
+  if (slot.source) return slot.source;
+  auto source = std::make_shared<const Source>(read_source(*environment_, file));
+  if ((bytes_kept_ += source->bytes()) <= most_bytes_kept) slot.source = source;
+  return source;
 }
+
+bool SourceCache::is_full() const { return bytes_kept_ > most_bytes_kept; }
 
 }  // namespace dllscope::python

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -11,9 +12,13 @@
 namespace dllscope::python {
 
 struct Source {
-  /// Null if the file could not be read. Syntax errors are in its body, and in the bodies of its functions.
+  /// Without its docstrings. Null if the file could not be read. Syntax errors are in its body, and in the bodies of
+  /// its functions.
   std::unique_ptr<const syntax::Module> module;
   std::string read_error;
+
+  /// The memory that it takes before any function is parsed.
+  [[nodiscard]] std::size_t bytes() const { return module ? module->text().size() + module->body().tree_bytes : 0; }
 };
 
 /// Reads and parses each Python file once. Safe to call from several threads.
@@ -22,17 +27,19 @@ class SourceCache {
   /// The environment must outlive it.
   explicit SourceCache(const input::Environment& environment);
 
-  /// The result lives as long as the cache.
-  [[nodiscard]] const Source& get(FileId file) const;
+  [[nodiscard]] std::shared_ptr<const Source> get(FileId file) const;
+  /// From then on, a source is kept only while somebody holds it.
+  [[nodiscard]] bool is_full() const;
 
  private:
   struct Slot {
     std::mutex mutex;
-    std::unique_ptr<const Source> source;
+    std::shared_ptr<const Source> source;
   };
 
   const input::Environment* environment_;
   mutable std::vector<Slot> slots_;
+  mutable std::atomic<std::size_t> bytes_kept_ = 0;
 };
 
 }  // namespace dllscope::python

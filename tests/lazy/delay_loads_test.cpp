@@ -30,6 +30,12 @@ TEST_CASE("every importer of a DLL is relinked in one action") {
   CHECK(scene.plan.total_saved() == action.saves);
 }
 
+TEST_CASE("the linker flag names the DLL as it was before the wheel's repair") {
+  const std::string repaired = "big-0123456789abcdef0123456789abcdef.dll";
+  const PlanScene scene(linking({{repaired}}, {{"p/" + repaired, library(9)}}));
+  CHECK(scene.freeing("p/" + repaired, delay_load).advice.starts_with("Link _e.pyd with /DELAYLOAD:big.dll and"));
+}
+
 TEST_CASE("a data import blocks it, also through a forwarder") {
   const PlanScene scene(
       linking({{"big.dll", {"f", "v"}}, {"front.dll", {"w"}}},

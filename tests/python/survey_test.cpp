@@ -155,16 +155,16 @@ TEST_CASE("A source that cannot be read is reported") {
   const input::Environment environment({.files = {{.path = "a.py"}}}, std::make_unique<BrokenStorage>());
   CHECK(survey(environment, {}).diagnostics == std::vector<Diagnostic>{{"a.py", "denied"}});
   const SourceCache cache(environment);
-  CHECK(cache.get(0).module == nullptr);
-  CHECK(cache.get(0).read_error == "denied");
+  CHECK(cache.get(0)->module == nullptr);
+  CHECK(cache.get(0)->read_error == "denied");
 }
 
 TEST_CASE("The source cache parses a file once") {
   const input::Environment environment = testing::memory_environment({{"a.py", "import b"}});
   const SourceCache cache(environment);
-  const syntax::Module* const first = cache.get(0).module.get();
+  const syntax::Module* const first = cache.get(0)->module.get();
   CHECK(first->body().statements.size() == 1);
-  CHECK(cache.get(0).module.get() == first);
+  CHECK(cache.get(0)->module.get() == first);
 }
 
 }  // namespace

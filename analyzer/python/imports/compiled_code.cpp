@@ -73,9 +73,10 @@ std::optional<FileId> load_library(State& state, std::string_view name, std::uin
 }
 
 bool names_library(Value value) {
-  static constexpr std::array<std::string_view, 4> suffixes{".dll", ".DLL", ".pyd", ".so"};
-  return value.is(Kind::text) &&
-         std::ranges::any_of(suffixes, [&](std::string_view suffix) { return value.text().ends_with(suffix); });
+  static constexpr std::array<std::string_view, 3> suffixes{".dll", ".pyd", ".so"};
+  return value.is(Kind::text) && std::ranges::any_of(suffixes, [&](std::string_view suffix) {
+           return ends_with_ignoring_case(value.text(), suffix);
+         });
 }
 
 Value call_compiled(State& state, const Opaque& function, const Arguments& arguments) {

@@ -78,7 +78,7 @@ void run_source_beside(State& state, Instance& module, FileId extension) {
   const std::size_t stem = compiled.path.find('.', compiled.path.size() - file_name(compiled.path).size());
   const FileId source = world.environment.find(compiled.path.substr(0, stem) + ".py");
   if (source == no_file || world.inventory.files[source].distribution != compiled.distribution) return;
-  const syntax::Module* tree = world.program.sources().get(source).module.get();
+  const syntax::Module* tree = hold_source(state, source).module.get();
   // setuptools once wrote a loader of this kind beside every extension.
   if (tree == nullptr || tree->text().starts_with("def __bootstrap__")) return;
   run_guarded(state, Certainty::likely, [&] {

@@ -32,7 +32,7 @@ std::string module_name(const syntax::Import& statement, const syntax::ImportedN
 void import_public_names(State& state, const Dict& source) {
   Dict& target = *state.frame->locals;
   state.spend_on_items(source.size() * 2);
-  source.for_each([&](Value key, Value value) {
+  state.for_each(source, [&](Value key, Value value) {
     if (key.is(Kind::text) && !key.text().starts_with('_')) store(state, target, key.text(), value);
   });
   target.open = target.open || source.open;

@@ -268,7 +268,7 @@ void run_source(State& state, const Origin& origin, Dict& names, std::string_vie
   const NodeId node = world.recorder.module_node(NodeKind::module, file, name);
   world.recorder.add_import(origin, node);
   if (world.module_nodes.insert_or_assign(std::string(name), node).second) state.note_effect();
-  const Source& source = world.program.sources().get(file);
+  const Source& source = hold_source(state, file);
   if (source.module == nullptr) {
     names.open = true;
     return world.recorder.diagnose({file}, source.read_error, true);

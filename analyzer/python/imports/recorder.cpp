@@ -42,15 +42,29 @@ NodeId Recorder::target_node(const Link& link) {
   return entry->second;
 }
 
+std::size_t Recorder::SameStep::operator()(std::size_t position) const {
+  const Edge& edge = load->edges[position];
+  std::size_t hash = 0;
+  for (const std::uint32_t part : {edge.from, edge.to, edge.where.line, edge.called_from.line})
+    hash = (hash * 1'000'003) + part;
+  return hash;
+}
+
+bool Recorder::SameStep::operator()(std::size_t first, std::size_t second) const {
+  const auto step = [](const Edge& edge) {
+    return std::tie(edge.from, edge.to, edge.kind, edge.where, edge.called_from);
+  };
+  return step(load->edges[first]) == step(load->edges[second]);
+}
+
 std::size_t Recorder::add_edge(Edge edge) {
-  const auto [entry, is_new] =
-      edge_positions_.try_emplace({edge.from, edge.to, edge.kind, edge.where, edge.called_from}, load_.edges.size());
-  if (is_new) {
-    load_.edges.push_back(std::move(edge));
-  } else if (Edge& known = load_.edges[entry->second]; edge.certainty < known.certainty) {
-    known = std::move(edge);
-  }
-  return entry->second;
+  std::vector<Edge>& edges = load_.edges;
+  edges.push_back(std::move(edge));
+  const auto [position, is_new] = steps_.insert(edges.size() - 1);
+  if (is_new) return *position;
+  if (edges.back().certainty < edges[*position].certainty) edges[*position] = std::move(edges.back());
+  edges.pop_back();
+  return *position;
 }
 
 void Recorder::add_import(const Origin& origin, NodeId module) {

@@ -33,6 +33,8 @@ struct Origin {
 class Recorder {
  public:
   Recorder(const Inventory& inventory, std::string statement);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
 
   /// The node of a Python source or an extension, made if it is new.
   NodeId module_node(NodeKind kind, FileId file, std::string_view name);
@@ -60,6 +62,14 @@ class Recorder {
   Load finish() &&;
 
  private:
+  /// Hashes and compares edges by their positions.
+  struct SameStep {
+    const Load* load;
+
+    std::size_t operator()(std::size_t position) const;
+    bool operator()(std::size_t first, std::size_t second) const;
+  };
+
   NodeId image_node(FileId file);
   NodeId target_node(const Link& link);
   /// Keeps one edge for each step, at its best certainty. Returns its position.
@@ -72,7 +82,8 @@ class Recorder {
   bool has_ended_ = false;
   std::unordered_map<FileId, NodeId> file_nodes_;
   StringMap<NodeId> outside_nodes_;
-  std::map<std::tuple<NodeId, NodeId, EdgeKind, Place, Place>, std::size_t> edge_positions_;
+  /// Positions in the edges, by their step: its two ends, its kind and its places.
+  std::unordered_set<std::size_t, SameStep, SameStep> steps_{0, SameStep{&load_}, SameStep{&load_}};
   std::map<std::tuple<NodeId, Place, Certainty, std::string>, std::uint32_t> failure_positions_;
   /// The ctypes edges of each loop.
   std::map<std::uint32_t, std::set<std::size_t>> loads_by_loop_;

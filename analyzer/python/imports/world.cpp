@@ -6,6 +6,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/python/interpreter/exceptions.hpp"
+#include "analyzer/python/read_ahead.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -41,6 +42,15 @@ FileId World::file_at(std::string_view windows_path) const {
 }
 
 bool World::is_removed(FileId file) const { return std::ranges::binary_search(edits.removed, file); }
+
+const Source& hold_source(State& state, FileId file) {
+  std::shared_ptr<const Source>& held = state.world.sources[file];
+  if (held) return *held;
+  held = state.world.program.sources().get(file);
+  state.world.program.read_ahead().offer(file);
+  state.spend_on_code(held->bytes());
+  return *held;
+}
 
 Origin current_origin(State& state, Name error) {
   const Run& run = state.run;

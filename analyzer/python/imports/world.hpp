@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "analyzer/loader/process.hpp"
@@ -18,6 +19,7 @@
 namespace dllscope::python {
 
 class CompiledPattern;
+struct Source;
 
 /// An import or a load that waits until the statement has ended. One that is merely possible would otherwise leave
 /// its traces in what follows.
@@ -70,6 +72,8 @@ struct World {
   /// What GetLastError would be about.
   std::uint32_t last_failure = Instance::no_failure;
 
+  /// The sources that were run. Values point into them.
+  std::unordered_map<FileId, std::shared_ptr<const Source>> sources;
   /// The texts that `exec` and `eval` were given.
   std::vector<std::unique_ptr<const syntax::Module>> texts;
   StringMap<std::shared_ptr<const CompiledPattern>> patterns;
@@ -78,6 +82,9 @@ struct World {
   [[nodiscard]] FileId file_at(std::string_view windows_path) const;
   [[nodiscard]] bool is_removed(FileId file) const;
 };
+
+/// The parsed file, for as long as the evaluation lasts. Throws OutOfBudget.
+const Source& hold_source(State& state, FileId file);
 
 /// Describes an import or a load that happens now. `error` is what its failure would raise.
 Origin current_origin(State& state, Name error);

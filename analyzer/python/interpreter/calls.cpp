@@ -82,6 +82,7 @@ Usage& usage_of(State& state, const Function& function) {
     // A finder looks idle for as long as it is asked for other modules than its own.
     entry->second.has_effects = definition->name == "find_spec" || definition->name == "find_module";
     state.world.recorder.report_syntax_errors(function.surroundings.unit->file, definition->body());
+    state.spend_on_code(definition->body().tree_bytes);
   }
   return entry->second;
 }

@@ -83,7 +83,7 @@ Truth is_within(State& state, const Dict& part, const Dict& whole) {
   if (part.open || whole.open || state.is_stack_low()) return Truth::unknown;
   Truth all = Truth::yes;
   state.spend(part.size());
-  part.for_each([&](Value key, Value value) {
+  state.for_each(part, [&](Value key, Value value) {
     const Value other = whole.get_item(key);
     all = std::min(all, other.bound() ? equals(state, value, other) : Truth::no);
   });

@@ -167,6 +167,7 @@ Value evaluate_yield(State& state, const Expression& expression) {
 }  // namespace
 
 Value evaluate_expression(State& state, const Expression& expression) {
+  state.spend_operations(1);
   if (expression.height() > 2 && state.is_stack_low()) return state.give_up("nests too deeply to follow");
   switch (expression.kind()) {
     case ExpressionKind::name:

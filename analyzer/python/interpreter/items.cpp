@@ -164,7 +164,7 @@ Value length_of(State& state, Value container) {
 bool for_each_entry(State& state, Value mapping, Callback<void(Value, Value)> visit) {
   if (const Dict* dict = plain(mapping).dict()) {
     state.spend_on_items(dict->size() * 4);
-    dict->for_each(visit);
+    state.for_each(*dict, visit);
     return !dict->open;
   }
   const bool has_keys = mapping.is(Kind::instance) && mapping.instance()->type->lookup("keys").bound();

@@ -45,7 +45,7 @@ Ending iterate_string(State& state, Value string, Consumer consume) {
 Ending iterate_keys(State& state, const Dict& dict, Consumer consume) {
   bool stopped = false;
   state.spend(dict.size());
-  dict.for_each([&](Value key, Value /*value*/) { stopped = stopped || !consume(key); });
+  state.for_each(dict, [&](Value key, Value /*value*/) { stopped = stopped || !consume(key); });
   return stopped ? Ending::stopped : dict.open ? Ending::open : Ending::complete;
 }
 
@@ -79,7 +79,9 @@ class Comprehension {
     const bool is_model = frame_.surroundings.unit->is_model;
     const Override loop(state_.run.loop,
                         state_.run.loop != 0 || is_model ? state_.run.loop : state_.heap.next_serial());
+    const Place place = state_.run.place;
     run_clause(1, first_iterable, produce);
+    if (!stopped_ && open_ && state_.is_idle()) state_.report_unfinished_loop(place, turns_);
     state_.heap.recycle(frame_.surroundings.scope);
     return stopped_ ? Ending::stopped : open_ ? Ending::open : Ending::complete;
   }
@@ -87,6 +89,7 @@ class Comprehension {
  private:
   void run_clause(std::size_t position, Value iterable, Callback<bool()> produce) {
     const Ending ending = iterate(state_, iterable, [&](Value item) {
+      ++turns_;
       assign(state_, expression_[position][0], item);
       run_item(position, produce);
       return !stopped_ && !state_.is_idle();
@@ -112,6 +115,7 @@ class Comprehension {
   State& state_;
   const Expression& expression_;
   Frame frame_;
+  std::size_t turns_ = 0;
   bool stopped_ = false;
   bool open_ = false;
 };

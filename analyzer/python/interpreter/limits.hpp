@@ -10,6 +10,9 @@ namespace dllscope::python::limits {
 
 /// Past any of these the evaluation ends, and its result is incomplete.
 inline constexpr std::uint64_t total_steps = 30'000'000;
+/// Nodes of expressions, entries of dictionaries passed, and moves of regular expressions.
+inline constexpr std::uint64_t total_operations = 200'000'000;
+/// With the sources and their syntax trees.
 inline constexpr std::size_t total_memory = 384 * mib;
 
 /// Likewise: of edges and failures, of imports that wait, and of changes that may have to be undone.

@@ -80,6 +80,7 @@ void bind_name(State& state, Frame& frame, Name name, Value value) {
 }
 
 void assign(State& state, const Expression& target, Value value) {
+  state.spend_operations(1);
   switch (target.kind()) {
     case ExpressionKind::name:
       return bind_name(state, *state.frame, target.name(), value);

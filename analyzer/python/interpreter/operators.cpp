@@ -105,12 +105,12 @@ Value repeat(State& state, Value repeated, double times) {
 Value combine_sets(State& state, Operator operation, const Dict& left, const Dict& right) {
   Items items{.open = left.open || right.open};
   state.spend(left.size() + right.size());
-  left.for_each([&](Value key, Value /*value*/) {
+  state.for_each(left, [&](Value key, Value /*value*/) {
     const bool shared = right.get_item(key).bound();
     if (operation == Operator::bit_or || shared == (operation == Operator::bit_and)) items.values.push_back(key);
   });
   if (operation == Operator::bit_or || operation == Operator::bit_xor) {
-    right.for_each([&](Value key, Value /*value*/) {
+    state.for_each(right, [&](Value key, Value /*value*/) {
       if (!left.get_item(key).bound()) items.values.push_back(key);
     });
   }

@@ -28,6 +28,13 @@ Value State::give_up(std::string_view what) {
   return {};
 }
 
+void State::report_unfinished_loop(Place loop, std::size_t turns) {
+  // Sound code has long loops too, but few that go on for this many turns and show no end.
+  if (turns < limits::range_size || run.call_depth > 1) return;
+  run.place = loop;
+  give_up("loops for too long to follow");
+}
+
 Value State::text(std::string_view contents, Kind kind) {
   if (contents.size() > limits::text_size) return too_large();
   spend_on_text(contents.size());

@@ -133,6 +133,9 @@ struct State {
   std::vector<Change> journal;
 
   std::uint64_t steps = 0;
+  std::uint64_t operations = 0;
+  /// Of the sources and syntax trees that it has needed.
+  std::size_t code_bytes = 0;
   /// Counts what changes the prediction: new modules, loads and search folders.
   std::uint64_t effects = 0;
   std::unordered_map<const void*, Usage> usage;
@@ -144,13 +147,29 @@ struct State {
   /// Throws OutOfBudget.
   void spend(std::uint64_t count = 1) {
     steps += count;
-    if (steps > limits::total_steps || heap.bytes_used() > limits::total_memory) throw OutOfBudget{run.place};
+    if (steps > limits::total_steps || heap.bytes_used() + code_bytes > limits::total_memory)
+      throw OutOfBudget{run.place};
+  }
+  /// For work that is too small to be a step, but of which one step can hold any amount.
+  void spend_operations(std::uint64_t count) {
+    operations += count;
+    if (operations > limits::total_operations) throw OutOfBudget{run.place};
+  }
+  /// As Dict::for_each, at its cost.
+  template <typename Visitor>
+  void for_each(const Dict& dict, Visitor visit) {
+    spend_operations(dict.slot_count());
+    dict.for_each(visit);
   }
   void check_records(std::size_t count) const {
     if (count > limits::records) throw OutOfBudget{run.place};
   }
   void spend_on_items(std::size_t count) { spend(count / 16); }
   void spend_on_text(std::size_t size) { spend(size / 256); }
+  void spend_on_code(std::size_t bytes) {
+    code_bytes += bytes;
+    spend(0);
+  }
   void note_effect() {
     ++effects;
     run.progress_step = steps;
@@ -161,6 +180,8 @@ struct State {
 
   /// Records that a bound was met at the current statement, and gives unknown.
   Value give_up(std::string_view what);
+  /// Records that a loop was left after so many turns, if that looks endless.
+  void report_unfinished_loop(Place loop, std::size_t turns);
   /// A copy of the text, or unknown if it is too long.
   Value text(std::string_view contents, Kind kind = Kind::text);
   Value too_large() { return give_up("builds a value too large to follow"); }

@@ -50,7 +50,7 @@ Value view(Call& call, Callback<Value(Value, Value)> item_for) {
   const Value list = call.state.heap.sequence(Kind::list, {}, dict.open);
   call.state.spend_on_items(dict.size() * 2);
   list.sequence()->items.reserve(dict.size());
-  dict.for_each([&](Value key, Value value) {
+  call.state.for_each(dict, [&](Value key, Value value) {
     list.sequence()->items.push_back(item_for(key, value.postponed() ? Value{} : value));
   });
   return list;
@@ -65,7 +65,7 @@ Value copy_dict(Call& call) {
 Value clear(Call& call) {
   Dict& dict = call.dict(0);
   call.state.spend_on_items(dict.size());
-  dict.for_each([&](Value key, Value /*value*/) { store_item(call.state, dict, key, Value::unbound()); });
+  call.state.for_each(dict, [&](Value key, Value /*value*/) { store_item(call.state, dict, key, Value::unbound()); });
   return Value::none();
 }
 

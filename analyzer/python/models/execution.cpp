@@ -81,11 +81,12 @@ Value list_names(Call& call) {
 }  // namespace
 
 const syntax::Body& parse_text(State& state, std::string_view text) {
-  // The tree lies outside the heap, so its weight is charged as steps.
   constexpr std::size_t steps_for_a_tree = 200;
   state.spend(steps_for_a_tree + text.size());
   state.run.progress_step += text.size();
-  return state.world.texts.emplace_back(syntax::Module::from_file(std::string(text)))->body();
+  const syntax::Body& body = state.world.texts.emplace_back(syntax::Module::from_file(std::string(text)))->body();
+  state.spend_on_code(text.size() + body.tree_bytes);
+  return body;
 }
 
 Value evaluate_text(State& state, std::string_view text, Dict* globals, Dict* locals) {

@@ -1,5 +1,6 @@
 // Regular expressions for the model of `re`. PCRE2 reads Python's syntax, and bounds the work of a match.
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string>
@@ -33,12 +34,13 @@ namespace {
 constexpr std::size_t longest_pattern = 8 * kib;
 constexpr std::size_t longest_subject = 64 * kib;
 constexpr std::uint32_t most_backtracking = 20'000;
+constexpr std::uint64_t most_moves = 1'000'000;
 constexpr std::uint32_t most_heap_kib = 4'096;
 
 std::uint32_t options_for(std::int64_t flags) {
   constexpr std::array<std::pair<std::int64_t, std::uint32_t>, 4> meanings{
       {{2, PCRE2_CASELESS}, {8, PCRE2_MULTILINE}, {16, PCRE2_DOTALL}, {64, PCRE2_EXTENDED}}};
-  std::uint32_t options = 0;
+  std::uint32_t options = PCRE2_AUTO_CALLOUT;
   for (const auto& [flag, option] : meanings) options |= (flags & flag) != 0 ? option : 0;
   return options;
 }
@@ -56,6 +58,20 @@ const pcre2_code* compiled(Call& call) {
   return slot->code();
 }
 
+/// PCRE2's own limit starts anew at each position of a search, so its moves are counted here.
+struct Effort {
+  std::uint64_t moves = 0;
+  std::size_t position = 0;
+};
+
+int count_move(pcre2_callout_block* block, void* counted) {
+  Effort& effort = *static_cast<Effort*>(counted);
+  const std::size_t position = block->current_position;
+  effort.moves += 1 + ((std::max(position, effort.position) - std::min(position, effort.position)) / 8);
+  effort.position = position;
+  return effort.moves > most_moves ? PCRE2_ERROR_CALLOUT : 0;
+}
+
 /// The start and the end of each group of the first match, or None.
 Value search(Call& call) {
   const pcre2_code* code = compiled(call);
@@ -69,11 +85,14 @@ Value search(Call& call) {
       pcre2_match_context_create(nullptr), pcre2_match_context_free);
   pcre2_set_match_limit(bounds.get(), most_backtracking);
   pcre2_set_heap_limit(bounds.get(), most_heap_kib);
+  Effort effort{.position = start};
+  pcre2_set_callout(bounds.get(), count_move, &effort);
   const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
       pcre2_match_data_create_from_pattern(code, nullptr), pcre2_match_data_free);
   const std::uint32_t anchors = (mode != "search" ? PCRE2_ANCHORED : 0) | (mode == "fullmatch" ? PCRE2_ENDANCHORED : 0);
   const int groups = pcre2_match(code, reinterpret_cast<PCRE2_SPTR>(subject.data()), subject.size(), start, anchors,
                                  match.get(), bounds.get());
+  call.state.spend_operations(effort.moves);
   if (groups == PCRE2_ERROR_NOMATCH) return Value::none();
   if (groups <= 0) {
     call.state.spend(most_backtracking);

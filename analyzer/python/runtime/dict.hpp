@@ -40,6 +40,9 @@ class Dict {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
+  /// What `for_each` has to pass, since a removed entry keeps its place.
+  [[nodiscard]] std::size_t slot_count() const { return entries_.size(); }
+
   /// Calls `visit(key, value)` for each entry that is there now. The visitor may change the dictionary.
   template <typename Visitor>
   void for_each(Visitor visit) const {

@@ -27,6 +27,9 @@ bool hands_module_to_lazy_loader(const Expression& call) {
 
 class ImportFinder {
  public:
+  /// It leaves out what is less sure to run than `weakest`.
+  explicit ImportFinder(ImportContext weakest) : weakest_(weakest) {}
+
   WrittenImports find(const Module& module) && {
     visit(module.body().statements, ImportContext::unguarded);
     return std::move(found_);
@@ -34,6 +37,7 @@ class ImportFinder {
 
  private:
   void visit(Block block, ImportContext context) {
+    if (context > weakest_) return;
     for (const Statement* statement : block) visit(*statement, context);
   }
 
@@ -89,6 +93,7 @@ class ImportFinder {
   }
 
   void visit_function(const Function& function) {
+    if (weakest_ < ImportContext::deferred) return;
     // Few functions import, and a search is far cheaper than parsing. "m" is a rarer start than "i".
     if (function.body_text.find("mport") == std::string_view::npos) return;
     visit(function.body().statements, ImportContext::deferred);
@@ -100,6 +105,7 @@ class ImportFinder {
 
   void visit(const Expression& expression, ImportContext context) {
     if (expression.is(ExpressionKind::lambda)) context = ImportContext::deferred;
+    if (context > weakest_) return;
     if (expression.is(ExpressionKind::call)) {
       add_call(expression, context);
     } else if (!expression.is(ExpressionKind::attribute)) {
@@ -113,6 +119,7 @@ class ImportFinder {
                          .context = statement.is_lazy ? ImportContext::deferred : context,
                          .level = statement.level,
                          .module = std::string(statement.module)};
+    if (import.context > weakest_) return;
     for (const ImportedName& imported : statement.names) {
       if (statement.kind == StatementKind::import_from) {
         import.names.emplace_back(imported.name.text());
@@ -146,11 +153,16 @@ class ImportFinder {
     if (!found_.first_computed) found_.first_computed = call.line();
   }
 
+  ImportContext weakest_;
   WrittenImports found_;
 };
 
 }  // namespace
 
-WrittenImports find_written_imports(const Module& module) { return ImportFinder().find(module); }
+WrittenImports find_written_imports(const Module& module) { return ImportFinder(ImportContext::deferred).find(module); }
+
+std::vector<WrittenImport> find_unguarded_imports(const Module& module) {
+  return ImportFinder(ImportContext::unguarded).find(module).imports;
+}
 
 }  // namespace dllscope::python

@@ -29,4 +29,7 @@ struct WrittenImports {
 /// Import statements and calls of `import_module` and `__import__`, in functions too.
 WrittenImports find_written_imports(const syntax::Module& module);
 
+/// Those that stand under no condition and in no function.
+std::vector<WrittenImport> find_unguarded_imports(const syntax::Module& module);
+
 }  // namespace dllscope::python

@@ -73,6 +73,8 @@ struct Body {
   std::vector<SyntaxError> errors;
   /// Whether it holds a `yield` of its own.
   bool is_generator = false;
+  /// The memory of its nodes, without the bodies of its functions.
+  std::size_t tree_bytes = 0;
 };
 
 struct Simple : Statement {

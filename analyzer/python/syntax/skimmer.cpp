@@ -7,7 +7,6 @@
 namespace dllscope::python::syntax {
 namespace {
 
-constexpr int tab_width = 8;
 constexpr int max_field_depth = 30;
 
 constexpr std::array<bool, 256> is_landmark = [] {

@@ -40,6 +40,7 @@ std::optional<StringForm> string_form(std::string_view prefix, const char* quote
 
 /// The indentation of the end of the text: less than that of any line.
 inline constexpr int no_indent = -1;
+inline constexpr int tab_width = 8;
 
 /// Moves forwards through source text. The text must end in "\n", which spares the inner loops a bounds check.
 class Skimmer {
@@ -53,6 +54,8 @@ class Skimmer {
   /// From within a statement that is indented by `indent`, passes its line and all lines that are indented further.
   /// Stops at the start of a line.
   void skip_statement(int indent);
+  /// Likewise, without the lines under it.
+  void skip_logical_line(int indent);
   /// Stops before the "\n".
   void skip_comment();
   /// From the opening quotes, passes the closing ones. False if there are none.
@@ -65,7 +68,6 @@ class Skimmer {
 
  private:
   int skip_indentation();
-  void skip_logical_line(int indent);
   void skip_plain_code();
   [[nodiscard]] bool next_line_must_start_statement(int indent) const;
 

@@ -40,7 +40,11 @@ Body StatementParser::parse_function_body(const Function& function, Arena& arena
 }
 
 Body StatementParser::finish() {
-  return {.statements = take_statements(0), .errors = std::move(errors_), .is_generator = has_yield_};
+  const Block statements = take_statements(0);
+  return {.statements = statements,
+          .errors = std::move(errors_),
+          .is_generator = has_yield_,
+          .tree_bytes = arena_->bytes_used() - bytes_before_};
 }
 
 /// Parses the lines that are indented further than `outer_indent`, and that should be by `indent`.

@@ -15,7 +15,7 @@ class StatementParser : ExpressionParser {
 
  private:
   StatementParser(const Lexer& lexer, const Module& module, Arena& arena, int depth)
-      : ExpressionParser(lexer, arena), module_(&module), depth_(depth) {}
+      : ExpressionParser(lexer, arena), module_(&module), depth_(depth), bytes_before_(arena.bytes_used()) {}
 
   template <typename Form>
   Form& add(StatementKind kind, std::uint32_t line) {
@@ -69,6 +69,7 @@ class StatementParser : ExpressionParser {
 
   const Module* module_;
   int depth_;
+  std::size_t bytes_before_;
   /// Of the blocks that are open, outermost first.
   std::vector<const Statement*> statements_;
   std::vector<SyntaxError> errors_;

@@ -13,8 +13,9 @@ TEST_CASE("Code without end is cut short at a named place, and the next statemen
   const std::string source =
       GENERATE(as<std::string>{}, "while True: pass", "for n in range(10**12): pass",
                "for n in __import__('itertools').count(): pass", "for n in (x := [0]): x.append(n)",
-               "(lambda f: f(f))(lambda f: f(f))", "(lambda f: f(f))(lambda f: [f(f), f(f)])", "x = 'a' * 10**12",
-               "x = [0] * 10**12", "x = 'x = x + x; exec(y)'; y = x; exec(y)");
+               "x = [[a, b] for a in range(2000) for b in range(2000)]", "(lambda f: f(f))(lambda f: f(f))",
+               "(lambda f: f(f))(lambda f: [f(f), f(f)])", "x = 'a' * 10**12", "x = [0] * 10**12",
+               "x = 'x = x + x; exec(y)'; y = x; exec(y)");
   CAPTURE(source);
   const Outcome outcome({{{"m.py", "\n" + source + "\nimport a"}, {"a.pyd", ""}}}, "import m");
   CHECK(outcome.images() == Strings{"a.pyd"});
@@ -45,12 +46,34 @@ TEST_CASE("Values that are huge, deep or circular do no harm") {
       "class A:\n def __getattr__(self, name): return self.other\nA().x", "class A: pass\nA.__call__ = A()\nA()()",
       "class A: pass\nA.__get__ = A.x = A()\nA().x", "def f():\n yield from f()\nlist(f())",
       "import re\nre.match('(a*)*(a*)*b', 'a' * 5000), re.compile('(' * 5000)",
+      "import re\nre.search('(a|b){0,900}[^ab]', 'a' * 60000)",
       "import fnmatch\nfnmatch.fnmatch('a' * 200, '*a' * 60 + 'b')",
       "import sys\nsys.meta_path = sys.path_hooks = 5; __path__ = __package__ = __spec__ = 5");
   CAPTURE(source);
   const Outcome outcome({{{"m.py", "import a\n" + source + "\nimport b"}, {"a.pyd", ""}, {"b.pyd", ""}}}, "import m");
   REQUIRE(outcome.images().size() == 2);
   CHECK(outcome.images()[1].starts_with("b.pyd"));
+}
+
+TEST_CASE("Work that hides inside few steps still counts") {
+  std::string source = "table = {}\n";
+  for (int key = 0; key < 120'000; key += 2000)
+    source += fmt::format("table.update(dict.fromkeys(range({}, {})))\n", key, key + 2000);
+  const Outcome outcome({{{"m.py", source + "table.clear()\nfor n in range(2000): list(table)"}}}, "import m");
+  REQUIRE(outcome.load().diagnostics.size() == 1);
+  CHECK(outcome.load().diagnostics[0].incomplete);
+}
+
+TEST_CASE("Sources count towards the memory of an evaluation") {
+  std::string tuple = "if 0: ";
+  for (int item = 0; item < 1'000'000; ++item) tuple += "a,";
+  Scene scene;
+  for (int module = 0; module < 11; ++module)
+    scene.files[fmt::format("m{}.py", module)] = fmt::format("{}\nimport m{}", tuple, module + 1);
+  const Outcome outcome(scene, "import m0");
+  CHECK(outcome.modules().size() == 10);
+  REQUIRE(outcome.load().diagnostics.size() == 1);
+  CHECK(outcome.load().diagnostics[0].incomplete);
 }
 
 TEST_CASE("A chain of imports is followed to its end, however long") {

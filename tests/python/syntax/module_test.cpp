@@ -10,6 +10,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include "analyzer/python/syntax/condense.hpp"
 #include "tests/support/print_tree.hpp"
 
 namespace dllscope::python::syntax {
@@ -32,6 +33,26 @@ std::uint32_t line_of_last_import(std::string source) {
   const auto module = Module::from_file(std::move(source));
   const Statement& last = *module->body().statements.back();
   return last.kind == StatementKind::import ? last.line : 0;
+}
+
+TEST_CASE("Condensing keeps every statement on its line") {
+  const std::string source = R"(# A comment.
+r"""Two
+lines."""
+class A:
+          # Another.
+          'doc'
+          "a".join(b)
+          f'{c}'
+          x = [
+              'kept'
+          ]
+)";
+  CHECK(condense(source) ==
+        "\n''\n\nclass A:\n\n\t  ''\n\t  \"a\".join(b)\n\t  f'{c}'\n\t  x = [\n              'kept'\n          ]\n");
+  const std::string odd = GENERATE(as<std::string>{}, "\n", "# a\n", "'''a\n", "if a:\n \\\n  b\n c\n",
+                                   "if a:\n\f \tb\n        c\n", "f(\ndef g(): pass\n", "a\\\n");
+  CHECK(tree(condense(odd)) == tree(odd));
 }
 
 TEST_CASE("Every way to save a file gives the same tree") {
