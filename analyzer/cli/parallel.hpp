@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
 
 namespace dllscope::cli {
@@ -16,6 +18,15 @@ auto parallel_map(std::size_t count, const Make& make) {
   tbb::parallel_for(
       std::size_t{0}, count, [&](std::size_t at) { tbb::this_task_arena::isolate([&] { results[at] = make(at); }); },
       tbb::simple_partitioner{});
+  return results;
+}
+
+/// The results of both functions. The calling thread runs the first.
+template <typename First, typename Second>
+auto in_parallel(const First& first, const Second& second) {
+  std::pair<decltype(first()), decltype(second())> results;
+  tbb::parallel_invoke([&] { tbb::this_task_arena::isolate([&] { results.second = second(); }); },
+                       [&] { tbb::this_task_arena::isolate([&] { results.first = first(); }); });
   return results;
 }
 

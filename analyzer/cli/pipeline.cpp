@@ -1,22 +1,19 @@
 #include "analyzer/cli/pipeline.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <unordered_set>
 
 #include <fmt/format.h>
-#include <tbb/parallel_invoke.h>
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/cli/parallel.hpp"
 #include "analyzer/cli/progress.hpp"
+#include "analyzer/cli/run_statements.hpp"
 #include "analyzer/cli/statements.hpp"
 #include "analyzer/cli/target_options.hpp"
 #include "analyzer/cli/what_if.hpp"
-#include "analyzer/graph/chains.hpp"
-#include "analyzer/graph/retained.hpp"
-#include "analyzer/input/digest.hpp"
 #include "analyzer/input/open.hpp"
+#include "analyzer/input/record_check.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup_reader.hpp"
 #include "analyzer/python/survey.hpp"
@@ -32,8 +29,10 @@ namespace {
 using python::Program;
 using python::Statement;
 
-Binaries read_binaries(const input::Environment& environment, const Needs& needs, Progress& progress) {
-  const pe::Facts facts{.gpu_code = needs.gpu_code, .markers = needs.survey || needs.reach};
+Binaries read_binaries(const input::Environment& environment, const Needs& needs, input::RecordCheck* record_check,
+                       Progress& progress) {
+  const pe::Facts facts{
+      .gpu_code = needs.gpu_code, .markers = needs.survey || needs.reach, .record_check = record_check};
   Binaries binaries = pe::read_binaries(environment, facts, [&](std::size_t done, std::size_t total) {
     progress.show(fmt::format("Reading binaries: {} of {}", done, total));
   });
@@ -47,69 +46,22 @@ Binaries read_binaries(const input::Environment& environment, const Needs& needs
   return binaries;
 }
 
-Load load_of(const Program& program, const Statement& statement, const Edits& edits) {
-  Load load = graph::with_chains(python::evaluate(program, statement, edits));
-  return graph::with_retained_sizes(std::move(load), program.environment().inventory());
-}
+/// The facts that do not depend on what is imported.
+struct FileFacts {
+  Ledger ledger;
+  std::vector<Duplicate> duplicates;
+  std::optional<Survey> survey;
+  std::vector<Diagnostic> diagnostics;
+};
 
-/// Sets the loads, and returns the statements that they belong to.
-std::vector<Statement> run_statements(Analysis& analysis, const Program& program, const Options& options,
-                                      Progress& progress) {
-  const std::vector<Candidate> candidates = candidate_statements(options, program);
-  std::vector<Load> loads = parallel_map(candidates.size(), [&](std::size_t at) {
-    progress.show(fmt::format("Evaluating {}", candidates[at].statement.label));
-    return load_of(program, candidates[at].statement, {});
-  });
-  std::vector<Statement> statements;
-  for (std::size_t at = 0; at < candidates.size(); ++at) {
-    if (!candidates[at].always_reported && !loads_a_package_binary(loads[at], *analysis.inventory)) continue;
-    statements.push_back(candidates[at].statement);
-    analysis.loads.push_back(std::move(loads[at]));
-  }
-  analysis.statements_given = !options.imports.empty() || !options.scripts.empty();
-  if (analysis.statements_given) refuse_unknown_modules(analysis.loads, program);
-  if (options.what_if.any()) {
-    analysis.unedited_loads = std::move(analysis.loads);
-    analysis.loads = parallel_map(statements.size(),
-                                  [&](std::size_t at) { return load_of(program, statements[at], analysis.edits); });
-  }
-  return statements;
-}
-
-/// Those that an installer wrote as RECORD says. conda rewrites files as it installs them, and Python its caches.
-bool should_match_record(const File& file, const Inventory& inventory) {
-  if (file.recorded_sha256.empty() || file.distribution == no_distribution) return false;
-  const Distribution& owner = inventory.distributions[file.distribution];
-  return !owner.installed_by_conda && !owner.supporting && !ends_with_ignoring_case(file.path, ".pyc");
-}
-
-std::vector<FileId> find_altered_files(const input::Environment& environment, std::vector<Diagnostic>& diagnostics) {
-  const Inventory& inventory = environment.inventory();
-  std::vector<FileId> files;
-  for (FileId file = 0; file < inventory.files.size(); ++file) {
-    if (should_match_record(inventory.files[file], inventory)) files.push_back(file);
-  }
-  const std::vector<input::FileDigest> digests = input::digest_files(environment, files);
-  std::vector<FileId> altered;
-  for (std::size_t at = 0; at < files.size(); ++at) {
-    const File& file = inventory.files[files[at]];
-    if (!digests[at].error.empty()) {
-      diagnostics.push_back({file.path, digests[at].error});
-    } else if (digests[at].sha256 != file.recorded_sha256) {
-      altered.push_back(files[at]);
-    }
-  }
-  return altered;
-}
-
-/// Sets the facts that do not depend on what is imported.
-void examine_files(Analysis& analysis, const Program& program, const Needs& needs) {
+FileFacts examine_files(const Program& program, const Needs& needs) {
   const input::Environment& environment = program.environment();
-  analysis.ledger = size::make_ledger(environment, *analysis.binaries, analysis.diagnostics);
-  if (needs.duplicates)
-    analysis.duplicates = size::find_duplicates(environment, *analysis.binaries, analysis.diagnostics);
-  if (needs.survey || needs.reach) analysis.survey = python::survey(program);
-  if (needs.digests) analysis.altered_files = find_altered_files(environment, analysis.diagnostics);
+  const Binaries& binaries = program.catalog().binaries();
+  FileFacts facts;
+  facts.ledger = size::make_ledger(environment, binaries, facts.diagnostics);
+  if (needs.duplicates) facts.duplicates = size::find_duplicates(environment, binaries, facts.diagnostics);
+  if (needs.survey || needs.reach) facts.survey = python::survey(program);
+  return facts;
 }
 
 std::vector<Duplicate> with_import_orders(const Analysis& analysis, const Program& program,
@@ -122,24 +74,29 @@ std::vector<Duplicate> with_import_orders(const Analysis& analysis, const Progra
   return size::with_import_orders(analysis.duplicates, analysis.loads, *analysis.inventory, evaluate_both);
 }
 
-void judge(Analysis& analysis, const Program& program) {
+std::vector<Plan> make_plans(const Analysis& analysis, const Program& program, std::span<const Statement> statements,
+                             lazy::Depth depth) {
+  return parallel_map(statements.size(), [&](std::size_t at) {
+    return lazy::make_plan(program, statements[at], analysis.edits, analysis.loads[at], depth);
+  });
+}
+
+rules::Verdict judge(const Analysis& analysis, const Program& program) {
   // Importing each doubtful extension for itself is worth its cost only where all sources were read anyway.
   rules::ImportModule import_module;
   if (analysis.survey) {
     import_module = [&](std::string_view name) { return load_of(program, module_statement(name), analysis.edits); };
   }
-  rules::Verdict verdict = rules::run_rules(analysis, program.catalog(), import_module);
-  analysis.findings = std::move(verdict.findings);
-  analysis.skipped_rules = std::move(verdict.skipped);
-  analysis.runtimes = std::move(verdict.runtimes);
+  return rules::run_rules(analysis, program.catalog(), import_module);
 }
 
-void gather_diagnostics(Analysis& analysis, const StartupFacts& startup) {
-  std::vector<Diagnostic>& all = analysis.diagnostics;
-  std::ranges::move(startup.failures(), std::back_inserter(all));
-  all.insert(all.end(), analysis.inventory->diagnostics.begin(), analysis.inventory->diagnostics.end());
-  if (analysis.survey) std::ranges::copy(analysis.survey->diagnostics, std::back_inserter(all));
-  for (const Load& load : analysis.loads) all.insert(all.end(), load.diagnostics.begin(), load.diagnostics.end());
+std::vector<Diagnostic> all_diagnostics(const Analysis& analysis, const StartupFacts& startup) {
+  std::vector<Diagnostic> all = startup.failures();
+  const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
+  add(analysis.diagnostics);
+  add(analysis.inventory->diagnostics);
+  if (analysis.survey) add(analysis.survey->diagnostics);
+  for (const Load& load : analysis.loads) add(load.diagnostics);
   const std::unordered_set<FileId> mapped = mapped_by_any_load(analysis, Certainty::possible);
   for (const Binary& binary : *analysis.binaries) {
     const File& file = analysis.inventory->files[binary.file];
@@ -149,36 +106,46 @@ void gather_diagnostics(Analysis& analysis, const StartupFacts& startup) {
   }
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
 }
 
-/// The stages, in order.
+/// The stages, in order. One evaluation keeps one thread busy, so what does not depend on it runs beside it.
 Analysis analyze_environment(const input::Environment& environment, const Options& options, const Needs& needs,
                              Progress& progress) {
-  Analysis analysis{.inventory = environment.shared_inventory()};
-  analysis.binaries = std::make_shared<const Binaries>(read_binaries(environment, needs, progress));
-  const Binaries& binaries = *analysis.binaries;
-
-  const std::unique_ptr<StartupFacts> startup = pe::make_startup_reader(environment, binaries);
-  const loader::Catalog catalog(environment.inventory(), binaries, *startup);
+  const auto record_check = needs.digests ? std::make_unique<input::RecordCheck>(environment) : nullptr;
+  const auto binaries =
+      std::make_shared<const Binaries>(read_binaries(environment, needs, record_check.get(), progress));
+  const std::unique_ptr<StartupFacts> startup = pe::make_startup_reader(environment, *binaries);
+  const loader::Catalog catalog(environment.inventory(), *binaries, *startup);
   const Program program(environment, catalog);
-  analysis.edits = what_if_edits(options.what_if, environment, binaries);
-  std::vector<Statement> statements;
-  // One evaluation keeps one thread busy, which leaves the others free.
-  tbb::parallel_invoke([&] { statements = run_statements(analysis, program, options, progress); },
-                       [&] { examine_files(analysis, program, needs); });
+  const Edits edits = what_if_edits(options.what_if, environment, *binaries);
 
+  auto [runs, files] = in_parallel([&] { return run_statements(program, options, edits, progress); },
+                                   [&] { return examine_files(program, needs); });
+  const std::vector<Statement> statements = std::move(runs.statements);
+  Analysis analysis{.inventory = environment.shared_inventory(),
+                    .binaries = binaries,
+                    .edits = edits,
+                    .loads = std::move(runs.loads),
+                    .statements_given = runs.statements_given,
+                    .unedited_loads = std::move(runs.unedited_loads),
+                    .survey = std::move(files.survey),
+                    .ledger = std::move(files.ledger),
+                    .duplicates = std::move(files.duplicates),
+                    .diagnostics = std::move(files.diagnostics)};
   if (needs.reach) analysis.ledger = size::with_reach(analysis, *startup);
   if (needs.import_orders) analysis.duplicates = with_import_orders(analysis, program, statements);
-  if (needs.plans) {
-    progress.show("Planning what could load later");
-    analysis.plans = parallel_map(statements.size(), [&](std::size_t at) {
-      return lazy::make_plan(program, statements[at], analysis.edits, analysis.loads[at], *needs.plans);
-    });
-  }
+  if (record_check) analysis.altered_files = record_check->finish(analysis.diagnostics);
 
-  progress.show("Checking");
-  if (needs.rules) judge(analysis, program);
-  gather_diagnostics(analysis, *startup);
+  progress.show(needs.plans ? "Planning what could load later" : "Checking");
+  auto [plans, verdict] = in_parallel(
+      [&] { return needs.plans ? make_plans(analysis, program, statements, *needs.plans) : std::vector<Plan>{}; },
+      [&] { return needs.rules ? judge(analysis, program) : rules::Verdict{}; });
+  analysis.plans = std::move(plans);
+  analysis.findings = std::move(verdict.findings);
+  analysis.skipped_rules = std::move(verdict.skipped);
+  analysis.runtimes = std::move(verdict.runtimes);
+  analysis.diagnostics = all_diagnostics(analysis, *startup);
   return analysis;
 }
 

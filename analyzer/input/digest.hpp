@@ -1,24 +1,16 @@
 #pragma once
 
-#include <span>
+#include <memory>
 #include <string>
-#include <vector>
 
-#include "analyzer/input/environment.hpp"
+#include "analyzer/input/byte_source.hpp"
 
 namespace dllscope::input {
 
 /// The SHA-256 of all the bytes, as RECORD writes it: URL-safe base64 without padding. Throws ReadError.
 std::string record_digest(ByteSource& source);
 
-struct FileDigest {
-  /// Comparable with File::recorded_sha256. Empty if the file could not be read.
-  std::string sha256;
-  /// Why it could not.
-  std::string error;
-};
-
-/// One result for each of `files`, in their order. Works in parallel, and checks an archive's checksums on the way.
-std::vector<FileDigest> digest_files(const Environment& environment, std::span<const FileId> files);
+/// The same bytes, hashed as the reads move forwards. `verify` hashes the rest, and sets `digest`.
+std::unique_ptr<ByteSource> with_record_digest(std::unique_ptr<ByteSource> source, std::string& digest);
 
 }  // namespace dllscope::input

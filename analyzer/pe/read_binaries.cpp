@@ -37,7 +37,8 @@ Binary read_binary(input::ByteSource& source, Facts facts) {
 
 std::optional<Binary> read_if_binary(const input::Environment& environment, FileId file, Facts facts) {
   try {
-    const std::unique_ptr<input::ByteSource> source = environment.open(file);
+    const std::unique_ptr<input::ByteSource> source =
+        facts.record_check != nullptr ? facts.record_check->open(file) : environment.open(file);
     if (!is_windows_binary(*source, expectation_of(environment.inventory().files[file], environment.inventory().kind)))
       return std::nullopt;
     Binary binary = read_binary(*source, facts);

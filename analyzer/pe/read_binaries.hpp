@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "analyzer/input/environment.hpp"
+#include "analyzer/input/record_check.hpp"
 #include "analyzer/model/binary.hpp"
 
 namespace dllscope::pe {
@@ -11,6 +12,8 @@ namespace dllscope::pe {
 struct Facts {
   bool gpu_code = false;
   bool markers = false;
+  /// If set, it hashes the binaries on the way.
+  input::RecordCheck* record_check = nullptr;
 };
 
 /// Called from any thread, with the files done and the files in all.

@@ -28,10 +28,25 @@ TEST_CASE("text is decoded from the encodings that Windows tools write") {
 TEST_CASE("digests are written as in RECORD") {
   const Environment environment =
       testing::memory_environment({{"abc", "abc"}, {"empty", ""}, {"long", std::string(1'000'000, 'a')}});
-  const std::vector<FileDigest> digests = digest_files(environment, std::vector<FileId>{1, 0, 2});
-  CHECK(digests[0].sha256 == "47DEQpj8HBSa-_TImW-5JCeuQeRkm5NMpJWZG3hSuFU");
-  CHECK(digests[1].sha256 == "ungWv48Bz-pBQUDeXa4iI7ADYaOWF3qctBD_YfIAFa0");
-  CHECK(digests[2].sha256 == "zcduXJkU-5KBocfihNc-Z_GAmkiklyAOBG05zMcRLNA");
+  CHECK(record_digest(*environment.open(1)) == "47DEQpj8HBSa-_TImW-5JCeuQeRkm5NMpJWZG3hSuFU");
+  CHECK(record_digest(*environment.open(0)) == "ungWv48Bz-pBQUDeXa4iI7ADYaOWF3qctBD_YfIAFa0");
+  CHECK(record_digest(*environment.open(2)) == "zcduXJkU-5KBocfihNc-Z_GAmkiklyAOBG05zMcRLNA");
+}
+
+TEST_CASE("a digest taken on the way does not depend on the order of the reads") {
+  std::string bytes;
+  for (int number = 0; bytes.size() < 500'000; ++number) bytes += std::to_string(number);
+  const Environment environment = testing::memory_environment({{"file", bytes}});
+  std::string digest;
+  const auto source = with_record_digest(environment.open(0), digest);
+  for (const std::size_t offset : {0, 50, 300'000, 10, 299'950, 300'050, 400'000}) {
+    std::string piece(100, '\0');
+    source->read(offset, piece);
+    CHECK(piece == bytes.substr(offset, 100));
+  }
+  source->verify();
+  source->verify();
+  CHECK(digest == record_digest(*environment.open(0)));
 }
 
 TEST_CASE("paths compare as their folded spellings do") {
