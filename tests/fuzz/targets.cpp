@@ -54,14 +54,22 @@ Report report_on(const input::Environment& environment) {
   return {.environments = {cli::analyze(environment, {.imports = {"p"}}, cli::Needs::everything())}};
 }
 
+/// The whole pipeline costs as much as many parses, so only one input in eight goes through it.
+bool is_sampled(const std::string& bytes) { return std::hash<std::string>{}(bytes) % 8 == 0; }
+
 void fuzz_pe(const std::string& bytes) {
   const input::Environment environment = package_with({{"p/a.pyd", bytes}});
-  const Report report = report_on(environment);
-  reports::render_json(report);
+  const Binaries binaries = pe::read_binaries(environment, all_facts);
   // An import that fails to link runs no start-up code, so ask for it directly.
-  const auto startup = pe::make_startup_reader(environment, *report.environments.front().binaries);
-  std::ignore = startup->imports(environment.find("p/a.pyd"), "p.a");
-  std::ignore = startup->loads(environment.find("p/a.pyd"));
+  const auto startup = pe::make_startup_reader(environment, binaries);
+  const FileId extension = environment.find("p/a.pyd");
+  const Binary* binary = binaries.find(extension);
+  const bool has_entry = binary != nullptr && !binary->exports.module_entries().empty();
+  const std::string_view entry = has_entry ? std::string_view(binary->exports.module_entries().front().name) : "";
+  std::ignore = startup->imports(extension, entry.substr(entry.find('_') + 1));
+  std::ignore = startup->loads(extension);
+  std::ignore = startup->called_dlls(extension);
+  if (is_sampled(bytes)) reports::render_json(report_on(environment));
 }
 
 void fuzz_gpu_code(const std::string& bytes) {
@@ -86,8 +94,10 @@ void fuzz_wheel(const std::string& bytes) {
 }
 
 void fuzz_python(const std::string& source) {
+  const input::Environment environment = package_with({{"p/__init__.py", source}});
+  const cli::Needs needs = is_sampled(source) ? cli::Needs::everything() : cli::Needs{.survey = true};
   try {
-    report_on(package_with({{"p/__init__.py", source}}));
+    cli::analyze(environment, {.imports = {"p"}}, needs);
   } catch (const UsageError&) {
     return;
   }
