@@ -30,6 +30,10 @@ std::string_view file_suffix(std::string_view path) {
   return dot == std::string_view::npos ? std::string_view{} : name.substr(dot);
 }
 
+bool is_absolute(std::string_view path) {
+  return path.starts_with('/') || path.starts_with('\\') || (path.size() > 1 && path[1] == ':');
+}
+
 std::string join_path(std::string_view folder, std::string_view name) {
   std::string path(folder);
   if (!folder.empty() && !name.empty()) path += '/';

@@ -17,6 +17,8 @@ std::string_view file_name(std::string_view path);
 std::string_view parent_folder(std::string_view path);
 /// The last dot of the file name and what follows it, or nothing.
 std::string_view file_suffix(std::string_view path);
+/// Whether the path starts at a root or a drive.
+bool is_absolute(std::string_view path);
 
 /// Joins environment paths. The root is the empty folder.
 std::string join_path(std::string_view folder, std::string_view name);

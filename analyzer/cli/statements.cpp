@@ -100,6 +100,8 @@ bool ships_library(const std::string& path, const loader::Catalog& catalog) {
 
 std::vector<Candidate> top_level_packages(const Program& program) {
   const Inventory& inventory = program.environment().inventory();
+  // What lies inside a package is never imported by its bare name, without the package's own set-up.
+  if (inventory.kind == InputKind::folder && program.environment().find("__init__.py") != no_file) return {};
   std::vector<Candidate> candidates;
   std::vector<Candidate> side_packages;
   for (const auto& [name, path] : outermost_modules(program)) {

@@ -15,10 +15,6 @@ constexpr int most_forwarders = 32;
 /// DONT_RESOLVE_DLL_REFERENCES and the flags that map a file as data.
 constexpr std::uint32_t without_imports = 0x1 | 0x2 | 0x20 | 0x40;
 
-bool is_absolute(std::string_view name) {
-  return name.starts_with('\\') || name.starts_with('/') || (name.size() > 1 && name[1] == ':');
-}
-
 /// Windows appends ".dll" only to a name without a dot, and a final dot asks it not to.
 std::string with_default_suffix(std::string_view name) {
   if (name.ends_with('.')) return std::string(name.substr(0, name.size() - 1));

@@ -32,6 +32,12 @@ inline constexpr std::uint32_t most_debug_entries = 64;
 inline constexpr std::uint64_t most_name_bytes = 64 * mib;
 /// Reports repeat it for each symbol that is missing.
 inline constexpr std::uint32_t longest_imported_name = 1024;
+/// The loader parses it again for each symbol that leads to it.
+inline constexpr std::uint32_t longest_forwarder = 64 * kib;
+
+// Of all binaries in one environment.
+inline constexpr std::uint64_t most_table_bytes = 384 * mib;
+inline constexpr std::uint64_t most_imported_dlls_in_all = 250'000;
 
 inline ReadError past_limit(std::uint64_t limit, std::string_view things) {
   return ReadError(fmt::format("it has more than {} {}, which is the limit", format_count(limit), things));

@@ -9,6 +9,7 @@
 #include "analyzer/input/largest_first.hpp"
 #include "analyzer/pe/contents/contents.hpp"
 #include "analyzer/pe/file_kind.hpp"
+#include "analyzer/pe/table_budget.hpp"
 #include "analyzer/pe/tables/tables.hpp"
 
 namespace dllscope::pe {
@@ -35,13 +36,15 @@ Binary read_binary(input::ByteSource& source, Facts facts) {
   return binary;
 }
 
-std::optional<Binary> read_if_binary(const input::Environment& environment, FileId file, Facts facts) {
+std::optional<Binary> read_if_binary(const input::Environment& environment, FileId file, Facts facts,
+                                     TableBudget& budget) {
   try {
     const std::unique_ptr<input::ByteSource> source =
         facts.record_check != nullptr ? facts.record_check->open(file) : environment.open(file);
     if (!is_windows_binary(*source, expectation_of(environment.inventory().files[file], environment.inventory().kind)))
       return std::nullopt;
-    Binary binary = read_binary(*source, facts);
+    Binary binary = budget.is_spent() ? Binary{} : read_binary(*source, facts);
+    budget.charge(binary);
     binary.file = file;
     return binary;
   } catch (const ReadError& error) {
@@ -65,8 +68,9 @@ Binaries read_binaries(const input::Environment& environment, Facts facts, const
 
   std::vector<std::unique_ptr<Binary>> results(candidates.size());
   std::atomic<std::size_t> done = 0;
+  TableBudget budget;
   input::for_each_largest_first(sizes, [&](std::size_t position) {
-    if (auto binary = read_if_binary(environment, candidates[position], facts)) {
+    if (auto binary = read_if_binary(environment, candidates[position], facts, budget)) {
       results[position] = std::make_unique<Binary>(std::move(*binary));
     }
     if (progress) progress(++done, candidates.size());
@@ -74,7 +78,9 @@ Binaries read_binaries(const input::Environment& environment, Facts facts, const
 
   std::vector<Binary> binaries;
   for (const std::unique_ptr<Binary>& result : results) {
-    if (result) binaries.push_back(std::move(*result));
+    if (!result) continue;
+    if (budget.is_spent()) *result = {.file = result->file, .damage = TableBudget::refusal()};
+    binaries.push_back(std::move(*result));
   }
   return Binaries(std::move(binaries));
 }

@@ -28,7 +28,7 @@ void add_evidence(Json& entry, const Step& step) {
 
 /// Positions in the load's edges. Real chains have a few dozen; the bound keeps a made-up one from filling the disk.
 std::vector<std::uint32_t> chain_of(NodeId node, const Load& load) {
-  constexpr std::size_t longest = 128;
+  const std::size_t longest = load.images.size() > 10'000 ? 8 : 128;
   std::vector<std::uint32_t> chain;
   for (; node != statement_node && chain.size() < longest; node = load.edges[chain.back()].from) {
     chain.push_back(load.nodes[node].reached_by);

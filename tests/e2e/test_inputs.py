@@ -146,3 +146,9 @@ def test_more_wheels_than_descriptors(dllscope, sample_wheels, tmp_path):
     result = subprocess.run(["sh", "-c", 'ulimit -n 32 && exec "$@"', "sh", *command], capture_output=True, check=False)
     assert result.returncode == 0
     assert b"300 more wheels" in result.stdout
+
+
+def test_a_package_folder_gets_a_note_and_no_import_of_its_parts(dllscope, sample_env):
+    environment = dllscope.environment("scan", sample_env / "Lib/site-packages/ember")
+    assert environment["binaries"] and not environment["loads"]
+    assert "This folder is a package" in environment["notes"][0]

@@ -78,6 +78,15 @@ TEST_CASE("RECORD is read as CSV") {
   CHECK(rows[3].path == "bare");
 }
 
+TEST_CASE("a RECORD past the limit on files is reported") {
+  std::string text;
+  for (int row = 0; row <= 1'000'000; ++row) text += "a\n";
+  Manifest manifest{.path = "a.dist-info"};
+  manifest.for_each_row(text, [](const RecordRow&) {});
+  CHECK(manifest.diagnostics ==
+        std::vector<Diagnostic>{{"a.dist-info", "lists more than the limit of 1,000,000 files"}});
+}
+
 TEST_CASE("headers end where the description starts") {
   const Fields fields =
       parse_headers("name: a\r\nLicense: one\r\n  Name: two\r\nRequires-Dist: b\r\n\r\nRequires-Dist: c\r\n");

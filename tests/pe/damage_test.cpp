@@ -8,6 +8,7 @@
 
 #include "analyzer/pe/limits.hpp"
 #include "analyzer/pe/startup_reader.hpp"
+#include "analyzer/pe/table_budget.hpp"
 #include "tests/pe/reading.hpp"
 
 namespace dllscope::testing {
@@ -163,6 +164,29 @@ TEST_CASE("huge counts are refused with their limit") {
   CHECK(importing(1, pe::most_symbols_from_one_dll).empty());
   CHECK_THAT(importing(1, pe::most_symbols_from_one_dll + 1), ContainsSubstring("65,535 symbols from one DLL"));
   CHECK_THAT(damage_of(build_pe({.imports = {{std::string(1025, 'a')}}})), ContainsSubstring("1,024 bytes"));
+  CHECK_THAT(damage_of(build_pe({.exports = {{.forwarder = std::string(70'000, 'a')}}})),
+             ContainsSubstring("65,536 bytes"));
+}
+
+TEST_CASE("binaries that are each within the limits can spend the budget together") {
+  const auto copies_to_spend = [](const Binary& binary) {
+    pe::TableBudget budget;
+    int copies = 0;
+    for (; !budget.is_spent() && copies < 1000; ++copies) budget.charge(binary);
+    return copies;
+  };
+  CHECK(copies_to_spend({.imports = std::vector<Import>(4000)}) == 63);
+  CHECK(copies_to_spend({.imports = {{.symbols = {{.name = std::string(mib, 'a')}}}}}) == 384);
+  CHECK(copies_to_spend(read_sound(build_pe({.exports = std::vector<ExportSpec>(60'000)}))) == 168);
+}
+
+TEST_CASE("once the budget is spent, every binary is refused, whichever were read first") {
+  const std::string library = build_pe({.imports = std::vector(4000, ImportSpec{"a.dll", {"#1"}})});
+  FileContents files{{"small.dll", build_pe()}};
+  for (int copy = 0; copy < 63; ++copy) files[std::to_string(copy) + ".dll"] = library;
+  const Binaries binaries = pe::read_binaries(memory_environment(files));
+  CHECK(binaries.size() == files.size());
+  for (const Binary& binary : binaries) REQUIRE_THAT(binary.damage, ContainsSubstring("250,000 imported DLLs"));
 }
 
 TEST_CASE("descriptors that share one long list of symbols are refused") {

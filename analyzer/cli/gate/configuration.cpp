@@ -78,8 +78,7 @@ class Value {
   }
   [[nodiscard]] std::string host_path() const {
     const std::string path = text();
-    const bool is_absolute = path.starts_with('/') || path.starts_with('\\') || (path.size() > 1 && path[1] == ':');
-    return is_absolute ? path : join_path(parent_folder(*path_), path);
+    return is_absolute(path) ? path : join_path(parent_folder(*path_), path);
   }
   [[nodiscard]] rules::Limit size() const { return {parsed(text_or_number(), rules::parse_size), source()}; }
   [[nodiscard]] rules::Limit count() const {

@@ -146,7 +146,7 @@ std::optional<std::string> own_dist_info(const Inventory& inventory, std::string
 
 Distribution read_distribution(Part& part, const std::string& folder) {
   Manifest manifest = read_description(part, folder);
-  for_each_record_row(read_metadata(part, join_path(folder, "RECORD"), manifest.diagnostics), [&](RecordRow row) {
+  manifest.for_each_row(read_metadata(part, join_path(folder, "RECORD"), manifest.diagnostics), [&](RecordRow row) {
     try {
       const std::string path = installed_path(row.path);
       manifest.claim(part.inventory, path, std::move(row));

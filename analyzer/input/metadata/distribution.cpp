@@ -50,6 +50,11 @@ void name_after_folder(Distribution& distribution, std::string_view folder) {
 
 }  // namespace
 
+void Manifest::for_each_row(std::string_view text, const std::function<void(RecordRow)>& visit) {
+  if (for_each_record_row(text, visit)) return;
+  diagnostics.push_back({path, fmt::format("lists more than the limit of {}", format_count(limits::files, "file"))});
+}
+
 void Manifest::claim(const Inventory& inventory, const std::string& file_path, RecordRow row) {
   if (const FileId file = find_file(inventory, file_path); file != no_file) {
     claims.push_back({.file = file, .sha256 = std::move(row.sha256), .size = row.size});

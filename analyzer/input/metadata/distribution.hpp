@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ struct Manifest {
   std::size_t absent_count = 0;
   std::vector<Diagnostic> diagnostics;
 
+  /// Visits the rows of its list of files. One that is past the limit adds a diagnostic.
+  void for_each_row(std::string_view text, const std::function<void(RecordRow)>& visit);
   /// Adds a claim if the file is there, and else an absent file.
   void claim(const Inventory& inventory, const std::string& file_path, RecordRow row);
   /// Empties a name or a version that is past the limit, with a diagnostic.

@@ -69,7 +69,7 @@ Manifest read_installed(const Part& part, const std::string& folder) {
   const std::string rows =
       read_metadata(part, join_path(folder, is_egg ? "installed-files.txt" : "RECORD"), manifest.diagnostics);
   const std::string_view base = is_egg ? folder : parent_folder(folder);
-  for_each_record_row(rows, [&](RecordRow row) { claim_row(part.inventory, manifest, base, std::move(row)); });
+  manifest.for_each_row(rows, [&](RecordRow row) { claim_row(part.inventory, manifest, base, std::move(row)); });
   if (rows.empty()) claim_top_level(part, manifest);
   return manifest;
 }

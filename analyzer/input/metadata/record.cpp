@@ -44,19 +44,16 @@ std::optional<std::uint64_t> parse_size(std::string_view cell) {
 
 }  // namespace
 
-void for_each_record_row(std::string_view text, const std::function<void(RecordRow)>& visit) {
-  for (std::size_t rows = 0; !text.empty() && rows < limits::files;) {
+bool for_each_record_row(std::string_view text, const std::function<void(RecordRow)>& visit) {
+  for (std::size_t rows = 0; !text.empty();) {
     std::string_view line = trim(take_line(text));
     if (line.empty()) continue;
-    ++rows;
+    if (++rows > limits::files) return false;
     visit({.path = take_cell(line),
            .sha256 = parse_hash(trim(take_cell(line))),
            .size = parse_size(trim(take_cell(line)))});
   }
-}
-
-bool is_absolute(std::string_view path) {
-  return path.starts_with('/') || path.starts_with('\\') || (path.size() > 1 && path[1] == ':');
+  return true;
 }
 
 }  // namespace dllscope::input

@@ -16,10 +16,7 @@ struct RecordRow {
   std::optional<std::uint64_t> size;
 };
 
-/// Reads the CSV file in which a distribution lists its files. Rows past the limit on files are left out.
-void for_each_record_row(std::string_view text, const std::function<void(RecordRow)>& visit);
-
-/// Whether the path starts at a root or a drive.
-bool is_absolute(std::string_view path);
+/// Reads the CSV file in which a distribution lists its files. False if it stopped at the limit on files.
+bool for_each_record_row(std::string_view text, const std::function<void(RecordRow)>& visit);
 
 }  // namespace dllscope::input

@@ -51,7 +51,9 @@ ExportTable read_exports(const Image& image, Extent directory) {
   for (std::size_t position = 0; position < address_count; ++position) {
     const auto address = number_at<std::uint32_t>(arrays.addresses, 4 * position);
     const bool forwards = address >= directory.start && address - directory.start < directory.size;
-    exports.add_address(address, forwards ? names.read(address) : std::string{});
+    std::string forwarder = forwards ? names.read(address) : std::string{};
+    if (forwarder.size() > longest_forwarder) throw past_limit(longest_forwarder, "bytes in a forwarder");
+    exports.add_address(address, std::move(forwarder));
   }
   std::string name;
   for (std::size_t index = 0; index < name_count; ++index) {
