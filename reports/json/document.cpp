@@ -2,8 +2,11 @@
 
 #include <unordered_set>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/units.hpp"
 #include "analyzer/base/version.hpp"
 #include "reports/json/parts.hpp"
 
@@ -50,7 +53,22 @@ void drop_idle_support(Json& binaries, const Analysis& analysis) {
   binaries = std::move(kept);
 }
 
+/// The document is built whole in memory, and each action of a plan can list every image again.
+void refuse_huge_document(const Analysis& analysis) {
+  constexpr std::size_t most_paths = 2'000'000;
+  std::size_t paths = 0;
+  for (const Load& load : analysis.loads) paths += load.images.size();
+  for (const Plan& plan : analysis.plans) {
+    for (const Action& action : plan.actions) paths += action.unloads.size();
+  }
+  if (paths <= most_paths) return;
+  throw ReadError(
+      fmt::format("{}: its loads and plans list more than the limit of {} for JSON or HTML. Use --format text",
+                  analysis.inventory->name, format_count(most_paths, "path")));
+}
+
 Json environment_json(const Analysis& analysis) {
+  refuse_huge_document(analysis);
   Json environment = start_environment(analysis);
   environment["distributions"] = distributions_json(*analysis.inventory);
   for (const auto add : {add_binaries, add_loads, add_sizes, add_what_if, add_duplicates, add_plans, add_findings}) {
