@@ -17,6 +17,8 @@ inline constexpr std::size_t path_depth = 256;
 /// The paths of all folders in one archive. A deep name implies hundreds, so they can far outweigh its directory.
 inline constexpr std::uint64_t folder_paths = 32 * mib;
 inline constexpr std::uint64_t text_file = 128 * mib;
+/// In one archive. `check` parses all of it, which is far slower than unpacking it.
+inline constexpr std::uint64_t python_source = 512 * mib;
 inline constexpr std::uint64_t zip_directory = 128 * mib;
 /// A distribution's name or version, which a report repeats for each of its files.
 inline constexpr std::size_t name_length = 256;

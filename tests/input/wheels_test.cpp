@@ -217,6 +217,13 @@ TEST_CASE("names that imply too many folders are refused with the limit") {
   CHECK(paths_of(environment).empty());
 }
 
+TEST_CASE("too much Python source is refused before any is unpacked") {
+  std::vector<MemberSpec> members(5, {.size = 120 * mib});
+  for (std::size_t i = 0; i < members.size(); ++i) members[i].name = std::to_string(i) + ".py";
+  CHECK_THAT(diagnostics_of(open_path(Wheels().add("a-1-py3-none-any", members))).at(0),
+             ContainsSubstring("Python source passes the limit of 512.0 MiB"));
+}
+
 TEST_CASE("a RECORD of very many absent files is reported with the limit") {
   std::string rows;
   for (std::size_t row = 0; row < input::limits::absent_files + 5; ++row) rows += "lost,,\n";

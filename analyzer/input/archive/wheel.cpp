@@ -105,6 +105,17 @@ void refuse_excess_folders(std::span<const File> files) {
   }
 }
 
+void refuse_excess_source(std::span<const File> files) {
+  std::uint64_t bytes = 0;
+  for (const File& file : files) {
+    // A larger file is refused by itself.
+    if (file.size <= limits::text_file && ends_with_ignoring_case(file.path, ".py")) bytes += file.size;
+  }
+  if (bytes > limits::python_source) {
+    throw ReadError(fmt::format("its Python source passes the limit of {}", format_size(limits::python_source)));
+  }
+}
+
 /// Returns the member of each file. Throws ReadError.
 std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventory& inventory) {
   Complaints complaints(inventory);
@@ -130,6 +141,7 @@ std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventor
   std::vector<ZipMember> sorted;
   for (const std::size_t origin : sort_files(inventory.files, on_clash)) sorted.push_back(*members[origin]);
   refuse_excess_folders(inventory.files);
+  refuse_excess_source(inventory.files);
   return sorted;
 }
 
