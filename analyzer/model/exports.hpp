@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace dllscope {
@@ -33,7 +34,7 @@ class ExportTable {
   class Builder;
 
   /// An ordinal counts once for each of its names, and once if it has none.
-  [[nodiscard]] std::size_t size() const { return names_.size() + unnamed_; }
+  [[nodiscard]] std::size_t size() const { return name_hashes_.size() + unnamed_; }
   [[nodiscard]] std::optional<Export> find(std::string_view name) const;
   [[nodiscard]] std::optional<Export> find(std::uint32_t ordinal) const;
   [[nodiscard]] std::span<const Forwarder> forwarders() const { return forwarders_; }
@@ -43,16 +44,12 @@ class ExportTable {
   [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:
-  struct Name {
-    std::uint64_t hash = 0;
-    std::uint32_t ordinal = 0;
-  };
-
   std::uint32_t first_ordinal_ = 0;
   /// One for each ordinal from the first on. 0 is a gap.
   std::vector<std::uint32_t> addresses_;
-  /// Sorted by hash.
-  std::vector<Name> names_;
+  /// Sorted, with their ordinals in the same order. Pairs would be a quarter padding.
+  std::vector<std::uint64_t> name_hashes_;
+  std::vector<std::uint32_t> name_ordinals_;
   std::size_t unnamed_ = 0;
   /// In the order of `addresses_`.
   std::vector<Forwarder> forwarders_;
@@ -71,6 +68,8 @@ class ExportTable::Builder {
 
  private:
   ExportTable table_;
+  /// Hashes and ordinals.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> names_;
   std::vector<bool> is_named_;
 };
 

@@ -28,7 +28,8 @@ std::shared_ptr<const Source> SourceCache::get(FileId file) const {
   const std::scoped_lock lock(slot.mutex);
   if (slot.source) return slot.source;
   auto source = std::make_shared<const Source>(read_source(*environment_, file));
-  if ((bytes_kept_ += source->bytes()) <= most_bytes_kept) slot.source = source;
+  const std::size_t bytes_with_it = bytes_kept_ += source->bytes();
+  if (bytes_with_it <= most_bytes_kept) slot.source = source;
   return source;
 }
 

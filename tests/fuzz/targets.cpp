@@ -65,7 +65,7 @@ void fuzz_pe(const std::string& bytes) {
   const FileId extension = environment.find("p/a.pyd");
   const Binary* binary = binaries.find(extension);
   const bool has_entry = binary != nullptr && !binary->exports.module_entries().empty();
-  const std::string_view entry = has_entry ? std::string_view(binary->exports.module_entries().front().name) : "";
+  const std::string entry = has_entry ? binary->exports.module_entries().front().name : "";
   std::ignore = startup->imports(extension, entry.substr(entry.find('_') + 1));
   std::ignore = startup->loads(extension);
   std::ignore = startup->called_dlls(extension);

@@ -108,6 +108,17 @@ TEST_CASE("exports keep their ordinals, addresses and whole forwarders") {
   CHECK(exports.find(5)->forwarder.empty());
 }
 
+TEST_CASE("each of many exports is found by its name") {
+  const std::uint32_t count = GENERATE(1, 7, 8, 3000);
+  PeSpec spec{.exports = {}};
+  for (std::uint32_t ordinal = 1; ordinal <= count; ++ordinal) spec.exports.push_back({"f" + std::to_string(ordinal)});
+  const ExportTable exports = read_sound(build_pe(spec)).exports;
+  for (std::uint32_t ordinal = 1; ordinal <= count; ++ordinal) {
+    REQUIRE(exports.find("f" + std::to_string(ordinal)).value_or(Export{}).ordinal == ordinal);
+  }
+  CHECK_FALSE(exports.find("f0"));
+}
+
 TEST_CASE("the export table names its DLL") {
   CHECK(read_sound(build_pe({.export_name = "Linked.dll"})).export_name == "Linked.dll");
   CHECK(read_sound(build_pe({.exports = {}})).export_name.empty());

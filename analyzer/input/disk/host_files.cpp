@@ -23,17 +23,30 @@ class FileSource : public ByteSource {
 class FolderStorage : public Storage {
  public:
   FolderStorage(std::string root, std::span<const File> files) : root_(std::move(root)) {
-    for (const File& file : files) files_.emplace_back(file.path, file.size);
+    files_.reserve(files.size());
+    for (const File& file : files) {
+      paths_ += file.path;
+      files_.push_back({paths_.size(), file.size});
+    }
+    paths_.shrink_to_fit();
   }
 
   [[nodiscard]] std::unique_ptr<ByteSource> open(FileId file) const override {
-    const auto& [path, size] = files_[file];
-    return open_file(platform::child_path(root_, path), size);
+    const std::size_t start = file == 0 ? 0 : files_[file - 1].path_end;
+    const auto& [end, size] = files_[file];
+    return open_file(platform::child_path(root_, paths_.substr(start, end - start)), size);
   }
 
  private:
+  struct Listed {
+    std::size_t path_end = 0;
+    std::uint64_t size = 0;
+  };
+
   std::string root_;
-  std::vector<std::pair<std::string, std::uint64_t>> files_;
+  /// One after another, since a string for each would take twice the memory.
+  std::string paths_;
+  std::vector<Listed> files_;
 };
 
 }  // namespace
