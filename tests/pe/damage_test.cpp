@@ -147,6 +147,14 @@ TEST_CASE("names and thunks that point outside the sections are named") {
   CHECK(damage_of(patched(file, array(exports + 36), 99, 2)) == "a name in the export table has no address");
 }
 
+TEST_CASE("a thunk at the very end of the address space does not wrap round to the headers") {
+  const std::string file = full_file();
+  const std::size_t thunk = data_offset(file, field_at(file, table_offset(file, 1)));
+  for (const std::uint64_t address : {~std::uint64_t{0}, ~std::uint64_t{1}}) {
+    CHECK_THAT(damage_of(patched(file, thunk, address, 8)), ContainsSubstring("import table lies outside"));
+  }
+}
+
 TEST_CASE("huge counts are refused with their limit") {
   const std::string file = full_file();
   CHECK(damage_of(patched(file, pe_file_header + 2, 0xFFFF, 2)) ==

@@ -76,7 +76,7 @@ class View : public LIEF::BinaryStream {
     constexpr std::string_view placeholder{"name\0", 5};
     if (out.size() == 1) {  // Only strings are read a byte at a time.
       out[0] = placeholder[letters_++ % placeholder.size()];
-    } else if (offset + out.size() <= headers_.size()) {
+    } else if (offset <= headers_.size() && out.size() <= headers_.size() - offset) {
       headers_.copy(out.data(), out.size(), offset);
     } else if (image_ == nullptr) {
       throw ReadError("the headers end too early");
