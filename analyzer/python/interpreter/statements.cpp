@@ -71,6 +71,10 @@ void run_definition(State& state, const syntax::Definition& definition) {
 }
 
 Flow run_return(State& state, syntax::Expressions values) {
+  if (!state.frame->is_function) {
+    state.world.recorder.diagnose(state.run.place, "'return' stands outside a function", true);
+    return Flow::next;
+  }
   const Value value = values.empty() ? Value::none() : evaluate_expression(state, values[0]);
   state.frame->result = either(state.frame->result, value);
   return Flow::leave_function;
@@ -208,7 +212,9 @@ void run_body(State& state, syntax::Block block, Unit* unit, Dict* globals, Dict
   const Override in_frame(state.frame, &frame);
   const Override context(state.context, state.context);
   const Override place(state.run.place, state.run.place);
-  run_block(state, block);
+  if (run_block(state, block) != Flow::next) {
+    state.world.recorder.diagnose(state.run.place, "'break' or 'continue' stands outside a loop", true);
+  }
 }
 
 }  // namespace dllscope::python

@@ -112,6 +112,15 @@ TEST_CASE("What cannot be read is a diagnostic, and the rest still runs") {
                                          "m.py: line 1: expected the end of the line, found a string"});
 }
 
+TEST_CASE("A jump with nothing to leave is a diagnostic") {
+  for (const std::string opening : {"if time.time():", "for b in time.time():", "class C:"}) {
+    const Outcome outcome = importing("import time\n" + opening + "\n  c = 1; return\nimport a");
+    CHECK(outcome.images() == Strings{"a.pyd"});
+    CHECK(outcome.diagnostics() == Strings{"m.py: line 3: 'return' stands outside a function"});
+  }
+  CHECK(importing("pass\nbreak").diagnostics() == Strings{"m.py: line 2: 'break' or 'continue' stands outside a loop"});
+}
+
 // In these, nothing is known of what `time` returns.
 
 TEST_CASE("An unknown condition makes an import likely near the module's top, and possible deeper") {
