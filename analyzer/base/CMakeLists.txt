@@ -1,2 +1,2 @@
-dllscope_component(base PUBLIC fmt::fmt)
+dllscope_component(base PUBLIC fmt::fmt TBB::tbb)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS DLLSCOPE_VERSION="${PROJECT_VERSION}")

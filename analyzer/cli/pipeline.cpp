@@ -6,14 +6,14 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/errors.hpp"
-#include "analyzer/cli/parallel.hpp"
+#include "analyzer/base/parallel.hpp"
 #include "analyzer/cli/progress.hpp"
 #include "analyzer/cli/run_statements.hpp"
 #include "analyzer/cli/statements.hpp"
 #include "analyzer/cli/target_options.hpp"
 #include "analyzer/cli/what_if.hpp"
 #include "analyzer/input/open.hpp"
-#include "analyzer/input/record_check.hpp"
+#include "analyzer/input/tree/record_check.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup_reader.hpp"
 #include "analyzer/python/survey.hpp"

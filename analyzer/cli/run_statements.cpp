@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "analyzer/cli/parallel.hpp"
+#include "analyzer/base/parallel.hpp"
 #include "analyzer/cli/statements.hpp"
 #include "analyzer/graph/chains.hpp"
 #include "analyzer/graph/retained.hpp"

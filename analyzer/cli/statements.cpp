@@ -8,7 +8,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/file_list.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/model/module_names.hpp"
 
 namespace dllscope::cli {

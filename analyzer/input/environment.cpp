@@ -7,7 +7,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/file_list.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/limits.hpp"
 
 namespace dllscope::input {

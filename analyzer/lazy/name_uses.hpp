@@ -8,7 +8,7 @@
 
 #include "analyzer/lazy/load_graph.hpp"
 #include "analyzer/lazy/module_uses.hpp"
-#include "analyzer/python/source_cache.hpp"
+#include "analyzer/python/sources/source_cache.hpp"
 
 namespace dllscope::lazy {
 

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "analyzer/input/largest_first.hpp"
+#include "analyzer/base/largest_first.hpp"
 #include "analyzer/pe/contents/contents.hpp"
 #include "analyzer/pe/file_kind.hpp"
 #include "analyzer/pe/table_budget.hpp"

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "analyzer/input/environment.hpp"
-#include "analyzer/input/record_check.hpp"
+#include "analyzer/input/tree/record_check.hpp"
 #include "analyzer/model/binary.hpp"
 
 namespace dllscope::pe {

@@ -1,10 +1,10 @@
 dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE libs::pcre2 TBB::tbb)
-dllscope_embed(python library_facts imports/library_facts.txt)
-dllscope_embed(python processor_features imports/processor_features.txt)
-dllscope_embed(python standard_modules imports/standard_modules.txt)
+dllscope_embed(python library_facts evaluator/imports/library_facts.txt)
+dllscope_embed(python processor_features evaluator/imports/processor_features.txt)
+dllscope_embed(python standard_modules evaluator/imports/standard_modules.txt)
 
 # The models of the standard library are compiled in as one text.
-file(GLOB_RECURSE models CONFIGURE_DEPENDS models/library/*.py)
+file(GLOB_RECURSE models CONFIGURE_DEPENDS evaluator/models/library/*.py)
 set(all_models ${CMAKE_CURRENT_BINARY_DIR}/library_models.txt)
 add_custom_command(OUTPUT ${all_models} COMMAND ${CMAKE_COMMAND} -E cat ${models} > ${all_models} DEPENDS ${models} VERBATIM)
 dllscope_embed(python library_models ${all_models})

@@ -7,16 +7,16 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/python/imports/failures.hpp"
-#include "analyzer/python/imports/importer.hpp"
-#include "analyzer/python/imports/module_search.hpp"
-#include "analyzer/python/imports/world.hpp"
-#include "analyzer/python/interpreter/attributes.hpp"
-#include "analyzer/python/interpreter/calls.hpp"
-#include "analyzer/python/interpreter/statements.hpp"
-#include "analyzer/python/models/library.hpp"
-#include "analyzer/python/read_ahead.hpp"
-#include "analyzer/python/source_cache.hpp"
+#include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/imports/importer.hpp"
+#include "analyzer/python/evaluator/imports/module_search.hpp"
+#include "analyzer/python/evaluator/imports/world.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/calls.hpp"
+#include "analyzer/python/evaluator/interpreter/statements.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
+#include "analyzer/python/sources/read_ahead.hpp"
+#include "analyzer/python/sources/source_cache.hpp"
 
 namespace dllscope::python {
 namespace {

@@ -3,7 +3,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "analyzer/base/errors.hpp"
-#include "analyzer/input/digest.hpp"
+#include "analyzer/input/tree/digest.hpp"
 #include "tests/input/describe.hpp"
 #include "tests/support/pe_builder.hpp"
 #include "tests/support/scratch_folder.hpp"

@@ -1,9 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "analyzer/input/decode_text.hpp"
-#include "analyzer/input/digest.hpp"
-#include "analyzer/input/file_list.hpp"
+#include "analyzer/base/decode_text.hpp"
+#include "analyzer/input/tree/digest.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/distribution.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/metadata/markers.hpp"

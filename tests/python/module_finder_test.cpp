@@ -1,4 +1,4 @@
-#include "analyzer/python/module_finder.hpp"
+#include "analyzer/python/sources/module_finder.hpp"
 
 #include <string>
 #include <vector>

@@ -10,7 +10,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/model/enum_names.hpp"
-#include "analyzer/python/source_cache.hpp"
+#include "analyzer/python/sources/source_cache.hpp"
 #include "tests/support/memory_environment.hpp"
 
 namespace dllscope::python {

@@ -8,7 +8,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/cli/gate/configuration.hpp"
-#include "analyzer/input/decode_text.hpp"
+#include "analyzer/base/decode_text.hpp"
 #include "analyzer/platform/files.hpp"
 #include "reports/json/snapshots.hpp"
 #include "rules/table.hpp"

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/file_list.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 
 namespace dllscope::input {

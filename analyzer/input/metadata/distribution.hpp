@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analyzer/input/metadata/record.hpp"
-#include "analyzer/input/part.hpp"
+#include "analyzer/input/tree/part.hpp"
 
 namespace dllscope::input {
 

@@ -4,8 +4,8 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/decode_text.hpp"
-#include "analyzer/input/file_list.hpp"
+#include "analyzer/base/decode_text.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "analyzer/input/part.hpp"
+#include "analyzer/input/tree/part.hpp"
 
 namespace dllscope::input {
 

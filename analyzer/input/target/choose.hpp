@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "analyzer/input/part.hpp"
+#include "analyzer/input/tree/part.hpp"
 
 namespace dllscope::input {
 

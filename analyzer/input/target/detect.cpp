@@ -10,7 +10,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/file_list.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/metadata/versions.hpp"
 #include "analyzer/input/number_at.hpp"

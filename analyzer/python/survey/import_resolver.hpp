@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "analyzer/base/text.hpp"
-#include "analyzer/python/module_finder.hpp"
+#include "analyzer/python/sources/module_finder.hpp"
 #include "analyzer/python/survey/written_imports.hpp"
 
 namespace dllscope::python {

@@ -5,7 +5,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/decode_text.hpp"
+#include "analyzer/base/decode_text.hpp"
 
 namespace dllscope::python {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "analyzer/base/errors.hpp"
-#include "analyzer/input/largest_first.hpp"
+#include "analyzer/base/largest_first.hpp"
 #include "analyzer/python/survey/binary_names.hpp"
 #include "analyzer/python/survey/import_resolver.hpp"
 #include "analyzer/python/survey/site_setup.hpp"

@@ -1,0 +1,153 @@
+#include "analyzer/input/formats/folder.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/input/tree/host_files.hpp"
+#include "analyzer/input/tree/walk.hpp"
+#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/metadata/installed.hpp"
+#include "analyzer/input/target/detect.hpp"
+#include "analyzer/platform/files.hpp"
+
+namespace dllscope::input {
+namespace {
+
+using platform::child_path;
+using platform::PathKind;
+
+bool has_child(const std::string& folder, std::string_view pattern) { return !children(folder, pattern).empty(); }
+
+/// Windows has Lib/site-packages. Installers that run on another system put lib/python3.12/site-packages.
+std::vector<std::string> site_folders_of(const std::string& prefix) {
+  std::vector<std::string> sites;
+  const auto look_in = [&](const std::string& folder) {
+    for (const platform::Entry& site : children(child_path(prefix, folder), "site-packages")) {
+      const std::string path = join_path(folder, site.name);
+      if (sites.empty() || !equal_ignoring_case(sites.front(), path)) sites.push_back(path);
+    }
+  };
+  const std::vector<platform::Entry> libraries = children(prefix, "lib");
+  for (const platform::Entry& library : libraries) look_in(library.name);
+  for (const platform::Entry& library : libraries) {
+    for (const platform::Entry& python : children(child_path(prefix, library.name), "python*")) {
+      if (!python.is_link) look_in(join_path(library.name, python.name));
+    }
+  }
+  return sites;
+}
+
+bool is_prefix(const std::string& folder) {
+  const std::vector<std::string> sites = site_folders_of(folder);
+  return (!sites.empty() && equal_ignoring_case(sites.front(), site_packages)) || has_child(folder, "pyvenv.cfg") ||
+         has_child(folder, "conda-meta") || (has_child(folder, "python.exe") && has_child(folder, "python??*.dll"));
+}
+
+std::optional<std::string> prefix_above(const std::string& site) {
+  // Either the folder or one above it may be a link, so both spellings are worth a look.
+  for (const std::string& path : {platform::absolute_path(site), platform::real_path(site)}) {
+    if (matches_wildcard("*/lib/site-packages", path)) return folder_above(folder_above(path));
+    if (!matches_wildcard("*/lib/python*/site-packages", path)) continue;
+    if (std::string prefix = folder_above(folder_above(folder_above(path))); is_prefix(prefix)) return prefix;
+  }
+  return std::nullopt;
+}
+
+/// conda's base environment also holds its download cache and all other environments.
+std::vector<std::string> skip_conda_folders(const std::string& prefix, std::vector<std::string>& notes) {
+  std::vector<std::string> skipped;
+  if (!has_child(prefix, "conda-meta")) return skipped;
+  for (const char* name : {"envs", "pkgs"}) {
+    if (!has_child(prefix, name)) continue;
+    skipped.emplace_back(name);
+    notes.push_back(fmt::format("Left out conda's {} folder, which is no part of this environment.", name));
+  }
+  return skipped;
+}
+
+/// For the two folders that users give in place of an environment: a package in one, and a project around one.
+void suggest_better_folder(Inventory& inventory) {
+  if (find_file(inventory, "__init__.py") != no_file) {
+    inventory.notes.push_back(
+        fmt::format("This folder is a package, and DLLs outside it will seem missing. To follow its imports, scan {}.",
+                    folder_above(inventory.name)));
+  }
+  const auto marks_venv = [](const File& file) { return file.path.ends_with("/pyvenv.cfg"); };
+  if (const auto marker = std::ranges::find_if(inventory.files, marks_venv); marker != inventory.files.end()) {
+    inventory.notes.push_back(fmt::format("{} is an environment. To follow its imports, scan that folder.",
+                                          child_path(inventory.name, std::string(parent_folder(marker->path)))));
+  }
+}
+
+Part describe(Inventory inventory, const std::string& root) {
+  Part part{.inventory = std::move(inventory), .root = platform::real_path(root)};
+  part.storage = folder_storage(root, part.inventory.files);
+  detect_installed_target(part, read_installed_distributions(part));
+  return part;
+}
+
+}  // namespace
+
+std::vector<std::string> files_of_wheel_folder(const std::string& path) {
+  const auto is_file = [](const platform::Entry& entry) { return entry.kind != PathKind::folder; };
+  if (std::ranges::none_of(children(path, "*.whl"), is_file)) return {};
+  if (is_prefix(path) || prefix_above(path) || has_child(path, "*.dist-info")) return {};
+  std::vector<std::string> files;
+  for (const platform::Entry& entry : children(path, "*")) {
+    if (is_file(entry) && !entry.name.starts_with('.')) files.push_back(child_path(path, entry.name));
+  }
+  return files;
+}
+
+std::string root_of_folder(const std::string& path) { return prefix_above(path).value_or(path); }
+
+Part read_folder(const std::string& path) {
+  const std::optional<std::string> above = prefix_above(path);
+  const std::string root = above.value_or(path);
+  Inventory inventory{.name = path, .kind = above || is_prefix(root) ? InputKind::prefix : InputKind::folder};
+  if (above) {
+    inventory.notes.push_back(fmt::format(
+        "Scanned the whole environment, {}, as packages also install DLLs beside site-packages, in Library/bin.",
+        root));
+  }
+  if (inventory.kind == InputKind::prefix) inventory.site_folders = site_folders_of(root);
+  if (inventory.site_folders.empty()) {
+    inventory.site_folders.emplace_back(inventory.kind == InputKind::prefix ? site_packages : "");
+  }
+  walk_folder(root, skip_conda_folders(root, inventory.notes), inventory);
+  if (inventory.kind == InputKind::folder) suggest_better_folder(inventory);
+  return describe(std::move(inventory), root);
+}
+
+Part read_binaries_beside(std::span<const std::string> paths) {
+  const std::string root = folder_above(paths.front());
+  Inventory inventory{
+      .name = paths.size() == 1 ? paths.front() : root, .kind = InputKind::binary, .site_folders = {""}};
+  for (const std::string& path : paths) {
+    try {
+      inventory.files.push_back({.path = std::string(file_name(path)), .size = platform::InputFile(path).size()});
+    } catch (const ReadError& error) {
+      inventory.diagnostics.push_back({.path = std::string(file_name(path)), .message = error.what()});
+    }
+  }
+  for (const char* pattern : {"*.dll", "*.pyd"}) {
+    for (const platform::Entry& entry : children(root, pattern)) {
+      if (entry.kind == PathKind::file)
+        inventory.files.push_back({.path = entry.name, .size = entry.size, .supporting = true});
+    }
+  }
+  sort_files(inventory.files);
+  if (root.find("/site-packages") != std::string::npos) {
+    inventory.notes.emplace_back(
+        "Only this folder was searched for DLLs. Scan the environment to resolve all imports.");
+  }
+  return describe(std::move(inventory), root);
+}
+
+}  // namespace dllscope::input

@@ -1,0 +1,220 @@
+#include "analyzer/input/formats/wheel.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "analyzer/input/archive/zip.hpp"
+#include "analyzer/input/tree/host_files.hpp"
+#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/limits.hpp"
+#include "analyzer/input/metadata/distribution.hpp"
+#include "analyzer/input/metadata/fields.hpp"
+
+namespace dllscope::input {
+namespace {
+
+/// Opens the archive anew for each member, so that any number of wheels can be held at once.
+class WheelStorage : public Storage {
+ public:
+  WheelStorage(WheelFile archive, std::vector<ZipMember> members)
+      : archive_(std::move(archive)), members_(std::move(members)) {}
+
+  [[nodiscard]] std::unique_ptr<ByteSource> open(FileId file) const override {
+    return open_zip_member(open_file(archive_.path, archive_.size), members_[file]);
+  }
+
+ private:
+  WheelFile archive_;
+  std::vector<ZipMember> members_;
+};
+
+/// Gathers members that cannot be used, so that a hostile archive gives a few lines and not a million.
+class Complaints {
+ public:
+  explicit Complaints(Inventory& inventory) : inventory_(&inventory) {}
+
+  void add(std::string_view member, std::string_view cause, bool incomplete = true) {
+    constexpr std::size_t most_named = 10;
+    constexpr std::size_t longest_name = 200;
+    const std::size_t count = ++(incomplete ? serious_ : slight_);
+    if (count > most_named + 1) return;
+    const std::string message = count > most_named
+                                    ? "further members have such faults"
+                                    : fmt::format("member {}: {}", member.substr(0, longest_name), cause);
+    inventory_->diagnostics.push_back({inventory_->name, message, incomplete});
+  }
+
+ private:
+  Inventory* inventory_;
+  std::size_t serious_ = 0;
+  std::size_t slight_ = 0;
+};
+
+/// Where pip puts a member. Throws ReadError for a name that it would refuse.
+std::string installed_path(std::string_view member) {
+  if (member.size() > limits::path_length) {
+    throw ReadError(fmt::format("its name is longer than the limit of {}", format_count(limits::path_length, "byte")));
+  }
+  const std::optional<std::string> path = normalize_path(member);
+  if (is_absolute(member) || !path || path->empty()) throw ReadError("its name leads out of the installation");
+  if (std::cmp_greater(std::ranges::count(*path, '/'), limits::path_depth)) {
+    throw ReadError(fmt::format("it lies deeper than the limit of {}", format_count(limits::path_depth, "folder")));
+  }
+  const std::string_view top = std::string_view(*path).substr(0, path->find('/'));
+  if (!top.ends_with(".data") || top.size() == path->size()) return join_path(site_packages, *path);
+  const std::string_view inner = path_below(*path, top);
+  const std::string_view scheme = inner.substr(0, inner.find('/'));
+  const std::string_view rest = path_below(inner, scheme);
+  if (rest.empty()) return join_path(site_packages, *path);
+  if (scheme == "purelib" || scheme == "platlib") return join_path(site_packages, rest);
+  if (scheme == "data") return std::string(rest);
+  if (scheme == "scripts") return join_path("Scripts", rest);
+  if (scheme == "headers") return fmt::format("Include/{}/{}", top.substr(0, top.find('-')), rest);
+  return join_path(site_packages, *path);
+}
+
+bool is_folder_entry(std::string_view name) { return name.ends_with('/') || name.ends_with('\\'); }
+
+/// The files are sorted, so a folder is new where a path parts from the one before it.
+void refuse_excess_folders(std::span<const File> files) {
+  std::size_t folders = 0;
+  std::uint64_t bytes = 0;
+  std::string_view previous;
+  for (const File& file : files) {
+    const std::string_view path = file.path;
+    const std::size_t shared = std::ranges::mismatch(path, previous).in1 - path.begin();
+    for (std::size_t end = path.find('/', shared); end != std::string_view::npos; end = path.find('/', end + 1)) {
+      ++folders;
+      bytes += end;
+    }
+    previous = path;
+  }
+  if (folders > limits::files) {
+    throw ReadError(fmt::format("holds more than the limit of {}", format_count(limits::files, "folder")));
+  }
+  if (bytes > limits::folder_paths) {
+    throw ReadError(fmt::format("the paths of its folders pass the limit of {}", format_size(limits::folder_paths)));
+  }
+}
+
+void refuse_excess_source(std::span<const File> files) {
+  std::uint64_t bytes = 0;
+  for (const File& file : files) {
+    // A larger file is refused by itself.
+    if (file.size <= limits::text_file && ends_with_ignoring_case(file.path, ".py")) bytes += file.size;
+  }
+  if (bytes > limits::python_source) {
+    throw ReadError(fmt::format("its Python source passes the limit of {}", format_size(limits::python_source)));
+  }
+}
+
+/// Returns the member of each file. Throws ReadError.
+std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventory& inventory) {
+  Complaints complaints(inventory);
+  std::vector<const ZipMember*> members;
+  // Of two members with one name, unpacking leaves the later.
+  for (const auto& [name, member] : std::views::reverse(entries)) {
+    if (is_folder_entry(name)) continue;
+    try {
+      inventory.files.push_back({.path = installed_path(name),
+                                 .size = member.size,
+                                 .distribution = 0,
+                                 .download_size = member.compressed_size,
+                                 .crc32 = member.crc32});
+      members.push_back(&member);
+      if (const std::string obstacle = member.obstacle(); !obstacle.empty()) complaints.add(name, obstacle);
+    } catch (const ReadError& error) {
+      complaints.add(name, error.what());
+    }
+  }
+  const auto on_clash = [&](const File& dropped, const File& kept, FileId) {
+    if (dropped.crc32 != kept.crc32) complaints.add(dropped.path, "a later member overwrites it on Windows", false);
+  };
+  std::vector<ZipMember> sorted;
+  for (const std::size_t origin : sort_files(inventory.files, on_clash)) sorted.push_back(*members[origin]);
+  refuse_excess_folders(inventory.files);
+  refuse_excess_source(inventory.files);
+  return sorted;
+}
+
+/// A wheel may carry the metadata of packages that it bundles, so the one with its own name is preferred.
+std::optional<std::string> own_dist_info(const Inventory& inventory, std::string_view name) {
+  std::vector<std::string> folders = metadata_folders(inventory, site_packages);
+  std::erase_if(folders, [](const std::string& folder) { return !ends_with_ignoring_case(folder, ".dist-info"); });
+  const auto own = std::ranges::find(folders, normalize_distribution_name(name), [](std::string_view folder) {
+    return normalize_distribution_name(file_name(folder).substr(0, file_name(folder).find('-')));
+  });
+  if (folders.empty()) return std::nullopt;
+  return own == folders.end() ? folders.front() : *own;
+}
+
+Distribution read_distribution(Part& part, const std::string& folder) {
+  Manifest manifest = read_description(part, folder);
+  manifest.for_each_row(read_metadata(part, join_path(folder, "RECORD"), manifest.diagnostics), [&](RecordRow row) {
+    try {
+      const std::string path = installed_path(row.path);
+      manifest.claim(part.inventory, path, std::move(row));
+    } catch (const ReadError&) {
+      return;  // No member can have that name.
+    }
+  });
+  for (Claim& claim : manifest.claims) part.inventory.files[claim.file].recorded_sha256 = std::move(claim.sha256);
+  for (const Diagnostic& diagnostic : manifest.diagnostics) {
+    part.inventory.diagnostics.push_back(
+        {part.inventory.name,
+         fmt::format("member {}: {}", path_below(diagnostic.path, site_packages), diagnostic.message)});
+  }
+  return std::move(manifest.distribution);
+}
+
+}  // namespace
+
+std::optional<Distribution> parse_wheel_name(std::string_view path) {
+  const std::string_view stem = file_name(path).substr(0, file_name(path).rfind('.'));
+  const std::vector<std::string_view> pieces = split(stem, '-');
+  if (pieces.size() != 5 && pieces.size() != 6) return std::nullopt;
+  const std::string_view tag = stem.substr(pieces[pieces.size() - 3].data() - stem.data());
+  // A browser's "... (1).whl" and a name such as "my-own-new-test-build.whl" have no tags.
+  const bool names_python = !tag.empty() && pieces[pieces.size() - 3].find_first_of("23") != std::string_view::npos;
+  if (!names_python || tag.find_first_of(" ()") != std::string_view::npos) return std::nullopt;
+  return Distribution{.name = std::string(pieces[0]), .version = std::string(pieces[1]), .tags = expand_tag(tag)};
+}
+
+Part read_wheel(const std::string& path) {
+  Part part{.inventory = {.name = std::string(file_name(path)),
+                          .kind = InputKind::wheels,
+                          .target = {.evidence = "wheel tags"},
+                          .site_folders = {std::string(site_packages)}}};
+  Inventory& inventory = part.inventory;
+  const std::optional<Distribution> named = parse_wheel_name(path);
+  Distribution distribution = named.value_or(Distribution{.name = inventory.name});
+  WheelFile wheel{.path = path};
+  try {
+    const std::unique_ptr<ByteSource> archive = open_file(path);
+    wheel.size = archive->size();
+    part.storage = std::make_shared<WheelStorage>(wheel, list_files(read_zip_directory(*archive), inventory));
+    if (const std::optional<std::string> folder = own_dist_info(inventory, distribution.name)) {
+      distribution = read_distribution(part, *folder);
+    } else {
+      inventory.diagnostics.push_back({inventory.name, "it has no dist-info folder, so pip would refuse it", false});
+    }
+  } catch (const ReadError& error) {
+    inventory.files.clear();
+    inventory.diagnostics.push_back({inventory.name, error.what()});
+  }
+  if (named) distribution.tags = named->tags;  // Installers go by the name.
+  distribution.wheel = wheel;
+  part.runs_on = Compatibility::of_tags(distribution.tags);
+  inventory.distributions.push_back(std::move(distribution));
+  return part;
+}
+
+}  // namespace dllscope::input

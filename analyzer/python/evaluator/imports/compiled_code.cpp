@@ -1,0 +1,98 @@
+#include "analyzer/python/evaluator/imports/compiled_code.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+
+#include "analyzer/base/table.hpp"
+#include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
+#include "analyzer/python/evaluator/interpreter/calls.hpp"
+#include "embedded/processor_features.hpp"
+
+namespace dllscope::python {
+namespace {
+
+/// The probable answer of a function that asks what the processor can do.
+Truth probe_processor(std::string_view function, const Arguments& arguments) {
+  static constexpr std::array<std::string_view, 4> questions{"*has*", "*have*", "*support*", "*available*"};
+  static const std::vector<TableRow> features = read_table(embedded::processor_features(), 2);
+  if (arguments.positional.size() > 1 || !matches_any(questions, function)) return Truth::unknown;
+  std::string_view subject = function;
+  for (const Value argument : arguments.positional) {
+    subject = argument.is(Kind::opaque) ? argument.opaque()->name : argument.is(Kind::text) ? argument.text() : "";
+  }
+  for (const TableRow& row : features) {
+    if (matches_any(words(row[1]), subject)) return doubted(truth_if(row[0] == "yes"));
+  }
+  return Truth::unknown;
+}
+
+/// The library that a function which we cannot look into probably loads, going by its name and its first argument.
+std::optional<std::string_view> library_loaded_by(State& state, std::string_view function, const Arguments& arguments) {
+  static constexpr std::array<std::string_view, 2> loaders{"*load*", "dlopen"};
+  if (arguments.positional.empty()) return std::nullopt;
+  Value path = arguments.positional.front();
+  if (!path.is(Kind::instance) && !names_library(path)) return std::nullopt;
+  if (!matches_any(loaders, function) || matches_wildcard("*download*", function)) return std::nullopt;
+  if (path.is(Kind::instance)) path = call_special(state, path, "__fspath__");
+  return names_library(path) ? std::optional(path.text()) : std::nullopt;
+}
+
+}  // namespace
+
+void commit_load(State& state, const Origin& origin, const loader::Attempt& attempt) {
+  World& world = state.world;
+  if (origin.certainty == Certainty::possible && state.context.certainty == Certainty::possible) {
+    world.pending.push_back({.origin = origin, .attempt = attempt});
+    return;
+  }
+  if (!attempt.mapped.empty()) state.note_effect();
+  state.spend(attempt.links.size());
+  world.recorder.add_links(origin, attempt.mapped, attempt.links);
+  world.recorder.add_links(origin, {}, world.process.commit(attempt));
+}
+
+std::optional<FileId> load_library(State& state, std::string_view name, std::uint32_t flags) {
+  World& world = state.world;
+  const Origin origin = current_origin(state, "OSError");
+  loader::Attempt attempt = world.process.attempt(name, flags);
+  const FileId image = attempt.links.front().resolution.file;
+  const SearchState folders = world.process.search_state();
+  state.spend(attempt.links.size() * (4 + folders.added_folders.size() + folders.path_folders.size()));
+  // A loop of loads is making progress.
+  if (!attempt.mapped.empty()) state.run.progress_step = state.steps;
+  if (origin.loop != 0 && std::ranges::count(world.edits.dropped_preloads, image) != 0) return no_file;
+  if (attempt.failure) {
+    record_refusal(state, origin, std::move(attempt), "OSError");
+    return std::nullopt;
+  }
+  commit_load(state, origin, attempt);
+  return image;
+}
+
+bool names_library(Value value) {
+  static constexpr std::array<std::string_view, 3> suffixes{".dll", ".pyd", ".so"};
+  return value.is(Kind::text) && std::ranges::any_of(suffixes, [&](std::string_view suffix) {
+           return ends_with_ignoring_case(value.text(), suffix);
+         });
+}
+
+Value call_compiled(State& state, const Opaque& function, const Arguments& arguments) {
+  if (function.image != no_file) {
+    state.world.recorder.add_native_call(function.image, function.name, state.run.place);
+    for (const Value argument : arguments.positional) {
+      if (Dict* filled = argument.dict()) filled->open = true;
+    }
+  }
+  if (const std::optional<std::string_view> library = library_loaded_by(state, function.name, arguments)) {
+    const Override context(state.context, lowered(state, Certainty::likely));
+    const std::uint32_t flags = loader::search::default_folders | loader::search::load_folder;
+    return Value::made_by(load_library(state, *library, flags).value_or(no_file));
+  }
+  const Truth answer = probe_processor(function.name, arguments);
+  return answer == Truth::unknown ? Value::made_by(function.image) : Value(answer);
+}
+
+}  // namespace dllscope::python

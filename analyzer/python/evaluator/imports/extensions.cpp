@@ -1,0 +1,142 @@
+#include "analyzer/python/evaluator/imports/extensions.hpp"
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/python/evaluator/imports/compiled_code.hpp"
+#include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/imports/import_statements.hpp"
+#include "analyzer/python/evaluator/imports/importer.hpp"
+#include "analyzer/python/evaluator/imports/library_facts.hpp"
+#include "analyzer/python/evaluator/imports/module_search.hpp"
+#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/interpreter/statements.hpp"
+#include "analyzer/python/sources/source_cache.hpp"
+
+namespace dllscope::python {
+namespace {
+
+using CompiledImports = std::span<const CompiledImport>;
+
+/// The module that compiled code means, or nothing. A name of unknown level is relative if it can be.
+std::string resolve_compiled_name(State& state, const CompiledImport& import, std::string_view package) {
+  if (import.level >= 0) return absolute_name(import.module, static_cast<std::size_t>(import.level), package);
+  const Instance* parent = state.world.modules->get(package).instance();
+  const SearchPath path = read_search_path(state, parent != nullptr ? parent->attributes->get("__path__") : Value{});
+  const bool is_relative =
+      import.module.empty() || state.world.finder.find(top_level_name(import.module), path.folders);
+  return is_relative ? absolute_name(import.module, 1, package) : import.module;
+}
+
+/// Compiled code often guards its imports, and we cannot see whether it does.
+void run_guarded(State& state, Certainty certainty, Callback<void()> action) {
+  const Override context(state.context, {.certainty = certainty});
+  catching(state, state.builtin_class("Exception"), [&] {
+    action();
+    return Value{};
+  });
+}
+
+void follow_compiled_import(State& state, const CompiledImport& import, const Dict& importer) {
+  const std::string name = resolve_compiled_name(state, import, package_of(importer));
+  if (name.empty() || name.front() == '.') return;
+  const bool is_seldom = contains(state, importer.get("__seldom_imports__"), Value::of_text(name)) == Truth::yes;
+  run_guarded(state, import.traced && !is_seldom ? Certainty::likely : Certainty::possible, [&] {
+    const Value module = import_module(state, name, Need::optional);
+    for (const std::string& member : import.names) {
+      if (module.bound()) import_member(state, module, name, std::string_view(member), Need::optional);
+    }
+  });
+}
+
+/// mypyc makes each module a stub, and puts the code of all into one shared module. Its name, or nothing.
+std::string mypyc_group(CompiledImports imports) {
+  const auto shared =
+      std::ranges::find_if(imports, [](const CompiledImport& import) { return import.module.ends_with("__mypyc"); });
+  return shared != imports.end() ? shared->module : std::string();
+}
+
+/// Since mypy 1.20 the modules of a group start each other directly, and so leave their stubs unloaded. The stubs of
+/// that time call `ensure_deps`.
+bool starts_group_directly(const World& world, FileId stub) {
+  try {
+    return world.environment.read(stub).find("__mypyc.ensure_deps") != std::string::npos;
+  } catch (const ReadError&) {
+    return false;
+  }
+}
+
+/// A module that was compiled from the .py file beside it imports what that file does.
+void run_source_beside(State& state, Instance& module, FileId extension) {
+  const World& world = state.world;
+  const File& compiled = world.inventory.files[extension];
+  const std::size_t stem = compiled.path.find('.', compiled.path.size() - file_name(compiled.path).size());
+  const FileId source = world.environment.find(compiled.path.substr(0, stem) + ".py");
+  if (source == no_file || world.inventory.files[source].distribution != compiled.distribution) return;
+  const syntax::Module* tree = hold_source(state, source).module.get();
+  // setuptools once wrote a loader of this kind beside every extension.
+  if (tree == nullptr || tree->text().starts_with("def __bootstrap__")) return;
+  run_guarded(state, Certainty::likely, [&] {
+    Unit* unit = state.heap.make(Unit{.evaluates_annotations = false});
+    run_body(state, tree->body().statements, unit, module.attributes, module.attributes);
+  });
+}
+
+/// Returns false if the extension does not load, and is not taken as loaded either.
+bool check_load(State& state, const Origin& origin, const loader::Attempt& attempt, std::string_view name,
+                FileId file) {
+  if (!attempt.failure) return true;
+  const std::uint32_t failure = record_refusal(state, origin, attempt, "ImportError: DLL load failed");
+  Instance* exception = exception_for(state, "ImportError", failure);
+  if (would_be_caught(state, "ImportError") || attempt.links.front().resolution.file != file) {
+    raise_exception(state, exception);
+    return false;
+  }
+  state.world.recorder.module_node(NodeKind::image, file, name);
+  report_uncaught(state, *exception);
+  return true;
+}
+
+CompiledImports imports_of(const World& world, FileId file, std::string_view name) {
+  return world.program.catalog().startup().imports(file, name.substr(name.rfind('.') + 1));
+}
+
+}  // namespace
+
+void load_extension(State& state, const Origin& origin, Instance& module, std::string_view name, FileId file) {
+  World& world = state.world;
+  module.attributes->open = true;
+  module.attributes->filled_by = file;
+  const auto group = world.mypyc_groups.find(origin.from);
+  if (group != world.mypyc_groups.end() && group->second == mypyc_group(imports_of(world, file, name))) {
+    const ModuleRun running(state, origin.from);
+    return run_source_beside(state, module, file);
+  }
+  const loader::Attempt attempt = world.process.attempt_extension(file);
+  if (!check_load(state, origin, attempt, name, file)) return;
+  const NodeId node = world.recorder.module_node(NodeKind::image, file, name);
+  world.module_nodes.insert_or_assign(std::string(name), node);
+  world.packages_with_extensions.emplace(top_level_name(name));
+
+  const ModuleRun running(state, node);
+  if (!attempt.failure) commit_load(state, origin, attempt);
+  apply_library_facts(state, module, name);
+  if (!world.initialised_extensions.insert(file).second) return;
+  const CompiledImports imports = imports_of(world, file, name);
+  for (const CompiledImport& import : imports) follow_compiled_import(state, import, *module.attributes);
+  for (const Value further : items_of(state, module.attributes->get("__further_imports__")).values) {
+    if (further.is(Kind::text))
+      follow_compiled_import(state, {.module = std::string(further.text())}, *module.attributes);
+  }
+  std::string own_group = mypyc_group(imports);
+  if (own_group.empty()) return;
+  if (starts_group_directly(world, file)) world.mypyc_groups.emplace(node, std::move(own_group));
+  run_source_beside(state, module, file);
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "analyzer/python/evaluator/imports/world.hpp"
+#include "analyzer/python/evaluator/interpreter/state.hpp"
+
+// A failure is recorded as caught. It becomes fatal when an exception that stems from it finds no handler.
+namespace dllscope::python {
+
+/// Raises ModuleNotFoundError. Returns if nothing takes it.
+void fail_import(State& state, const Origin& origin, std::string_view module);
+/// Records that Windows refuses a load, and returns the failure's position. `error` is what Python would raise.
+std::uint32_t record_refusal(State& state, const Origin& origin, loader::Attempt attempt, std::string_view error);
+/// The exception that stands for a recorded failure.
+Instance* exception_for(State& state, Name type, std::uint32_t failure);
+
+bool is_load_failure(const State& state, const Instance& exception);
+/// Whether we trust the exception enough to let it end the import of a module.
+bool can_end_module(const State& state, const Instance& exception);
+void report_uncaught(State& state, const Instance& exception);
+
+}  // namespace dllscope::python

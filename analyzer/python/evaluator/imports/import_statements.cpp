@@ -1,0 +1,241 @@
+#include "analyzer/python/evaluator/imports/import_statements.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "analyzer/python/evaluator/imports/module_search.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
+#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
+
+namespace dllscope::python {
+namespace {
+
+bool is_from_import(const syntax::Import& statement) { return statement.kind == syntax::StatementKind::import_from; }
+
+Name bound_name(const syntax::ImportedName& imported) {
+  return imported.alias.empty() ? Name(top_level_name(imported.name.text())) : imported.alias;
+}
+
+/// The module that the statement imports for one of its names.
+std::string module_name(const syntax::Import& statement, const syntax::ImportedName& imported, const Dict& globals) {
+  if (!is_from_import(statement)) return std::string(imported.name.text());
+  return absolute_name(statement.module, statement.level, package_of(globals));
+}
+
+void import_public_names(State& state, const Dict& source) {
+  Dict& target = *state.frame->locals;
+  state.spend_on_items(source.size() * 2);
+  state.for_each(source, [&](Value key, Value value) {
+    if (key.is(Kind::text) && !key.text().starts_with('_')) store(state, target, key.text(), value);
+  });
+  target.open = target.open || source.open;
+  if (source.filled_by != no_file) target.filled_by = source.filled_by;
+}
+
+void import_all(State& state, Value module, std::string_view name) {
+  if (!module.is(Kind::instance)) {
+    state.frame->locals->open = state.frame->locals->open || state.context.discard_before == 0;
+    return;
+  }
+  const Value listed = find_attribute(state, module, "__all__");
+  const Items members = items_of(state, listed);
+  if (members.open || !std::ranges::all_of(members.values, &Value::known)) {
+    import_public_names(state, *module.instance()->attributes);
+  }
+  for (const Value member : members.values) {
+    if (!member.is(Kind::text)) continue;
+    state.spend();
+    bind_name(state, *state.frame, member.text(),
+              import_member(state, module, name, member.text(), Need::optional).otherwise({}));
+  }
+}
+
+/// The value that `import` or `from` binds to one of its names.
+Value import_one(State& state, const syntax::Import& statement, const syntax::ImportedName& imported,
+                 const Dict& globals) {
+  const std::string name = module_name(statement, imported, globals);
+  const Value module = import_module(state, name);
+  if (is_from_import(statement)) return import_member(state, module, name, imported.name, Need::required);
+  return imported.alias.empty() ? state.world.modules->get(top_level_name(name)).otherwise({}) : module;
+}
+
+void run_from_import(State& state, const syntax::Import& statement) {
+  const std::string name = module_name(statement, {}, *state.frame->surroundings.globals);
+  const Value module = name.empty() ? raise_error(state, "ImportError") : import_module(state, name);
+  for (const syntax::ImportedName& imported : statement.names) {
+    if (name == "__future__" && imported.name == "annotations")
+      state.frame->surroundings.unit->evaluates_annotations = false;
+    if (imported.name == "*") {
+      import_all(state, module, name);
+    } else {
+      bind_name(state, *state.frame, bound_name(imported),
+                import_member(state, module, name, imported.name, Need::required));
+    }
+  }
+}
+
+/// The body of a model takes other models directly, so that it adds nothing to what scanned code imports.
+void run_model_import(State& state, const syntax::Import& statement) {
+  for (const syntax::ImportedName& imported : statement.names) {
+    const bool names_module = statement.module.empty();
+    Instance* module = model_module(state, names_module ? imported.name.text() : statement.module);
+    Value value = module == nullptr ? Value{} : Value(module);
+    if (!names_module) value = get_attribute(state, value, imported.name);
+    bind_name(state, *state.frame, bound_name(imported), value);
+  }
+}
+
+/// PEP 810: `lazy import`, or a module that `__lazy_modules__` lists.
+bool is_lazy(State& state, const syntax::Import& statement) {
+  const Frame& frame = *state.frame;
+  if (statement.names.empty() || statement.names.front().name == "*") return false;
+  if (statement.is_lazy) return true;
+  if (state.world.inventory.target.python < PythonVersion{3, 15} || frame.locals != frame.surroundings.globals)
+    return false;
+  const Value listed = frame.locals->get("__lazy_modules__");
+  return listed.bound() && state.guard == state.run.outer_guard &&
+         contains(state, listed, state.text(module_name(statement, statement.names.front(), *frame.locals))) ==
+             Truth::yes;
+}
+
+/// Whether a handler waits for the ImportError of a module that is asked for a name before it has bound it. Compiled
+/// code is taken to import more than it does, so its cycles prove nothing.
+bool is_caught_cycle(State& state, const Dict& names) {
+  const auto unfinished = state.world.unfinished_modules.find(&names);
+  if (unfinished == state.world.unfinished_modules.end()) return false;
+  for (const Guard* guard = state.guard; guard != nullptr && guard != unfinished->second; guard = guard->outer) {
+    if (guard->statement == nullptr) return false;
+  }
+  return would_be_caught(state, "ImportError", unfinished->second);
+}
+
+/// Looks as far as the first part of the name that is not loaded.
+bool is_absent(State& state, std::string_view name) {
+  Value path = Value::none();
+  for (std::size_t end = name.find('.');; end = name.find('.', end + 1)) {
+    const Value loaded = state.world.modules->get(name.substr(0, end));
+    if (!loaded.bound()) {
+      const Discovery discovery = discover_module(state, name.substr(0, end), path);
+      return !discovery.exists() && !discovery.is_unsure;
+    }
+    path = loaded.is(Kind::instance) ? loaded.instance()->attributes->get("__path__") : Value::unbound();
+    if (end == std::string_view::npos || !path.bound()) return false;
+  }
+}
+
+/// An import also binds each module to its parent. Marks the first attribute that will now be absent.
+void mark_submodule(State& state, std::string_view name, Value marker) {
+  for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
+    Instance* parent = state.world.modules->get(name.substr(0, dot)).instance();
+    if (parent == nullptr) return;
+    const std::string_view child = top_level_name(name.substr(dot + 1));
+    if (!parent->attributes->get(child).bound()) parent->attributes->set_item(state.text(child), marker);
+  }
+}
+
+}  // namespace
+
+void run_import(State& state, const syntax::Import& statement) {
+  Frame& frame = *state.frame;
+  if (frame.surroundings.unit->is_model && !frame.is_function) return run_model_import(state, statement);
+  const bool waits_for_use = is_lazy(state, statement);
+  if (is_from_import(statement) && !waits_for_use) return run_from_import(state, statement);
+  for (const syntax::ImportedName& imported : statement.names) {
+    const Value value =
+        waits_for_use ? Value(Kind::postponed,
+                              state.heap.make(Postponed{state.run.place, &statement, &imported, frame.surroundings}))
+                      : import_one(state, statement, imported, *frame.surroundings.globals);
+    bind_name(state, frame, bound_name(imported), value);
+  }
+}
+
+bool imports_absent_module(State& state, const syntax::Import& statement) {
+  if (!state.world.program.catalog().absent_requirements().empty() && state.world.inventory.kind != InputKind::prefix)
+    return false;
+  return std::ranges::any_of(
+      statement.names.first(is_from_import(statement) ? 1 : statement.names.size()), [&](const auto& imported) {
+        return is_absent(state, module_name(statement, imported, *state.frame->surroundings.globals));
+      });
+}
+
+void skip_import(State& state, const syntax::Import& statement, Value marker) {
+  for (const syntax::ImportedName& imported : statement.names) {
+    const std::string name = module_name(statement, imported, *state.frame->surroundings.globals);
+    mark_submodule(state, name, marker);
+    // `import a.b` binds `a`, which may well be there without it.
+    const bool binds_parent = !is_from_import(statement) && imported.alias.empty() && name != top_level_name(name);
+    const Value parent = binds_parent ? state.world.modules->get(top_level_name(name)) : Value::unbound();
+    if (imported.name == "*") {
+      state.world.recorder.add_deferred_use(state.run.place, "*", state.run.place);
+    } else {
+      bind_name(state, *state.frame, bound_name(imported), parent.otherwise(marker));
+    }
+  }
+}
+
+Value use_postponed(State& state, Postponed& postponed, Name name) {
+  if (postponed.statement == nullptr) {
+    if (state.context.discard_before == 0)
+      state.world.recorder.add_deferred_use(postponed.place, name.text(), state.run.place);
+    return {};
+  }
+  if (postponed.result.bound() || state.is_stack_low()) return postponed.result.otherwise({});
+  postponed.result = {};
+  const Value value = import_one(state, *postponed.statement, *postponed.imported, *postponed.surroundings.globals);
+  postponed.result = value.known() ? value : Value::unbound();
+  return value;
+}
+
+Value import_member(State& state, Value module, std::string_view module_name, Name member, Need need) {
+  const Instance* package = module.instance();
+  if (package == nullptr) {
+    std::deque<Pending>& pending = state.world.pending;
+    if (!pending.empty() && pending.back().module == module_name) pending.back().names.emplace_back(member.text());
+    return get_attribute(state, module, member);
+  }
+  const Dict& names = *package->attributes;
+  const Value own = names.get(member);
+  if (own.bound() && !own.is(Kind::postponed) && !is_module(state, own)) return own;
+  const std::string submodule = fmt::format("{}.{}", module_name, member.text());
+  if (names.is_foreign && has_model(submodule)) return import_module(state, submodule, need);
+  if (own.is(Kind::instance)) {
+    if (state.world.modules->get(std::string_view(submodule)).instance() == own.instance())
+      import_module(state, submodule);
+    return own;
+  }
+  // Python asks for the attribute first. Where we would only guess at one, a submodule is the better answer.
+  const bool has_hook = names.get("__getattr__").bound() || package->type != state.module_class;
+  Value value = has_hook && !own.bound() ? find_attribute(state, module, member) : Value::unbound();
+  if (value.bound() && value.known()) return value;
+  const bool is_loaded = state.world.modules->get(std::string_view(submodule)).bound();
+  // A proxy in `sys.modules` hands out the `__path__` of the package that it wraps.
+  const bool is_package =
+      names.get("__path__").bound() || (has_hook && find_attribute(state, module, "__path__").bound());
+  if (is_loaded || is_package) {
+    if (const Value imported = import_module(state, submodule, Need::optional); imported.bound()) return imported;
+  }
+  if (!value.bound())
+    value = own.bound() ? settle(state, own, member) : unseen_name(state, *package->attributes, member);
+  if (value.bound() || need == Need::optional) return value;
+  if (is_caught_cycle(state, names)) throw Raised{make_exception(state, "ImportError", "cannot import name")};
+  // With nothing else to give it, the name can only have been meant as a submodule.
+  const bool is_plainly_absent = state.run.node == statement_node && names.get("__path__").bound();
+  return is_plainly_absent ? import_module(state, submodule) : raise_error(state, "ImportError", "cannot import name");
+}
+
+std::string_view package_of(const Dict& globals) {
+  if (const Value package = globals.get("__package__"); package.is(Kind::text)) return package.text();
+  const Value name = globals.get("__name__");
+  if (!name.is(Kind::text)) return {};
+  const std::size_t dot = name.text().rfind('.');
+  return globals.get("__path__").bound() ? name.text() : name.text().substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,303 @@
+#include "analyzer/python/evaluator/imports/importer.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "analyzer/python/evaluator/imports/compiled_code.hpp"
+#include "analyzer/python/evaluator/imports/extensions.hpp"
+#include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/imports/import_statements.hpp"
+#include "analyzer/python/evaluator/imports/library_facts.hpp"
+#include "analyzer/python/evaluator/imports/module_search.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/statements.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
+#include "analyzer/python/sources/source_cache.hpp"
+
+namespace dllscope::python {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+/// The import of one dotted name.
+class Import {
+ public:
+  Import(State& state, Origin origin, Need need)
+      : state_(state), world_(state.world), origin_(std::move(origin)), need_(need) {}
+
+  Value run(std::string_view name) {
+    const Value loaded = world_.modules->get(name);
+    Value module = Value::none();
+    for (std::size_t end = name.find('.');; end = name.find('.', end + 1)) {
+      const std::string_view part = name.substr(0, end);
+      state_.spend(1 + (part.size() / 64));
+      if (!loaded.bound() || end == npos || world_.modules->get(part).bound()) module = import_part(part, module);
+      if (is_waiting_) world_.pending.push_back({origin_, std::string(name)});
+      if (end == npos || is_waiting_ || is_absent_) return module;
+    }
+  }
+
+ private:
+  Value import_part(std::string_view name, Value parent) {
+    const Value loaded = world_.modules->get(name);
+    if (loaded.is(Kind::none)) return absent(name, {});
+    // An entry that is unknown probably stands for the module of its name, if there is one.
+    if (loaded.bound() && !loaded.is(Kind::unknown)) {
+      link(name, loaded);
+      return loaded;
+    }
+    const bool is_top_level = name.find('.') == npos;
+    const Value path = is_top_level ? Value::none() : search_path_of(parent);
+    const Discovery discovery = discover_module(state_, name, path);
+    if (!discovery.exists())
+      return loaded.bound() || !parent.known() ? loaded.otherwise({}) : absent(name, parent, discovery.is_unsure);
+    is_waiting_ = (discovery.found || discovery.spec.bound()) && must_wait();
+    if (is_waiting_) return {};
+    name = state_.heap.text(name).text();
+    const Value module = load(name, discovery);
+    const Override lasting(state_.context, {});
+    set_attribute(state_, parent, name.substr(name.rfind('.') + 1), module);
+    return module;
+  }
+
+  Value search_path_of(Value parent) {
+    const Value path = parent.is(Kind::instance) ? find_attribute(state_, parent, "__path__") : Value{};
+    return path.otherwise(state_.heap.tuple({}));
+  }
+
+  [[nodiscard]] bool must_wait() const {
+    const Override margin(state_.stack_start, state_.stack_start + (limits::stack_bytes / 4));
+    return state_.context.certainty == Certainty::possible || state_.run.import_depth >= limits::import_depth ||
+           state_.is_stack_low();
+  }
+
+  void link(std::string_view name, Value module) {
+    auto node = world_.module_nodes.find(name);
+    // An alias in `sys.modules` leads to the module under its own name.
+    if (node == world_.module_nodes.end() && module.is(Kind::instance)) {
+      const Value own_name = module.instance()->attributes->get("__name__");
+      if (own_name.is(Kind::text)) node = world_.module_nodes.find(own_name.text());
+    }
+    if (node != world_.module_nodes.end()) world_.recorder.add_import(origin_, node->second);
+  }
+
+  Value load(std::string_view name, const Discovery& discovery) {
+    Value module;
+    try {
+      module = discovery.spec.bound() ? load_with_hook(discovery.spec) : load_found(name, discovery);
+    } catch (const Raised&) {
+      world_.modules->set(name, Value::unbound());
+      throw;
+    }
+    // A module may have put something else in its place.
+    if (const Value replacement = world_.modules->get(name); replacement.bound() && replacement.known()) {
+      module = replacement;
+    }
+    world_.modules->set(name, module);
+    return module;
+  }
+
+  Value load_with_hook(Value spec) {
+    const Override lasting(state_.context, {state_.context.certainty, state_.context.condition});
+    return call_method(state_, model_module(state_, "importlib.util"), "_load", {spec});
+  }
+
+  Value load_found(std::string_view name, const Discovery& discovery) {
+    Instance* model = discovery.is_standard ? model_module(state_, name) : nullptr;
+    if (!discovery.found) return model != nullptr ? model : foreign_module(name);
+    Instance* module = make_module(state_, Value::of_text(name));
+    describe(*module->attributes, name, discovery);
+    // The source of a modelled module runs only for what it imports.
+    if (model != nullptr) describe(*model->attributes, name, discovery);
+    world_.modules->set(name, model != nullptr ? model : module);
+    const FoundModule& found = *discovery.found;
+    if (found.kind == ModuleKind::extension) {
+      load_extension(state_, origin_, *module, name, found.file);
+    } else if (found.kind == ModuleKind::source) {
+      run_source(state_, origin_, *module->attributes, name, found.file);
+      apply_library_facts(state_, *module, name);
+    } else if (found.kind == ModuleKind::bytecode) {
+      module->attributes->open = true;
+      world_.recorder.diagnose({found.file}, "only its bytecode is there, so what it imports is unknown", true);
+    }
+    return module;
+  }
+
+  void describe(Dict& names, std::string_view name, const Discovery& discovery) {
+    const Value spec = make_spec(state_, name, discovery);
+    const Dict& facts = *spec.instance()->attributes;
+    const bool is_package = !discovery.found->folders.empty();
+    names.set("__spec__", spec);
+    names.set("__loader__", facts.get("loader"));
+    names.set("__file__", facts.get("origin"));
+    names.set("__package__",
+              Value::of_text(is_package ? name : name.substr(0, name.rfind('.') == npos ? 0 : name.rfind('.'))));
+    if (is_package) names.set("__path__", facts.get("submodule_search_locations"));
+  }
+
+  Instance* foreign_module(std::string_view name, FileId image = no_file) {
+    Instance* module = state_.heap.instance(state_.module_class);
+    module->attributes->set("__name__", state_.text(name));
+    module->attributes->open = true;
+    module->attributes->is_foreign = true;
+    module->attributes->filled_by = image;
+    return module;
+  }
+
+  /// Absent is not broken: a lone wheel lacks its requirements.
+  [[nodiscard]] bool may_be_unscanned(std::string_view name) const {
+    if (origin_.from == statement_node || name.find('.') != npos) return false;
+    if (is_installed_elsewhere(name)) return true;
+    const std::span<const std::string> absent = world_.program.catalog().absent_requirements();
+    // A module need not be named like its distribution. But one that is optional is probably not required.
+    if (!origin_.guarded) return !absent.empty() && !was_removed(name);
+    const std::string wanted = normalize_distribution_name(name);
+    return world_.inventory.kind != InputKind::prefix &&
+           std::ranges::any_of(absent, [&](const std::string& requirement) {
+             return requirement == wanted || requirement == "py" + wanted || requirement == "python-" + wanted ||
+                    requirement == wanted + "-python";
+           });
+  }
+
+  /// An editable install leaves its code in a folder that was not scanned.
+  [[nodiscard]] bool is_installed_elsewhere(std::string_view name) const {
+    const std::string pattern = fmt::format("__editable__.{}-*.pth", name);
+    return std::ranges::any_of(world_.inventory.site_folders, [&](const std::string& site) {
+      const std::span<const input::FolderEntry> entries = world_.environment.list(site);
+      state_.spend_on_items(entries.size());
+      return std::ranges::any_of(
+          entries, [&](const input::FolderEntry& entry) { return matches_wildcard(pattern, entry.name); });
+    });
+  }
+
+  [[nodiscard]] bool was_removed(std::string_view name, Value parent = {}) const {
+    if (world_.edits.removed.empty()) return false;
+    const Value path =
+        parent.is(Kind::instance) ? parent.instance()->attributes->get("__path__") : world_.sys->get("path");
+    return ModuleFinder(world_.environment)
+        .find(name.substr(name.rfind('.') + 1), read_search_path(state_, path).folders)
+        .has_value();
+  }
+
+  Value absent(std::string_view name, Value parent, bool is_unsure = false) {
+    const Dict* package = parent.is(Kind::instance) ? parent.instance()->attributes : nullptr;
+    // Compiled code registers submodules of its own.
+    const bool is_inside_unseen = package != nullptr && package->open && !package->get("__path__").bound();
+    if (need_ == Need::required && is_inside_unseen) return foreign_module(name, package->filled_by);
+    is_absent_ = true;
+    if (need_ == Need::optional) return Value::unbound();
+    if (may_be_unscanned(name)) {
+      world_.recorder.add_unscanned(name);
+      Instance* module = foreign_module(name);
+      world_.modules->set_item(state_.text(name), module);
+      is_absent_ = false;
+      return module;
+    }
+    is_unsure = is_unsure || world_.modules->open || world_.packages_with_extensions.contains(top_level_name(name));
+    if (is_unsure && !origin_.guarded && origin_.from != statement_node && !was_removed(name, parent)) {
+      const Override unguarded(state_.guard, nullptr);
+      origin_.certainty = Certainty::possible;
+      fail_import(state_, origin_, name);
+    } else {
+      fail_import(state_, origin_, name);
+    }
+    return {};
+  }
+
+  State& state_;
+  World& world_;
+  Origin origin_;
+  Need need_;
+  bool is_waiting_ = false;
+  bool is_absent_ = false;
+};
+
+}  // namespace
+
+Value import_module(State& state, std::string_view name, Need need) {
+  return Import(state, current_origin(state, "ModuleNotFoundError"), need).run(name);
+}
+
+void run_pending(State& state, const Pending& pending) {
+  const Override outside(state.guard, nullptr);
+  const ModuleRun running(state, pending.origin.from);
+  if (pending.attempt) return commit_load(state, pending.origin, *pending.attempt);
+  const auto import = [&](std::string_view name) { return Import(state, pending.origin, Need::optional).run(name); };
+  const Guard guard{.classes = pending.origin.guarded ? Value(state.builtin_class("Exception")) : Value::none()};
+  const Override guarded(state.guard, &guard);
+  try {
+    if (!import(pending.module).bound()) return;
+    for (const std::string& member : pending.names) import(fmt::format("{}.{}", pending.module, member));
+  } catch (const Raised&) {
+    return;
+  }
+}
+
+void run_common_pending(State& state, std::size_t first, std::size_t second) {
+  const std::deque<Pending>& queue = state.world.pending;
+  const auto subject_of = [](const Pending& pending) {
+    return pending.attempt ? pending.attempt->links.front().name : pending.module;
+  };
+  if (state.context.certainty == Certainty::possible || first == second || second == queue.size()) return;
+  const std::size_t end = queue.size();
+  state.spend(end - first);
+  StringSet asked_first;
+  for (std::size_t position = first; position < second; ++position) asked_first.insert(subject_of(queue[position]));
+  for (std::size_t position = second; position < end; ++position) {
+    if (asked_first.erase(subject_of(queue[position])) == 0) continue;
+    Pending common = queue[position];
+    common.origin.certainty = Certainty::likely;
+    run_pending(state, common);
+  }
+}
+
+Instance* make_module(State& state, Value name) {
+  Instance* module = state.heap.instance(state.module_class);
+  module->attributes->set("__name__", name);
+  module->attributes->set("__doc__", {});
+  module->attributes->set("__builtins__", state.builtins);
+  return module;
+}
+
+void run_source(State& state, const Origin& origin, Dict& names, std::string_view name, FileId file) {
+  World& world = state.world;
+  const NodeId node = world.recorder.module_node(NodeKind::module, file, name);
+  world.recorder.add_import(origin, node);
+  if (world.module_nodes.insert_or_assign(std::string(name), node).second) state.note_effect();
+  const Source& source = hold_source(state, file);
+  if (source.module == nullptr) {
+    names.open = true;
+    return world.recorder.diagnose({file}, source.read_error, true);
+  }
+  const syntax::Body& body = source.module->body();
+  world.recorder.report_syntax_errors(file, body);
+  names.open = names.open || !body.errors.empty();
+  Unit* unit = state.heap.make(Unit{file, false, world.inventory.target.python < PythonVersion{3, 14}});
+  const ModuleRun running(state, node);
+  world.unfinished_modules[&names] = state.guard;
+  run_body(state, body.statements, unit, &names, &names);
+  world.unfinished_modules.erase(&names);
+}
+
+ModuleRun::ModuleRun(State& state, NodeId node)
+    : state_(state),
+      run_(state.run),
+      context_(state.context, {}),
+      frame_(state.frame, nullptr),
+      handled_(state.handled, Value::unbound()) {
+  state.run = {
+      .node = node, .outer_guard = state.guard, .import_depth = run_.import_depth + 1, .progress_step = state.steps};
+  run_.progress_step -= state.steps;
+}
+
+ModuleRun::~ModuleRun() {
+  // The steps of the module do not count against the statement that imports it.
+  run_.progress_step += state_.steps;
+  state_.run = run_;
+}
+
+}  // namespace dllscope::python

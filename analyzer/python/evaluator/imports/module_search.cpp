@@ -1,0 +1,144 @@
+#include "analyzer/python/evaluator/imports/module_search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/table.hpp"
+#include "analyzer/python/evaluator/imports/world.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/calls.hpp"
+#include "analyzer/python/evaluator/interpreter/formatting.hpp"
+#include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
+#include "embedded/standard_modules.hpp"
+
+namespace dllscope::python {
+namespace {
+
+bool is_standard_module(std::string_view name, PythonVersion version) {
+  static const StringMap<std::pair<int, int>> lifetimes = [] {
+    StringMap<std::pair<int, int>> table;
+    for (const TableRow& row : read_table(embedded::standard_modules(), 3)) {
+      const std::pair lifetime{std::stoi(std::string(row[0])), std::stoi(std::string(row[1]))};
+      for (const std::string_view module : words(row[2])) table.emplace(module, lifetime);
+    }
+    return table;
+  }();
+  const auto found = lifetimes.find(name);
+  return found != lifetimes.end() && version.minor >= found->second.first && version.minor <= found->second.second;
+}
+
+/// The standard library's packages that gained a module which packages test for.
+bool is_too_new(std::string_view name, PythonVersion version) {
+  return (name == "importlib.metadata" && version.minor < 8) ||
+         (name == "importlib.resources.abc" && version.minor < 11);
+}
+
+Class* machinery_class(State& state, Name name) {
+  return model_module(state, "importlib.machinery")->attributes->get(name).type();
+}
+
+/// None if the finder does not know the module.
+Value ask_finder(State& state, Value finder, std::string_view name, Value path) {
+  if (const Value find_spec = find_attribute(state, finder, "find_spec"); find_spec.bound()) {
+    return call(state, find_spec, {state.text(name), path, Value::none()});
+  }
+  if (state.world.inventory.target.python >= PythonVersion{3, 12}) return Value::none();
+  const Value loader = call_method(state, finder, "find_module", {state.text(name), path});
+  return loader.is(Kind::instance) ? call(state, machinery_class(state, "ModuleSpec"), {state.text(name), loader})
+                                   : loader;
+}
+
+}  // namespace
+
+SearchPath read_search_path(State& state, Value path) {
+  const Items entries = items_of(state, path);
+  SearchPath result{.has_unknown_entries = entries.open};
+  state.spend(entries.values.size());
+  for (const Value entry : entries.values) {
+    const std::optional<std::string> text = to_text(state, entry);
+    std::optional<std::string> folder = text ? to_environment_path(*text) : std::nullopt;
+    if (folder) result.folders.push_back(std::move(*folder));
+    result.has_unknown_entries = result.has_unknown_entries || !text;
+  }
+  return result;
+}
+
+Discovery discover_on_path(State& state, std::string_view name, Value path) {
+  const World& world = state.world;
+  const PythonVersion version = world.inventory.target.python;
+  const std::string_view last_part = name.substr(name.rfind('.') + 1);
+  const bool is_top_level = path.is(Kind::none);
+  if (is_top_level && is_standard_module(last_part, version)) {
+    return {.found = world.finder.find(last_part, world.library_folders), .is_standard = true};
+  }
+  const SearchPath search = read_search_path(state, is_top_level ? world.sys->get("path") : path);
+  Discovery discovery{.found = world.finder.find(last_part, search.folders), .is_unsure = search.has_unknown_entries};
+  if (!is_top_level && is_standard_module(top_level_name(name), version) && !is_too_new(name, version)) {
+    // setuptools puts its own package in the place of distutils.
+    discovery.is_standard = search.folders.empty() || has_model(name);
+  }
+  return discovery;
+}
+
+Discovery discover_module(State& state, std::string_view name, Value path) {
+  const Class* own_finder = machinery_class(state, "_OwnFinder");
+  const Class* path_finder = machinery_class(state, "PathFinder");
+  const Items finders = items_of(state, state.world.sys->get("meta_path"));
+  bool is_unsure = finders.open;
+  for (const Value finder : finders.values) {
+    if (finder.type() == path_finder) {
+      Discovery discovery = discover_on_path(state, name, path);
+      if (discovery.exists()) return discovery;
+      is_unsure = is_unsure || discovery.is_unsure;
+    } else if (!finder.is(Kind::type) || !finder.type()->derives_from(own_finder)) {
+      const Value spec = ask_finder(state, finder, name, path);
+      if (spec.is(Kind::instance)) return {.spec = spec};
+      is_unsure = is_unsure || !spec.known();
+    }
+  }
+  if (finders.values.empty()) return discover_on_path(state, name, path);
+  return {.is_unsure = is_unsure};
+}
+
+Value make_spec(State& state, std::string_view name, const Discovery& discovery) {
+  if (discovery.spec.bound() || !discovery.exists()) return discovery.spec.otherwise(Value::none());
+  const Value module_name = state.text(name);
+  const std::optional<FoundModule>& found = discovery.found;
+  Value origin = found ? Value::none() : Value{};
+  Value loader = origin;
+  if (found && found->file != no_file) {
+    origin = state.text(to_windows_path(state.world.inventory.files[found->file].path));
+    const bool is_extension = found->kind == ModuleKind::extension;
+    loader = state.heap.instance(machinery_class(state, is_extension ? "ExtensionFileLoader" : "SourceFileLoader"));
+    loader.instance()->attributes->set("name", module_name);
+    loader.instance()->attributes->set("path", origin);
+  }
+  Value locations = Value::none();
+  if (found && !found->folders.empty()) {
+    locations = state.heap.sequence(Kind::list);
+    for (const std::string& folder : found->folders)
+      locations.sequence()->items.push_back(state.text(to_windows_path(folder)));
+  }
+  Instance* spec = state.heap.instance(machinery_class(state, "ModuleSpec"));
+  spec->attributes->set("name", module_name);
+  spec->attributes->set("loader", loader);
+  spec->attributes->set("origin", origin);
+  spec->attributes->set("submodule_search_locations", locations);
+  return spec;
+}
+
+std::string_view top_level_name(std::string_view module) { return module.substr(0, module.find('.')); }
+
+std::string absolute_name(std::string_view name, std::size_t level, std::string_view package) {
+  if (level == 0) return std::string(name);
+  for (; level > 1 && !package.empty(); --level) {
+    const std::size_t dot = package.rfind('.');
+    package = package.substr(0, dot == std::string_view::npos ? 0 : dot);
+  }
+  if (package.empty() || name.empty()) return std::string(package);
+  return std::string(package).append(".").append(name);
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,179 @@
+#include "analyzer/python/evaluator/imports/recorder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/paths.hpp"
+
+namespace dllscope::python {
+namespace {
+
+Edge edge_from(const Origin& origin, NodeId to, EdgeKind kind) {
+  return {origin.from, to, kind, origin.certainty, origin.reason, origin.where, origin.called_from, origin.guarded};
+}
+
+}  // namespace
+
+Recorder::Recorder(const Inventory& inventory, std::string statement) : inventory_(&inventory) {
+  load_.nodes.push_back({.kind = NodeKind::statement, .name = statement});
+  load_.statement = std::move(statement);
+}
+
+NodeId Recorder::module_node(NodeKind kind, FileId file, std::string_view name) {
+  const auto [entry, is_new] = file_nodes_.try_emplace(file, static_cast<NodeId>(load_.nodes.size()));
+  if (is_new) {
+    load_.nodes.push_back({.kind = kind, .name = std::string(name), .file = file});
+    if (kind == NodeKind::image) load_.images.push_back({.file = file, .node = entry->second});
+  }
+  return entry->second;
+}
+
+NodeId Recorder::image_node(FileId file) {
+  return module_node(NodeKind::image, file, file_name(inventory_->files[file].path));
+}
+
+NodeId Recorder::target_node(const Link& link) {
+  if (link.resolution.file != no_file) return image_node(link.resolution.file);
+  const std::string_view name = file_name(link.name);
+  const auto [entry, is_new] = outside_nodes_.try_emplace(fold_case(name), static_cast<NodeId>(load_.nodes.size()));
+  if (is_new) load_.nodes.push_back({.kind = NodeKind::outside, .name = std::string(name)});
+  return entry->second;
+}
+
+std::size_t Recorder::SameStep::operator()(std::size_t position) const {
+  const Edge& edge = load->edges[position];
+  std::size_t hash = 0;
+  for (const std::uint32_t part : {edge.from, edge.to, edge.where.line, edge.called_from.line})
+    hash = (hash * 1'000'003) + part;
+  return hash;
+}
+
+bool Recorder::SameStep::operator()(std::size_t first, std::size_t second) const {
+  const auto step = [](const Edge& edge) {
+    return std::tie(edge.from, edge.to, edge.kind, edge.where, edge.called_from);
+  };
+  return step(load->edges[first]) == step(load->edges[second]);
+}
+
+std::size_t Recorder::add_edge(Edge edge) {
+  std::vector<Edge>& edges = load_.edges;
+  edges.push_back(std::move(edge));
+  const auto [position, is_new] = steps_.insert(edges.size() - 1);
+  if (is_new) return *position;
+  if (edges.back().certainty < edges[*position].certainty) edges[*position] = std::move(edges.back());
+  edges.pop_back();
+  return *position;
+}
+
+void Recorder::add_import(const Origin& origin, NodeId module) {
+  if (module != origin.from) add_edge(edge_from(origin, module, EdgeKind::python_import));
+}
+
+void Recorder::add_links(const Origin& origin, std::span<const FileId> mapped, std::span<const Link> links) {
+  for (const FileId image : mapped) image_node(image);
+  for (const Link& link : links) {
+    if (link.kind == EdgeKind::delay_import) continue;
+    const bool is_call = link.importer == no_file;
+    const Origin source = is_call ? origin : Origin{image_node(link.importer), {}, {}, link.certainty, link.reason};
+    Edge edge = edge_from(source, target_node(link), link.kind);
+    edge.resolution = link.resolution;
+    edge.missing_symbols = link.missing_symbols;
+    const std::size_t position = add_edge(std::move(edge));
+    if (is_call && link.kind == EdgeKind::ctypes && origin.loop != 0 && link.resolution.file != no_file) {
+      loads_by_loop_[origin.loop].insert(position);
+    }
+  }
+}
+
+std::uint32_t Recorder::add_failure(ImportFailure failure) {
+  const auto [entry, is_new] =
+      failure_positions_.try_emplace({failure.from, failure.where, failure.certainty, failure.message},
+                                     static_cast<std::uint32_t>(load_.failures.size()));
+  if (is_new) load_.failures.push_back(std::move(failure));
+  return entry->second;
+}
+
+void Recorder::add_unscanned(std::string_view module) {
+  if (!has_ended_) load_.unscanned_modules.emplace_back(module);
+}
+
+void Recorder::add_native_call(FileId image, std::string_view function, Place where) {
+  if (!has_ended_ && calls_seen_.emplace(image, function).second) {
+    load_.native_calls.push_back({image, std::string(function), where});
+  }
+}
+
+void Recorder::add_deferred_use(Place deferred, std::string_view name, Place where) {
+  if (!has_ended_ && uses_seen_.emplace(deferred, name, where).second) {
+    load_.deferred_uses.push_back({deferred, std::string(name), where});
+  }
+}
+
+void Recorder::diagnose(Place place, std::string_view message, bool incomplete) {
+  if (has_ended_) return;
+  const bool has_file = place.file != no_file;
+  diagnostics_.insert({has_file ? inventory_->files[place.file].path : load_.statement,
+                       place.line != 0 ? fmt::format("line {}: {}", place.line, message) : std::string(message),
+                       incomplete});
+}
+
+void Recorder::report_syntax_errors(FileId file, const syntax::Body& body) {
+  if (file == no_file) return;
+  for (const syntax::SyntaxError& error : body.errors) diagnose({file, error.line}, error.message, true);
+}
+
+void Recorder::end_statement(SearchState search, std::vector<Link> first_use) {
+  load_.search = std::move(search);
+  load_.first_use = std::move(first_use);
+  has_ended_ = true;
+}
+
+/// A loop that tries several places for one library, and then calls it, preloads nothing.
+void Recorder::mark_preloads() {
+  for (const auto& [loop, positions] : loads_by_loop_) {
+    const FileId first = load_.edges[*positions.begin()].resolution.file;
+    const auto call = calls_seen_.lower_bound({first, {}});
+    const bool is_called = call != calls_seen_.end() && call->first == first;
+    if (positions.size() == 1 && (is_called || !listed_.contains(first))) continue;
+    for (const std::size_t position : positions) load_.edges[position].preload = true;
+  }
+}
+
+/// Each node gets the certainty of its best chain: the search takes in one worse grade of edge at a time.
+void Recorder::grade_nodes() {
+  std::vector<std::vector<const Edge*>> outgoing(load_.nodes.size());
+  for (const Edge& edge : load_.edges) outgoing[edge.from].push_back(&edge);
+  std::vector<bool> is_reached(load_.nodes.size());
+  std::vector<NodeId> reached{statement_node};
+  is_reached[statement_node] = true;
+  for (const Certainty grade : {Certainty::certain, Certainty::likely, Certainty::possible}) {
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      for (const Edge* edge : outgoing[reached[next]]) {
+        if (edge->certainty > grade || is_reached[edge->to]) continue;
+        is_reached[edge->to] = true;
+        load_.nodes[edge->to].certainty = grade;
+        reached.push_back(edge->to);
+      }
+    }
+  }
+}
+
+Load Recorder::finish() && {
+  mark_preloads();
+  grade_nodes();
+  for (Image& image : load_.images) {
+    image.certainty = load_.nodes[image.node].certainty;
+    if (image.certainty != Certainty::possible) load_.size += inventory_->files[image.file].size;
+  }
+  for (ImportFailure& failure : load_.failures) {
+    failure.certainty = std::max(failure.certainty, load_.nodes[failure.from].certainty);
+  }
+  std::ranges::sort(load_.unscanned_modules);
+  load_.unscanned_modules.erase(std::ranges::unique(load_.unscanned_modules).begin(), load_.unscanned_modules.end());
+  load_.diagnostics.assign(diagnostics_.begin(), diagnostics_.end());
+  return std::move(load_);
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "analyzer/loader/process.hpp"
+#include "analyzer/python/evaluate.hpp"
+#include "analyzer/python/evaluator/imports/recorder.hpp"
+#include "analyzer/python/evaluator/interpreter/state.hpp"
+#include "analyzer/python/sources/module_finder.hpp"
+#include "analyzer/python/syntax/module.hpp"
+
+namespace dllscope::python {
+
+class CompiledPattern;
+struct Source;
+
+/// An import or a load that waits until the statement has ended. One that is merely possible would otherwise leave
+/// its traces in what follows.
+struct Pending {
+  Origin origin;
+  std::string module;
+  /// Of a `from` import.
+  std::vector<std::string> names;
+  /// Set for a load.
+  std::optional<loader::Attempt> attempt;
+};
+
+/// A load that Windows refused.
+struct RefusedLoad {
+  Origin origin;
+  loader::Attempt attempt;
+};
+
+/// All that lies around the Python code of one evaluation: the files, the process, and the import system.
+struct World {
+  World(const Program& scanned, const Statement& statement, const Edits& changes);
+
+  const Program& program;
+  const input::Environment& environment;
+  const Inventory& inventory;
+  const Edits& edits;
+  ModuleFinder finder;
+  loader::Process process;
+  Recorder recorder;
+
+  /// `sys.modules`, and the namespace of `sys`.
+  Dict* modules = nullptr;
+  Dict* sys = nullptr;
+  StringMap<Instance*> models;
+  /// The node that last ran under each module name.
+  StringMap<NodeId> module_nodes;
+  /// The environment paths of the standard library's folders, if it was scanned.
+  std::vector<std::string> library_folders;
+  /// Top-level packages that have loaded an extension, whose code may register further modules.
+  StringSet packages_with_extensions;
+  std::set<FileId> initialised_extensions;
+  /// The namespaces of the modules whose bodies are running, with the guards that were there when each started.
+  std::map<const Dict*, const Guard*> unfinished_modules;
+  /// For modules that mypyc compiled to call each other directly: the shared module that holds their code.
+  std::map<NodeId, std::string> mypyc_groups;
+  std::deque<Pending> pending;
+
+  /// By the position of their failures.
+  std::map<std::uint32_t, RefusedLoad> refused_loads;
+  /// What GetLastError would be about.
+  std::uint32_t last_failure = Instance::no_failure;
+
+  /// The sources that were run. Values point into them.
+  std::unordered_map<FileId, std::shared_ptr<const Source>> sources;
+  /// The texts that `exec` and `eval` were given.
+  std::vector<std::unique_ptr<const syntax::Module>> texts;
+  StringMap<std::shared_ptr<const CompiledPattern>> patterns;
+
+  /// The file at a Windows path. `no_file` if there is none, or if an edit removes it.
+  [[nodiscard]] FileId file_at(std::string_view windows_path) const;
+  [[nodiscard]] bool is_removed(FileId file) const;
+};
+
+/// The parsed file, for as long as the evaluation lasts. Throws OutOfBudget.
+const Source& hold_source(State& state, FileId file);
+
+/// Describes an import or a load that happens now. `error` is what its failure would raise.
+Origin current_origin(State& state, Name error);
+
+}  // namespace dllscope::python

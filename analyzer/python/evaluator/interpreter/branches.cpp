@@ -1,0 +1,187 @@
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "analyzer/python/evaluator/imports/importer.hpp"
+
+namespace dllscope::python {
+namespace {
+
+/// What an arm did. Its changes are still in the journal.
+struct Outcome {
+  /// Empty if it raised, and so is taken not to run.
+  std::optional<Flow> flow;
+  Flow possible_jump = Flow::next;
+};
+
+void write(State& state, const Change& change) {
+  Dict& dict = *change.dict;
+  state.check_records(state.journal.size());
+  const Value value = change.value.doubted(dict.serial < state.context.doubt_before);
+  const Value old = dict.set_hashed(change.key, change.hash, value);
+  if (dict.serial < state.context.journal_before) state.journal.push_back({&dict, change.key, change.hash, old});
+}
+
+Value current_value(const Change& change) { return change.dict->get_item(change.key); }
+
+/// Undoes the journal from `mark` on, and returns the values that it had led to.
+std::vector<Change> undo(State& state, std::size_t mark) {
+  std::vector<Change> changes(state.journal.begin() + static_cast<std::ptrdiff_t>(mark), state.journal.end());
+  state.spend_on_items(changes.size() * 4);
+  for (Change& change : changes) change.value = current_value(change);
+  for (; state.journal.size() > mark; state.journal.pop_back()) {
+    const Change& change = state.journal.back();
+    change.dict->set_hashed(change.key, change.hash, change.value);
+  }
+  return changes;
+}
+
+Outcome try_arm(State& state, const Arm& arm, Certainty certainty, bool discard) {
+  Context context = lowered(state, certainty);
+  context.journal_before = state.heap.next_serial();
+  context.doubt_before = state.context.doubt_before;
+  if (discard) context.discard_before = context.journal_before;
+  const Guard barrier{.outer = state.guard};
+  const Override in_arm(state.context, context);
+  const Override guarded(state.guard, &barrier);
+  const Override place(state.run.place, state.run.place);
+  const Override jump(state.frame->possible_jump, Flow::next);
+  try {
+    const Flow flow = arm.run();
+    return {flow, state.frame->possible_jump};
+  } catch (const Raised&) {
+    return {};
+  }
+}
+
+/// The farthest that an arm may have jumped.
+Flow reach(const Outcome& outcome) { return std::max(outcome.flow.value_or(Flow::next), outcome.possible_jump); }
+
+void note_possible_jump(State& state, Flow jump, Flow taken) {
+  if (jump > taken) state.frame->possible_jump = std::max(state.frame->possible_jump, jump);
+  account_for_jumps(state);
+}
+
+Flow run_expected(State& state, const Arm& expected, const Arm& other) {
+  Frame& frame = *state.frame;
+  if (state.context.certainty != Certainty::possible) {
+    const Override result(frame.result, frame.result);
+    const std::size_t mark = state.journal.size();
+    const Outcome outcome = try_arm(state, other, Certainty::possible, true);
+    for (Change& change : undo(state, mark)) {
+      change.value = current_value(change).doubted();
+      write(state, change);
+    }
+    if (reach(outcome) != Flow::next) state.context = lowered(state, Certainty::likely);
+  }
+  Flow flow = Flow::next;
+  {
+    const Override in_arm(state.context, lowered(state, Certainty::likely));
+    flow = expected.run();
+  }
+  if (flow == Flow::leave_function) frame.result = frame.result.doubted();
+  account_for_jumps(state);
+  return flow;
+}
+
+/// An arm that returns takes its local variables with it.
+void drop_dead_changes(const State& state, const Outcome& outcome, std::vector<Change>& changes) {
+  if (!outcome.flow) changes.clear();
+  if (outcome.flow != Flow::leave_function) return;
+  std::erase_if(changes, [&](const Change& change) {
+    return change.dict == state.frame->locals && !state.frame->surroundings.scope->captured;
+  });
+}
+
+Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
+  // What a module does under one condition it mostly does. Functions are full of paths that are seldom taken.
+  const bool is_outermost = state.run.call_depth == 0 && state.context.journal_before == 0;
+  const Certainty certainty = is_outermost ? Certainty::likely : Certainty::possible;
+  const std::size_t mark = state.journal.size();
+  const std::size_t first_pending = state.world.pending.size();
+  const Outcome first = try_arm(state, first_arm, certainty, false);
+  std::vector<Change> first_changes = undo(state, mark);
+  drop_dead_changes(state, first, first_changes);
+
+  const std::size_t second_pending = state.world.pending.size();
+  const Outcome second = try_arm(state, second_arm, certainty, false);
+  // Where one arm goes on alone, its values stand.
+  const auto survives = [](const Outcome& one, const Outcome& other) {
+    return one.flow && (one.flow != Flow::leave_function || other.flow == Flow::leave_function);
+  };
+  if (survives(second, first)) {
+    for (Change& change : first_changes) change.value = either(change.value, current_value(change));
+  }
+  std::vector<Change> second_changes = undo(state, mark);
+  drop_dead_changes(state, second, second_changes);
+  if (survives(first, second)) {
+    for (Change& change : second_changes) change.value = either(current_value(change), change.value);
+  }
+  for (const Change& change : second_changes) write(state, change);
+  for (const Change& change : first_changes) write(state, change);
+  run_common_pending(state, first_pending, second_pending);
+
+  const Flow flow = first.flow && second.flow ? std::min(*first.flow, *second.flow)
+                                              : first.flow.value_or(second.flow.value_or(Flow::next));
+  note_possible_jump(state, std::max(reach(first), reach(second)), flow);
+  return flow;
+}
+
+}  // namespace
+
+Flow branch(State& state, Truth condition, const Arm& if_true, const Arm& if_false) {
+  switch (condition) {
+    case Truth::yes:
+      return if_true.run();
+    case Truth::no:
+      return if_false.run();
+    case Truth::probably:
+      return run_expected(state, if_true, if_false);
+    case Truth::probably_not:
+      return run_expected(state, if_false, if_true);
+    case Truth::unknown:
+      break;
+  }
+  // Of two builds of a module, such as one for a newer processor and its fallback, the first is counted. What
+  // follows must agree with that choice.
+  const bool must_choose = if_true.imports && (if_false.imports || state.run.call_depth <= 1);
+  return must_choose ? run_expected(state, if_true, if_false) : run_both(state, if_true, if_false);
+}
+
+Flow perhaps(State& state, Callback<Flow()> action) {
+  return run_both(state, {action}, {[] { return Flow::next; }});
+}
+
+Context lowered(State& state, Certainty certainty) {
+  Context context = state.context;
+  context.doubt_before = state.heap.next_serial();
+  if (certainty > context.certainty) {
+    context.certainty = certainty;
+    context.condition = state.run.place;
+  }
+  return context;
+}
+
+void account_for_jumps(State& state) {
+  if (state.frame->possible_jump != Flow::next) state.context = lowered(state, Certainty::likely);
+}
+
+void store(State& state, Dict& dict, Name name, Value value) {
+  write(state, {&dict, Value::of_text(name.text()), name.hash(), value});
+}
+
+void store_item(State& state, Dict& dict, Value key, Value value) {
+  // A key that is merely opaque can still be found again by its identity.
+  if (!is_definite(key) && dict.serial >= state.context.discard_before) dict.open = true;
+  if (is_definite(key) || key.is(Kind::opaque)) write(state, {&dict, key, hash_of(key), value});
+}
+
+Sequence& writable(State& state, Sequence& list) {
+  if (list.serial < state.context.discard_before) return *state.heap.sequence(Kind::list, {}, true).sequence();
+  if (list.serial < state.context.journal_before) list.open = true;
+  return list;
+}
+
+}  // namespace dllscope::python

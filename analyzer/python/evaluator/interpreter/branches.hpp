@@ -1,0 +1,38 @@
+#pragma once
+
+// Conditions that the files do not decide. Given
+//
+//   if ask_the_driver(): backend = "gpu"
+//   else:                backend = "cpu"
+//
+// both arms run from the same state, a journal undoing the first before the second, and `backend` ends up unknown.
+// If one answer is to be expected, its arm runs for good and what it writes is doubtful; the other arm runs only to
+// list what it might import.
+
+#include "analyzer/python/evaluator/interpreter/state.hpp"
+
+namespace dllscope::python {
+
+struct Arm {
+  Callback<Flow()> run;
+  /// Whether it holds an import statement.
+  bool imports = false;
+};
+
+/// Runs what may follow from the condition.
+Flow branch(State& state, Truth condition, const Arm& if_true, const Arm& if_false);
+/// Runs something that may as well not happen.
+Flow perhaps(State& state, Callback<Flow()> action);
+
+/// The current context, made no surer than `certainty`.
+Context lowered(State& state, Certainty certainty);
+/// Lowers the context if a path that was not followed may have jumped past this point.
+void account_for_jumps(State& state);
+
+// Scanned code changes containers through these. An unbound value removes the key.
+void store(State& state, Dict& dict, Name name, Value value);
+void store_item(State& state, Dict& dict, Value key, Value value);
+/// The list itself, or a stand-in if the change is to be thrown away.
+Sequence& writable(State& state, Sequence& list);
+
+}  // namespace dllscope::python

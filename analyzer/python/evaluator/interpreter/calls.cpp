@@ -1,0 +1,201 @@
+#include "analyzer/python/evaluator/interpreter/calls.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "analyzer/python/evaluator/imports/compiled_code.hpp"
+#include "analyzer/python/evaluator/imports/world.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/classes.hpp"
+#include "analyzer/python/evaluator/interpreter/expressions.hpp"
+#include "analyzer/python/evaluator/interpreter/statements.hpp"
+#include "analyzer/python/evaluator/models/native_call.hpp"
+
+namespace dllscope::python {
+namespace {
+
+using syntax::Expression;
+using syntax::ExpressionKind;
+
+Value take_keyword(Arguments& arguments, Name name) {
+  const auto found = std::ranges::find(arguments.keywords, name, &std::pair<Name, Value>::first);
+  if (found == arguments.keywords.end()) return Value::unbound();
+  const Value value = found->second;
+  arguments.keywords.erase(found);
+  return value;
+}
+
+Value remaining_keywords(State& state, const Arguments& arguments) {
+  Dict* rest = state.heap.dict();
+  for (const auto& [name, value] : arguments.keywords) rest->set(name, value);
+  rest->open = arguments.open;
+  return rest;
+}
+
+/// Returns false if an argument is lacking.
+bool bind_parameters(State& state, const Function& function, Arguments& arguments, Dict& names) {
+  std::span<const Value> positional = arguments.positional;
+  const syntax::Expressions parameters = function.parameters();
+  state.spend_on_items(parameters.size() * (1 + arguments.keywords.size()));
+  for (std::size_t position = 0; position < parameters.size(); ++position) {
+    const Expression& parameter = parameters[position];
+    Value value = Value::unbound();
+    if (parameter.is(ExpressionKind::star_parameter)) {
+      value = state.heap.sequence(Kind::tuple, std::exchange(positional, {}), arguments.open);
+    } else if (parameter.is(ExpressionKind::double_star_parameter)) {
+      value = remaining_keywords(state, arguments);
+    } else if (!positional.empty() && !parameter.is(ExpressionKind::keyword_only_parameter)) {
+      value = positional.front();
+      positional = positional.subspan(1);
+    } else if (!parameter.is(ExpressionKind::positional_only_parameter)) {
+      value = take_keyword(arguments, parameter.name());
+    }
+    if (!value.bound() && !function.defaults.empty()) value = function.defaults[position].doubted(arguments.open);
+    if (!value.bound() && !arguments.open) return false;
+    names.set(parameter.name(), value.otherwise({}));
+  }
+  return true;
+}
+
+/// Most functions that run during an import only register or decorate things. Those stop being followed.
+bool is_worth_calling(const State& state, const Function& function, const Usage& usage) {
+  if (function.surroundings.unit->is_model || usage.has_effects) return true;
+  // Under a condition that is unknown, nothing would end a recursion.
+  if (usage.active >= 2 && state.context.certainty != Certainty::certain) return false;
+  const bool is_worn = usage.calls >= limits::idle_calls && usage.steps >= limits::idle_function_steps;
+  return !state.is_idle() && (!is_worn || state.run.handles_library);
+}
+
+Value pass_over(const Function& function, const Arguments& arguments) {
+  const Instance* receiver = arguments.positional.empty() ? nullptr : arguments.positional.front().instance();
+  if (receiver != nullptr && function.definition != nullptr && function.definition->name == "__init__") {
+    receiver->attributes->open = true;
+  }
+  return {};
+}
+
+Usage& usage_of(State& state, const Function& function) {
+  const syntax::Function* definition = function.definition;
+  const auto [entry, is_new] =
+      state.usage.try_emplace(definition ? static_cast<const void*>(definition) : function.lambda);
+  if (is_new && definition != nullptr) {
+    // A finder looks idle for as long as it is asked for other modules than its own.
+    entry->second.has_effects = definition->name == "find_spec" || definition->name == "find_module";
+    state.world.recorder.report_syntax_errors(function.surroundings.unit->file, definition->body());
+    state.spend_on_code(definition->body().tree_bytes);
+  }
+  return entry->second;
+}
+
+Value call_function(State& state, Function& function, Arguments& arguments) {
+  if (function.definition != nullptr && function.definition->is_async) return {};
+  Usage& usage = usage_of(state, function);
+  const Override library(state.run.handles_library,
+                         state.run.handles_library || std::ranges::any_of(arguments.positional, names_library));
+  if (!is_worth_calling(state, function, usage)) return pass_over(function, arguments);
+  Scope* scope = state.heap.scope(function.surroundings.scope);
+  if (!bind_parameters(state, function, arguments, scope->names)) return {};
+  const Value first = arguments.positional.empty() ? Value{} : arguments.positional.front();
+  if (function.definition != nullptr && function.definition->body().is_generator) {
+    capture(scope);
+    return {Kind::generator, state.heap.make(Generator{
+                                 .function = &function, .surroundings = {.scope = scope}, .first_argument = first})};
+  }
+  const std::uint64_t steps = state.steps;
+  const std::uint64_t effects = state.effects;
+  ++usage.calls;
+  const Value result = run_function(state, function, scope, first);
+  // A function that answers a question is worth more than one that registers something.
+  const bool is_answer = result.is(Kind::boolean) || result.is(Kind::text);
+  usage.steps += (state.steps - steps) / (is_answer ? 8 : 1);
+  usage.has_effects = usage.has_effects || state.effects != effects;
+  state.heap.recycle(scope);
+  return result;
+}
+
+Value call_instance(State& state, Value callee, Arguments arguments) {
+  const Value result = call_special(state, callee, "__call__", std::move(arguments));
+  return result.otherwise({});
+}
+
+}  // namespace
+
+Value call(State& state, Value callee, Arguments arguments) {
+  state.spend();
+  if (state.is_stack_low()) return state.give_up("nests too deeply to follow");
+  while (const Method* method = callee.method()) {
+    state.spend();
+    arguments.prepend(method->receiver);
+    callee = method->function;
+  }
+  switch (callee.kind()) {
+    case Kind::function:
+      return call_function(state, *callee.function(), arguments);
+    case Kind::native:
+      return call_native(state, *callee.native(), arguments);
+    case Kind::type:
+      return call_class(state, *callee.type(), std::move(arguments));
+    case Kind::instance:
+      return call_instance(state, callee, std::move(arguments));
+    case Kind::descriptor:
+      return call(state, callee.descriptor()->function, std::move(arguments));
+    case Kind::opaque:
+      return call_compiled(state, *callee.opaque(), arguments);
+    default:
+      return {};
+  }
+}
+
+Value call_special(State& state, Value object, Name name, Arguments arguments) {
+  const Class* type = class_of(state, object);
+  const Value member = type != nullptr ? type->lookup(name) : Value::unbound();
+  if (!member.bound()) return type == nullptr || type->open ? Value{} : member;
+  if (!member.is(Kind::function) && !member.is(Kind::native)) {
+    return call(state, find_special(state, object, name), std::move(arguments));
+  }
+  arguments.prepend(object);
+  return call(state, member, std::move(arguments));
+}
+
+Value call_method(State& state, Value receiver, Name name, Arguments arguments) {
+  return call(state, get_attribute(state, receiver, name), std::move(arguments));
+}
+
+Value run_function(State& state, const Function& function, Scope* scope, Value first_argument,
+                   const Consumer* consumer) {
+  Usage& usage = usage_of(state, function);
+  if (state.run.call_depth >= limits::call_depth) {
+    const bool is_runaway = usage.active >= limits::call_depth / 2 - 2 && state.context.certainty == Certainty::certain;
+    return is_runaway ? state.give_up("recurses too deeply to follow") : Value{};
+  }
+  const Override active(usage.active, static_cast<std::uint16_t>(usage.active + 1));
+  Frame frame{.surroundings = {function.surroundings.unit, function.surroundings.globals, scope},
+              .locals = &scope->names,
+              .caller = state.frame,
+              .first_argument = first_argument,
+              .consumer = consumer,
+              .is_function = true};
+  const Override in_frame(state.frame, &frame);
+  const Override context(state.context, state.context);
+  const Override place(state.run.place, state.run.place);
+  const Override depth(state.run.call_depth, state.run.call_depth + (frame.surroundings.unit->is_model ? 0 : 1));
+  if (function.lambda != nullptr) return evaluate_expression(state, (*function.lambda)[0]);
+  if (run_block(state, function.definition->body().statements) == Flow::leave_function)
+    return frame.result.otherwise({});
+  return either(frame.result, Value::none());
+}
+
+Value make_function(State& state, const syntax::Function* definition, const syntax::Expression* lambda) {
+  const Surroundings& surroundings = state.frame->surroundings;
+  capture(surroundings.scope);
+  Function* function = state.heap.make(Function{definition, lambda, surroundings});
+  const syntax::Expressions parameters = function->parameters();
+  for (std::size_t position = 0; position < parameters.size(); ++position) {
+    if (!parameters[position][0]) continue;
+    if (function->defaults.empty()) function->defaults = state.heap.array(parameters.size(), Value::unbound());
+    function->defaults[position] = evaluate_expression(state, parameters[position][0]);
+  }
+  return {Kind::function, function};
+}
+
+}  // namespace dllscope::python

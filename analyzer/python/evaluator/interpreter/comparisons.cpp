@@ -1,0 +1,185 @@
+#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
+
+#include <algorithm>
+#include <compare>
+
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/calls.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/iteration.hpp"
+
+namespace dllscope::python {
+namespace {
+
+using syntax::Operator;
+
+Truth truth_of_size(std::size_t size, bool open) {
+  if (!open) return truth_if(size != 0);
+  return size != 0 ? Truth::probably : Truth::unknown;
+}
+
+Truth truth_of_instance(State& state, Value value) {
+  Value answer = call_special(state, value, "__bool__");
+  if (!answer.bound()) answer = call_special(state, value, "__len__");
+  if (!answer.bound()) answer = plain(value);
+  if (answer.is(Kind::instance)) return Truth::yes;
+  const Truth truth = truth_of(state, answer);
+  return truth == Truth::unknown && value.instance()->type->open ? Truth::probably : truth;
+}
+
+Truth plain_truth(State& state, Value value) {
+  // A name of the standard library is a function, a class, or a feature that Windows mostly has.
+  if (value.is(Kind::opaque) && value.opaque()->image == no_file) return Truth::probably;
+  if (!value.known() || !value.bound()) return Truth::unknown;
+  if (value.is(Kind::none)) return Truth::no;
+  if (value.is_number()) return truth_if(value.real() != 0);
+  if (value.is_string()) return truth_if(!value.text().empty());
+  if (const Sequence* sequence = value.sequence()) return truth_of_size(sequence->items.size(), sequence->open);
+  if (const Dict* dict = value.dict_or_set()) return truth_of_size(dict->size(), dict->open);
+  return value.is(Kind::instance) ? truth_of_instance(state, value) : Truth::yes;
+}
+
+Truth is_identical(Value left, Value right) {
+  if (left.is(Kind::unknown) || right.is(Kind::unknown)) return Truth::unknown;
+  if (left.is(Kind::opaque) || right.is(Kind::opaque)) {
+    if (left.address() == right.address()) return Truth::yes;
+    const bool may_be_same = left.kind() == right.kind() || left.is(Kind::boolean) || right.is(Kind::boolean);
+    return may_be_same ? Truth::unknown : Truth::no;
+  }
+  if (left.kind() != right.kind()) return Truth::no;
+  return truth_if(left.kind() <= Kind::bytes ? same_value(left, right) : left.address() == right.address());
+}
+
+Truth holds_for(Operator comparison, std::partial_ordering order) {
+  switch (comparison) {
+    case Operator::less:
+      return truth_if(std::is_lt(order));
+    case Operator::less_equal:
+      return truth_if(std::is_lteq(order));
+    case Operator::greater:
+      return truth_if(std::is_gt(order));
+    case Operator::greater_equal:
+      return truth_if(std::is_gteq(order));
+    default:
+      return truth_if(std::is_eq(order));
+  }
+}
+
+Truth compare_sequences(State& state, Operator comparison, const Sequence& left, const Sequence& right) {
+  if (left.open || right.open || state.is_stack_low() || state.is_idle()) return Truth::unknown;
+  if (comparison == Operator::equal && left.items.size() != right.items.size()) return Truth::no;
+  for (std::size_t position = 0; position < std::min(left.items.size(), right.items.size()); ++position) {
+    state.spend();
+    const Value first = left.items[position];
+    const Value second = right.items[position];
+    const Truth same = equals(state, first, second);
+    if (same == Truth::unknown) return same;
+    if (same < Truth::unknown) return comparison == Operator::equal ? same : compare(state, comparison, first, second);
+  }
+  return holds_for(comparison, left.items.size() <=> right.items.size());
+}
+
+Truth is_within(State& state, const Dict& part, const Dict& whole) {
+  if (part.open || whole.open || state.is_stack_low()) return Truth::unknown;
+  Truth all = Truth::yes;
+  state.spend(part.size());
+  state.for_each(part, [&](Value key, Value value) {
+    const Value other = whole.get_item(key);
+    all = std::min(all, other.bound() ? equals(state, value, other) : Truth::no);
+  });
+  return all;
+}
+
+Truth compare_tables(State& state, Operator comparison, const Dict& left, const Dict& right) {
+  const bool is_reversed = comparison == Operator::greater || comparison == Operator::greater_equal;
+  const Truth within = is_reversed ? is_within(state, right, left) : is_within(state, left, right);
+  return within == Truth::unknown ? within : std::min(within, holds_for(comparison, left.size() <=> right.size()));
+}
+
+/// Unbound if neither operand has an answer.
+Value ask_operands(State& state, Operator comparison, Value left, Value right) {
+  // By comparison, from `equal` on: the method, and that of the other operand.
+  constexpr std::array<std::array<Name, 2>, 6> methods{{{"__eq__", "__eq__"},
+                                                        {"__ne__", "__ne__"},
+                                                        {"__lt__", "__gt__"},
+                                                        {"__le__", "__ge__"},
+                                                        {"__gt__", "__lt__"},
+                                                        {"__ge__", "__le__"}}};
+  for (const Name method : methods[static_cast<std::size_t>(comparison) - static_cast<std::size_t>(Operator::equal)]) {
+    if (left.is(Kind::instance)) {
+      const Value answer = call_special(state, left, method, {right});
+      if (answer.bound() && !answer.is(Kind::not_implemented)) return answer;
+    }
+    std::swap(left, right);
+  }
+  return Value::unbound();
+}
+
+Truth compare_values(State& state, Operator comparison, Value left, Value right) {
+  if (left.is(Kind::instance) || right.is(Kind::instance)) {
+    if (const Value answer = ask_operands(state, comparison, left, right); answer.bound())
+      return truth_of(state, answer);
+    left = plain(left);
+    right = plain(right);
+  }
+  if (!left.known() || !right.known()) return Truth::unknown;
+  if (left.is_integral() && right.is_integral()) return holds_for(comparison, left.integer() <=> right.integer());
+  if (left.is_number() && right.is_number()) return holds_for(comparison, left.real() <=> right.real());
+  if (left.kind() == right.kind()) {
+    if (left.is_string()) {
+      state.spend_on_text(std::min(left.text().size(), right.text().size()));
+      return holds_for(comparison, left.text() <=> right.text());
+    }
+    if (left.sequence()) return compare_sequences(state, comparison, *left.sequence(), *right.sequence());
+    if (left.dict_or_set()) return compare_tables(state, comparison, *left.dict_or_set(), *right.dict_or_set());
+  }
+  return comparison == Operator::equal ? is_identical(left, right) : Truth::unknown;
+}
+
+}  // namespace
+
+Truth truth_of(State& state, Value value) {
+  const Truth truth = plain_truth(state, value);
+  return value.doubtful() ? doubted(truth) : truth;
+}
+
+Truth contains(State& state, Value container, Value item) {
+  if (container.is(Kind::instance) || container.is(Kind::type)) {
+    const Value answer = call_special(state, container, "__contains__", {item});
+    if (answer.bound()) return truth_of(state, answer);
+  }
+  item = container.is_string() ? plain(item) : item;
+  if (container.is_string()) {
+    state.spend_on_text(container.text().size() * (1 + (item.is_string() ? item.text().size() / 16 : 0)));
+    return item.is_string() ? truth_if(container.text().find(item.text()) != std::string_view::npos) : Truth::unknown;
+  }
+  if (const Dict* dict = container.dict_or_set()) {
+    const Value found = dict->get_item(item);
+    if (found.bound()) return found.doubtful() && found.known() ? Truth::probably : Truth::yes;
+    if (!is_definite(item) && (dict->size() != 0 || dict->open)) return Truth::unknown;
+    return dict->open || found.doubtful() ? Truth::probably_not : Truth::no;
+  }
+  Truth any = Truth::no;
+  const Ending ending = iterate(state, container, [&](Value candidate) {
+    any = std::max(any, equals(state, candidate, item));
+    return any != Truth::yes;
+  });
+  return ending == Ending::open ? std::max(any, Truth::unknown) : any;
+}
+
+Truth compare(State& state, Operator comparison, Value left, Value right) {
+  Truth truth = Truth::unknown;
+  if (comparison == Operator::is || comparison == Operator::is_not) {
+    truth = is_identical(left, right);
+  } else if (comparison == Operator::in || comparison == Operator::not_in) {
+    truth = contains(state, right, left);
+  } else {
+    truth = compare_values(state, comparison == Operator::not_equal ? Operator::equal : comparison, left, right);
+  }
+  if (comparison == Operator::is_not || comparison == Operator::not_in || comparison == Operator::not_equal) {
+    truth = !truth;
+  }
+  return left.doubtful() || right.doubtful() ? doubted(truth) : truth;
+}
+
+}  // namespace dllscope::python

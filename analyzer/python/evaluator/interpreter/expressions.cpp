@@ -1,0 +1,292 @@
+#include "analyzer/python/evaluator/interpreter/expressions.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "analyzer/python/evaluator/imports/compiled_code.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
+#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
+#include "analyzer/python/evaluator/interpreter/formatting.hpp"
+#include "analyzer/python/evaluator/interpreter/items.hpp"
+#include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
+
+namespace dllscope::python {
+namespace {
+
+using syntax::Expression;
+using syntax::ExpressionKind;
+
+/// The context of an operand that is evaluated only if `reached` holds.
+Context context_for(State& state, Truth reached) {
+  if (reached == Truth::yes) return state.context;
+  const bool is_expected = reached == Truth::probably || (reached == Truth::unknown && state.run.call_depth == 0);
+  return lowered(state, is_expected ? Certainty::likely : Certainty::possible);
+}
+
+Value evaluate_if(State& state, Truth reached, const Expression& expression) {
+  const Override context(state.context, context_for(state, reached));
+  return evaluate_expression(state, expression);
+}
+
+Value evaluate_logical(State& state, const Expression& expression) {
+  const syntax::Expressions operands = expression.operands();
+  Truth reached = Truth::yes;
+  for (const Expression& operand : operands) {
+    const Value value = evaluate_if(state, reached, operand);
+    const Truth truth = &operand == &operands.back() ? Truth::unknown : truth_of(state, value);
+    const Truth goes_on = expression.is(ExpressionKind::logical_and) ? truth : !truth;
+    if (&operand == &operands.back() || goes_on < Truth::unknown) {
+      return reached == Truth::unknown ? Value{}
+                                       : value.doubted(reached != Truth::yes || goes_on == Truth::probably_not);
+    }
+    reached = std::min(reached, goes_on);
+  }
+  return {};
+}
+
+Value evaluate_conditional(State& state, const Expression& expression) {
+  const Truth condition = evaluate_condition(state, expression[0]);
+  if (condition != Truth::unknown) {
+    const bool holds = condition > Truth::unknown;
+    const Truth reached = holds ? condition : !condition;
+    return evaluate_if(state, reached, expression[holds ? 1 : 2]).doubted(reached != Truth::yes);
+  }
+  const Value if_true = evaluate_if(state, Truth::unknown, expression[1]);
+  return either(if_true, evaluate_if(state, Truth::probably_not, expression[2]));
+}
+
+Value evaluate_binary(State& state, const Expression& expression) {
+  Value value = evaluate_expression(state, expression[0]);
+  for (const Expression& operand : expression.operands().subspan(1)) {
+    value = apply_binary(state, operand.operator_before(), value, evaluate_expression(state, operand));
+  }
+  return value;
+}
+
+Truth evaluate_comparison(State& state, const Expression& expression) {
+  Value left = evaluate_expression(state, expression[0]);
+  Truth all = Truth::yes;
+  for (const Expression& operand : expression.operands().subspan(1)) {
+    const Value right = evaluate_expression(state, operand);
+    all = std::min(all, compare(state, operand.operator_before(), left, right));
+    if (all == Truth::no) break;
+    left = right;
+  }
+  return all;
+}
+
+Value evaluate_formatted(State& state, const Expression& expression) {
+  std::string text;
+  bool is_known = true;
+  bool doubtful = false;
+  for (const Expression& part : expression.operands()) {
+    std::optional<std::string> piece = std::string(part.text());
+    if (part.is(ExpressionKind::field)) {
+      const Value value = evaluate_expression(state, part[0]);
+      const Value format = part[1] ? evaluate_expression(state, part[1]) : Value::of_text("");
+      doubtful = doubtful || value.doubtful();
+      piece = is_known && format.is(Kind::text) ? format_field(state, value, part.text(), format.text()) : std::nullopt;
+    }
+    is_known = is_known && piece;
+    if (is_known && text.size() <= limits::text_size) text += *piece;
+  }
+  return is_known ? state.text(text).doubted(doubtful) : Value{};
+}
+
+Value evaluate_display(State& state, const Expression& expression, Kind kind) {
+  Items items;
+  items.values.reserve(expression.operands().size());
+  state.spend_on_items(expression.operands().size());
+  for (const Expression& item : expression.operands()) add_items(state, items, item);
+  return kind == Kind::set ? make_set(state, items) : state.heap.sequence(kind, items.values, items.open);
+}
+
+Value evaluate_dict(State& state, const Expression& expression) {
+  Dict* dict = state.heap.dict();
+  state.spend_on_items(expression.operands().size());
+  for (const Expression& entry : expression.operands()) add_dict_entry(state, *dict, entry);
+  return dict;
+}
+
+Value evaluate_slice(State& state, const Expression& expression) {
+  std::array<Value, 3> bounds;
+  for (std::size_t position = 0; position < bounds.size(); ++position) {
+    bounds[position] = expression[position] ? evaluate_expression(state, expression[position]) : Value::none();
+  }
+  return state.heap.sequence(Kind::slice, bounds);
+}
+
+Value evaluate_call(State& state, const Expression& expression) {
+  const Expression& callee = expression[0];
+  const syntax::Expressions given = expression.operands().subspan(1);
+  if (!callee.is(ExpressionKind::attribute)) {
+    const Value function = evaluate_expression(state, callee);
+    return call(state, function, evaluate_arguments(state, given));
+  }
+  const Value receiver = evaluate_expression(state, callee[0]);
+  if (!receiver.known()) {
+    const FileId image = receiver.is(Kind::opaque) ? receiver.opaque()->image : receiver.maker();
+    return call_compiled(state, {callee.name().text(), image}, evaluate_arguments(state, given));
+  }
+  const Value method = find_plain_method(state, receiver, callee.name());
+  const Value function = method.bound() ? method : get_attribute(state, receiver, callee.name());
+  Arguments arguments = evaluate_arguments(state, given);
+  if (method.bound()) arguments.prepend(receiver);
+  return call(state, function, std::move(arguments));
+}
+
+Value evaluate_subscript(State& state, const Expression& expression) {
+  const Value container = evaluate_expression(state, expression[0]);
+  return get_item(state, container, evaluate_expression(state, expression[1]));
+}
+
+Value evaluate_named(State& state, const Expression& expression) {
+  const Value value = evaluate_expression(state, expression[0]);
+  bind_name(state, state.frame->host != nullptr ? *state.frame->host : *state.frame, expression.name(), value);
+  return value;
+}
+
+Value evaluate_yield(State& state, const Expression& expression) {
+  const Value value = expression[0] ? evaluate_expression(state, expression[0]) : Value::none();
+  if (expression.is(ExpressionKind::yield)) {
+    yield_item(state, value);
+    return Value::none();
+  }
+  const Ending ending = iterate(state, value, [&](Value item) {
+    yield_item(state, item);
+    return true;
+  });
+  // An unbound item tells the consumer that there may be more.
+  if (ending == Ending::open) yield_item(state, Value::unbound());
+  return {};
+}
+
+}  // namespace
+
+Value evaluate_expression(State& state, const Expression& expression) {
+  state.spend_operations(1);
+  if (expression.height() > 2 && state.is_stack_low()) return state.give_up("nests too deeply to follow");
+  switch (expression.kind()) {
+    case ExpressionKind::name:
+      return read_name(state, expression.name());
+    case ExpressionKind::none:
+      return Value::none();
+    case ExpressionKind::true_value:
+    case ExpressionKind::false_value:
+      return Value::of_bool(expression.is(ExpressionKind::true_value));
+    case ExpressionKind::ellipsis:
+      return {Kind::ellipsis, nullptr};
+    case ExpressionKind::integer:
+      return expression.integer_value() ? Value::of_integer(*expression.integer_value()) : Value{};
+    case ExpressionKind::real:
+      return parse_real(expression.text());
+    case ExpressionKind::string:
+    case ExpressionKind::bytes:
+      return Value::of_text(expression.text(), expression.is(ExpressionKind::bytes) ? Kind::bytes : Kind::text);
+    case ExpressionKind::formatted_string:
+      return evaluate_formatted(state, expression);
+    case ExpressionKind::tuple:
+      return evaluate_display(state, expression, Kind::tuple);
+    case ExpressionKind::list:
+      return evaluate_display(state, expression, Kind::list);
+    case ExpressionKind::set:
+      return evaluate_display(state, expression, Kind::set);
+    case ExpressionKind::dict:
+      return evaluate_dict(state, expression);
+    case ExpressionKind::list_comprehension:
+    case ExpressionKind::set_comprehension:
+    case ExpressionKind::dict_comprehension:
+    case ExpressionKind::generator:
+      return evaluate_comprehension(state, expression);
+    case ExpressionKind::attribute:
+      return get_attribute(state, evaluate_expression(state, expression[0]), expression.name());
+    case ExpressionKind::subscript:
+      return evaluate_subscript(state, expression);
+    case ExpressionKind::slice:
+      return evaluate_slice(state, expression);
+    case ExpressionKind::call:
+      return evaluate_call(state, expression);
+    case ExpressionKind::negative:
+    case ExpressionKind::positive:
+    case ExpressionKind::inverted:
+      return apply_unary(expression.kind(), evaluate_expression(state, expression[0]));
+    case ExpressionKind::logical_not:
+    case ExpressionKind::comparison:
+      return Value(evaluate_condition(state, expression));
+    case ExpressionKind::logical_and:
+    case ExpressionKind::logical_or:
+      return evaluate_logical(state, expression);
+    case ExpressionKind::binary:
+      return evaluate_binary(state, expression);
+    case ExpressionKind::conditional:
+      return evaluate_conditional(state, expression);
+    case ExpressionKind::named:
+      return evaluate_named(state, expression);
+    case ExpressionKind::yield:
+    case ExpressionKind::yield_from:
+      return evaluate_yield(state, expression);
+    case ExpressionKind::lambda:
+      return make_function(state, nullptr, &expression);
+    default:
+      return {};
+  }
+}
+
+Truth evaluate_condition(State& state, const Expression& expression) {
+  if (expression.is(ExpressionKind::logical_not)) return !evaluate_condition(state, expression[0]);
+  if (expression.is(ExpressionKind::comparison)) return evaluate_comparison(state, expression);
+  const bool is_or = expression.is(ExpressionKind::logical_or);
+  if (!is_or && !expression.is(ExpressionKind::logical_and)) {
+    return truth_of(state, evaluate_expression(state, expression));
+  }
+  Truth reached = Truth::yes;
+  for (const Expression& operand : expression.operands()) {
+    const Override context(state.context, context_for(state, reached));
+    const Truth truth = evaluate_condition(state, operand);
+    reached = std::min(reached, is_or ? !truth : truth);
+    if (reached == Truth::no) break;
+  }
+  return is_or ? !reached : reached;
+}
+
+Arguments evaluate_arguments(State& state, syntax::Expressions expressions) {
+  Arguments arguments;
+  Items positional;
+  positional.values.reserve(expressions.size() + 1);
+  for (const Expression& argument : expressions) {
+    if (argument.is(ExpressionKind::keyword)) {
+      arguments.keywords.emplace_back(argument.name(), evaluate_expression(state, argument[0]));
+    } else if (argument.is(ExpressionKind::double_starred)) {
+      const bool is_complete =
+          for_each_entry(state, evaluate_expression(state, argument[0]), [&](Value key, Value value) {
+            if (key.is(Kind::text)) arguments.keywords.emplace_back(key.text(), value);
+          });
+      arguments.open = arguments.open || !is_complete;
+    } else {
+      add_items(state, positional, argument);
+    }
+  }
+  arguments.positional = std::move(positional.values);
+  arguments.open = arguments.open || positional.open;
+  return arguments;
+}
+
+void add_items(State& state, Items& items, const Expression& item) {
+  if (!item.is(ExpressionKind::starred)) return items.values.push_back(evaluate_expression(state, item));
+  const Items more = items_of(state, evaluate_expression(state, item[0]));
+  const bool fits = items.values.size() + more.values.size() <= limits::sequence_size;
+  if (fits) items.values.insert(items.values.end(), more.values.begin(), more.values.end());
+  if (!fits) state.too_large();
+  items.open = items.open || more.open || !fits;
+}
+
+void add_dict_entry(State& state, Dict& dict, const Expression& entry) {
+  const Value first = evaluate_expression(state, entry[0]);
+  if (entry.is(ExpressionKind::pair)) return store_item(state, dict, first, evaluate_expression(state, entry[1]));
+  update_dict(state, dict, first);
+}
+
+}  // namespace dllscope::python

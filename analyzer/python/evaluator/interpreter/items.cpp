@@ -1,0 +1,197 @@
+#include "analyzer/python/evaluator/interpreter/items.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
+#include "analyzer/python/evaluator/interpreter/calls.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/interpreter/names.hpp"
+
+namespace dllscope::python {
+namespace {
+
+/// The positions that a slice selects.
+struct Stride {
+  std::int64_t start;
+  std::int64_t stop;
+  std::int64_t step;
+
+  template <typename Visitor>
+  void for_each(Visitor visit) const {
+    for (std::int64_t at = start; step > 0 ? at < stop : at > stop; at += step) visit(static_cast<std::size_t>(at));
+  }
+};
+
+std::optional<Stride> stride_of(const Sequence& slice, std::size_t size) {
+  const auto is_bound = [](Value bound) { return bound.is_integral() || bound.is(Kind::none); };
+  if (!std::ranges::all_of(slice.items, is_bound)) return std::nullopt;
+  const auto length = static_cast<std::int64_t>(size);
+  const std::int64_t step =
+      slice.items[2].is_integral() ? std::clamp(slice.items[2].integer(), -length - 1, length + 1) : 1;
+  if (step == 0) return std::nullopt;
+  const std::int64_t lowest = step > 0 ? 0 : -1;
+  const std::int64_t highest = length + lowest;
+  const auto position = [&](Value bound, std::int64_t fallback) {
+    if (!bound.is_integral()) return fallback;
+    return std::clamp(bound.integer() < 0 ? bound.integer() + length : bound.integer(), lowest, highest);
+  };
+  return Stride{position(slice.items[0], step > 0 ? lowest : highest),
+                position(slice.items[1], step > 0 ? highest : lowest), step};
+}
+
+std::optional<std::size_t> position_of(Value index, std::size_t size) {
+  const std::int64_t position =
+      index.integer() < 0 ? index.integer() + static_cast<std::int64_t>(size) : index.integer();
+  if (position < 0 || static_cast<std::size_t>(position) >= size) return std::nullopt;
+  return static_cast<std::size_t>(position);
+}
+
+Value string_item(State& state, Value string, Value key) {
+  const std::string_view text = string.text();
+  if (key.is_integral()) {
+    const std::optional<std::size_t> position = position_of(key, text.size());
+    if (!position) return raise_error(state, "IndexError");
+    if (string.is(Kind::bytes)) return Value::of_integer(static_cast<unsigned char>(text[*position]));
+    return Value::of_text(text.substr(*position, 1));
+  }
+  const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), text.size()) : std::nullopt;
+  if (!stride) return {};
+  if (stride->step == 1) {
+    const auto size = static_cast<std::size_t>(std::max<std::int64_t>(stride->stop - stride->start, 0));
+    return Value::of_text(text.substr(static_cast<std::size_t>(stride->start), size), string.kind());
+  }
+  std::string picked;
+  stride->for_each([&](std::size_t position) { picked += text[position]; });
+  return state.text(picked, string.kind());
+}
+
+Value sequence_item(State& state, Value container, Value key) {
+  const Sequence& sequence = *container.sequence();
+  if (key.is_integral()) {
+    const std::optional<std::size_t> position = position_of(key, sequence.items.size());
+    if (position) return sequence.items[*position].doubted(sequence.open);
+    return sequence.open ? Value{} : raise_error(state, "IndexError");
+  }
+  const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), sequence.items.size()) : std::nullopt;
+  if (!stride) return {};
+  std::vector<Value> picked;
+  stride->for_each([&](std::size_t position) { picked.push_back(sequence.items[position]); });
+  state.spend_on_items(picked.size());
+  return state.heap.sequence(container.kind(), picked, sequence.open);
+}
+
+Value class_item(State& state, Value type, Value key) {
+  if (const Value result = call_special(state, type, "__getitem__", {key}); result.bound()) return result;
+  // `Base[T]` stands for `Base`, as a base and when called.
+  const bool has_hook = type.type()->lookup("__class_getitem__").bound();
+  const Value alias = has_hook ? call_method(state, type, "__class_getitem__", {key}) : Value{};
+  return alias.known() ? alias : type;
+}
+
+void set_list_item(State& state, Sequence& list, Value key, Value value) {
+  const auto at = [&](auto position) { return list.items.begin() + static_cast<std::ptrdiff_t>(position); };
+  state.spend_on_items(value.bound() && key.is_integral() ? 0 : list.items.size());
+  if (key.is_integral()) {
+    const std::optional<std::size_t> position = position_of(key, list.items.size());
+    if (position && value.bound()) list.items[*position] = value;
+    if (position && !value.bound()) list.items.erase(at(*position));
+    return;
+  }
+  const Items added = value.bound() ? items_of(state, value) : Items{};
+  const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), list.items.size()) : std::nullopt;
+  const bool is_followed =
+      stride && stride->step == 1 && list.items.size() + added.values.size() <= limits::sequence_size;
+  list.open = list.open || added.open || !is_followed;
+  if (!is_followed) return;
+  list.items.erase(at(stride->start), at(std::max(stride->start, stride->stop)));
+  list.items.insert(at(stride->start), added.values.begin(), added.values.end());
+}
+
+}  // namespace
+
+Value find_entry(State& state, const Dict& dict, Value key) {
+  const Value found = dict.get_item(key);
+  if (found.bound()) return key.is(Kind::text) ? settle(state, found, key.text()) : found;
+  if (!is_definite(key) && (dict.size() != 0 || dict.open)) return {};
+  if (dict.filled_by != no_file) return Value::made_by(dict.filled_by);
+  return found.doubted(dict.open);
+}
+
+Value get_item(State& state, Value container, Value key) {
+  Value item;
+  if (const Dict* dict = container.dict()) {
+    item = find_entry(state, *dict, key);
+    if (!item.bound()) item = raise_error(state, "KeyError");
+  } else if (container.sequence() != nullptr) {
+    item = sequence_item(state, container, plain(key));
+  } else if (container.is_string()) {
+    item = string_item(state, container, plain(key));
+  } else if (container.is(Kind::type)) {
+    item = class_item(state, container, key);
+  } else if (container.is(Kind::instance)) {
+    item = call_special(state, container, "__getitem__", {key}).otherwise({});
+  }
+  return item.doubted(container.doubtful() || key.doubtful());
+}
+
+void set_item(State& state, Value container, Value key, Value value) {
+  if (Dict* dict = container.dict()) {
+    store_item(state, *dict, key, value);
+  } else if (container.is(Kind::list)) {
+    set_list_item(state, writable(state, *container.sequence()), plain(key), value);
+  } else if (container.is(Kind::instance)) {
+    call_special(state, container, value.bound() ? "__setitem__" : "__delitem__",
+                 value.bound() ? Arguments{key, value} : Arguments{key});
+  }
+}
+
+Value length_of(State& state, Value container) {
+  const auto counted = [](std::size_t size, bool open) {
+    return open ? Value{} : Value::of_integer(static_cast<std::int64_t>(size));
+  };
+  if (container.is_string()) return counted(container.text().size(), false);
+  if (const Sequence* sequence = container.sequence()) return counted(sequence->items.size(), sequence->open);
+  if (const Dict* dict = container.dict_or_set()) return counted(dict->size(), dict->open);
+  const bool may_have_length = container.is(Kind::instance) || container.is(Kind::type);
+  return may_have_length ? call_special(state, container, "__len__").otherwise({}) : Value{};
+}
+
+bool for_each_entry(State& state, Value mapping, Callback<void(Value, Value)> visit) {
+  if (const Dict* dict = plain(mapping).dict()) {
+    state.spend_on_items(dict->size() * 4);
+    state.for_each(*dict, visit);
+    return !dict->open;
+  }
+  const bool has_keys = mapping.is(Kind::instance) && mapping.instance()->type->lookup("keys").bound();
+  bool is_complete = true;
+  const Ending ending = iterate(state, has_keys ? call_method(state, mapping, "keys") : mapping, [&](Value item) {
+    const Items pair = has_keys ? Items{{item, get_item(state, mapping, item)}} : items_of(state, item);
+    if (pair.values.size() == 2) visit(pair.values[0], pair.values[1]);
+    is_complete = is_complete && pair.values.size() == 2;
+    return true;
+  });
+  return is_complete && ending == Ending::complete;
+}
+
+void update_dict(State& state, Dict& dict, Value mapping) {
+  if (for_each_entry(state, mapping, [&](Value key, Value value) { store_item(state, dict, key, value); })) return;
+  dict.open = true;
+  const Dict* source = mapping.dict();
+  if (source != nullptr && source->filled_by != no_file) dict.filled_by = source->filled_by;
+}
+
+void extend_list(State& state, Sequence& list, Value iterable) {
+  const Items added = items_of(state, iterable);
+  Sequence& target = writable(state, list);
+  const bool fits = target.items.size() + added.values.size() <= limits::sequence_size;
+  if (fits) target.items.insert(target.items.end(), added.values.begin(), added.values.end());
+  if (!fits) state.too_large();
+  target.open = target.open || added.open || !fits;
+}
+
+}  // namespace dllscope::python

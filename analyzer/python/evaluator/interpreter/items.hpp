@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analyzer/python/evaluator/interpreter/state.hpp"
+
+namespace dllscope::python {
+
+/// `container[key]`
+Value get_item(State& state, Value container, Value key);
+/// An unbound value deletes the item.
+void set_item(State& state, Value container, Value key, Value value);
+Value length_of(State& state, Value container);
+
+/// The value under a key: unbound if there is none, and unknown if that cannot be told.
+Value find_entry(State& state, const Dict& dict, Value key);
+/// Visits the entries of a mapping, or the pairs of an iterable. Returns whether those were all.
+bool for_each_entry(State& state, Value mapping, Callback<void(Value, Value)> visit);
+void update_dict(State& state, Dict& dict, Value mapping);
+void extend_list(State& state, Sequence& list, Value iterable);
+
+}  // namespace dllscope::python

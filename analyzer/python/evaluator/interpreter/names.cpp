@@ -1,0 +1,117 @@
+#include "analyzer/python/evaluator/interpreter/names.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "analyzer/python/evaluator/imports/import_statements.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/expressions.hpp"
+#include "analyzer/python/evaluator/interpreter/items.hpp"
+#include "analyzer/python/evaluator/interpreter/iteration.hpp"
+
+namespace dllscope::python {
+namespace {
+
+using syntax::Expression;
+using syntax::ExpressionKind;
+
+Dict& namespace_for(const Frame& frame, Name name) {
+  for (const syntax::Simple* declaration : frame.declarations) {
+    if (std::ranges::none_of(declaration->values, [&](const Expression& word) { return word.name() == name; }))
+      continue;
+    if (declaration->kind == syntax::StatementKind::global) return *frame.surroundings.globals;
+    for (Scope* scope = frame.surroundings.scope; scope != nullptr; scope = scope->parent) {
+      if (&scope->names != frame.locals && scope->names.get(name).bound()) return scope->names;
+    }
+  }
+  return *frame.locals;
+}
+
+Value find_name(const State& state, Name name) {
+  const Frame& frame = *state.frame;
+  if (const Value local = namespace_for(frame, name).get(name); local.bound()) return local;
+  for (const Scope* scope = frame.surroundings.scope; scope != nullptr; scope = scope->parent) {
+    if (&scope->names == frame.locals) continue;
+    if (const Value outer = scope->names.get(name); outer.bound()) return outer;
+  }
+  const Value global = frame.surroundings.globals->get(name);
+  return global.bound() ? global : state.builtins->get(name);
+}
+
+void unpack(State& state, syntax::Expressions targets, Value value) {
+  if (!value.bound() || value.postponed() != nullptr) {
+    for (const Expression& target : targets) assign(state, target, value);
+    return;
+  }
+  const Items found = items_of(state, value);
+  const std::span<const Value> items = found.values;
+  const auto star = std::ranges::find(targets, ExpressionKind::starred, &Expression::kind);
+  const bool has_star = star != targets.end();
+  const bool fits = has_star ? items.size() + 1 >= targets.size() && !found.open : items.size() == targets.size();
+  if (!fits && !found.open) raise_error(state, "ValueError");
+  std::size_t position = 0;
+  for (const Expression& target : targets) {
+    if (!fits) {
+      assign(state, target, {});
+    } else if (target.is(ExpressionKind::starred)) {
+      const std::size_t count = items.size() + 1 - targets.size();
+      assign(state, target, state.heap.sequence(Kind::list, items.subspan(position, count)));
+      position += count;
+    } else {
+      assign(state, target, items[position++].doubted(value.doubtful()));
+    }
+  }
+}
+
+}  // namespace
+
+Value read_name(State& state, Name name) {
+  const Value value = find_name(state, name);
+  if (value.bound()) return settle(state, value, name);
+  Dict& globals = *state.frame->surroundings.globals;
+  if (globals.filled_by != no_file) return state.heap.opaque(name.text(), globals.filled_by);
+  return raise_error(state, "NameError");
+}
+
+void bind_name(State& state, Frame& frame, Name name, Value value) {
+  store(state, namespace_for(frame, name), name, value);
+}
+
+void assign(State& state, const Expression& target, Value value) {
+  state.spend_operations(1);
+  switch (target.kind()) {
+    case ExpressionKind::name:
+      return bind_name(state, *state.frame, target.name(), value);
+    case ExpressionKind::attribute:
+      return set_attribute(state, evaluate_expression(state, target[0]), target.name(), value);
+    case ExpressionKind::subscript: {
+      const Value container = evaluate_expression(state, target[0]);
+      return set_item(state, container, evaluate_expression(state, target[1]), value.postponed() ? Value{} : value);
+    }
+    case ExpressionKind::starred:
+      return assign(state, target[0], value);
+    case ExpressionKind::tuple:
+    case ExpressionKind::list:
+      return unpack(state, target.operands(), value);
+    default:
+      return;
+  }
+}
+
+Value settle(State& state, Value value, Name name) {
+  Postponed* postponed = value.postponed();
+  return postponed != nullptr ? use_postponed(state, *postponed, name) : value;
+}
+
+Value unseen_name(State& state, Dict& names, Name name) {
+  if (!names.open) return Value::unbound();
+  if (!names.is_foreign && names.filled_by == no_file) return {};
+  // A model lists what its module lacks on Windows.
+  const Dict* absent = names.get("_absent").dict_or_set();
+  if (absent != nullptr && absent->get(name).bound()) return Value::unbound();
+  return state.heap.opaque(name.text(), names.filled_by).doubted(!names.is_foreign);
+}
+
+}  // namespace dllscope::python

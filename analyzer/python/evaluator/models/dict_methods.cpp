@@ -1,0 +1,152 @@
+// The methods of `dict` and `set`.
+#include <array>
+
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
+#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/items.hpp"
+#include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/evaluator/models/native_call.hpp"
+
+namespace dllscope::python {
+namespace {
+
+using syntax::Operator;
+
+Value get(Call& call) {
+  const Value found = find_entry(call.state, call.dict(0), call[1]);
+  return found.otherwise(call.optional(2).otherwise(Value::none()).doubted(found.doubtful()));
+}
+
+Value set_default(Call& call) {
+  const Value value = get(call);
+  if (!call.dict(0).get_item(call[1]).bound()) store_item(call.state, call.dict(0), call[1], value);
+  return value;
+}
+
+Value discard(Call& call) {
+  if (is_definite(call[1])) store_item(call.state, call.dict(0), call[1], Value::unbound());
+  return Value::none();
+}
+
+Value pop(Call& call) {
+  const Value value = find_entry(call.state, call.dict(0), call[1]).otherwise(call.optional(2));
+  discard(call);
+  return value.bound() || call.failed ? value : raise_error(call.state, "KeyError");
+}
+
+Value update(Call& call) {
+  Dict& dict = call.dict(0);
+  if (call.size() > 1) update_dict(call.state, dict, call[1]);
+  for (const auto& [name, value] : call.arguments.keywords) store(call.state, dict, name, value);
+  dict.open = dict.open || call.arguments.open;
+  return Value::none();
+}
+
+/// A view is a list of what is there now.
+Value view(Call& call, Callback<Value(Value, Value)> item_for) {
+  const Dict& dict = call.dict(0);
+  const Value list = call.state.heap.sequence(Kind::list, {}, dict.open);
+  call.state.spend_on_items(dict.size() * 2);
+  list.sequence()->items.reserve(dict.size());
+  call.state.for_each(dict, [&](Value key, Value value) {
+    list.sequence()->items.push_back(item_for(key, value.postponed() ? Value{} : value));
+  });
+  return list;
+}
+
+Value copy_dict(Call& call) {
+  Dict* copy = call.state.heap.dict();
+  update_dict(call.state, *copy, &call.dict(0));
+  return copy;
+}
+
+Value clear(Call& call) {
+  Dict& dict = call.dict(0);
+  call.state.spend_on_items(dict.size());
+  call.state.for_each(dict, [&](Value key, Value /*value*/) { store_item(call.state, dict, key, Value::unbound()); });
+  return Value::none();
+}
+
+Value from_keys(Call& call) {
+  const Items keys = items_of(call.state, call[0]);
+  Dict* dict = call.state.heap.dict();
+  dict->open = keys.open;
+  for (const Value key : keys.values) store_item(call.state, *dict, key, call.optional(1).otherwise(Value::none()));
+  return dict;
+}
+
+Value add(Call& call) {
+  store_item(call.state, call.dict(0), call[1], Value::none());
+  return Value::none();
+}
+
+template <bool Adds>
+Value update_set(Call& call) {
+  Dict& set = call.dict(0);
+  for (const Value iterable : call.from(1)) {
+    const Items items = items_of(call.state, iterable);
+    for (const Value item : items.values) store_item(call.state, set, item, Adds ? Value::none() : Value::unbound());
+    set.open = set.open || items.open;
+  }
+  return Value::none();
+}
+
+template <Operator Operation>
+Value combine(Call& call) {
+  Value result = collect(call.state, Kind::set, call.self());
+  for (const Value other : call.from(1))
+    result = apply_binary(call.state, Operation, result, collect(call.state, Kind::set, other));
+  return result;
+}
+
+template <Operator Comparison>
+Value compare_with(Call& call) {
+  return Value(compare(call.state, Comparison, call.self(), collect(call.state, Kind::set, call[1])));
+}
+
+}  // namespace
+
+std::span<const Native> dict_methods() {
+  static constexpr auto table = std::to_array<Native>({
+      {"__init__", update},
+      {"get", get},
+      {"setdefault", set_default},
+      {"pop", pop},
+      {"update", update},
+      {"keys", [](Call& call) { return view(call, [](Value key, Value /*value*/) { return key; }); }},
+      {"values", [](Call& call) { return view(call, [](Value /*key*/, Value value) { return value; }); }},
+      {"items",
+       [](Call& call) {
+         return view(call, [&](Value key, Value value) { return call.state.heap.tuple({key, value}); });
+       }},
+      {"copy", copy_dict},
+      {"clear", clear},
+      {"fromkeys", from_keys},
+  });
+  return table;
+}
+
+std::span<const Native> set_methods() {
+  static constexpr auto table = std::to_array<Native>({
+      {"__init__", update_set<true>},
+      {"add", add},
+      {"update", update_set<true>},
+      {"difference_update", update_set<false>},
+      {"discard", discard},
+      {"remove", discard},
+      {"clear", clear},
+      {"copy", combine<Operator::bit_or>},
+      {"union", combine<Operator::bit_or>},
+      {"intersection", combine<Operator::bit_and>},
+      {"difference", combine<Operator::subtract>},
+      {"symmetric_difference", combine<Operator::bit_xor>},
+      {"issubset", compare_with<Operator::less_equal>},
+      {"issuperset", compare_with<Operator::greater_equal>},
+      {"isdisjoint", [](Call& call) { return Value(!truth_of(call.state, combine<Operator::bit_and>(call))); }},
+  });
+  return table;
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,123 @@
+// The builtins that run text, or look at the running code.
+#include "analyzer/python/evaluator/models/execution.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "analyzer/python/evaluator/imports/world.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/expressions.hpp"
+#include "analyzer/python/evaluator/interpreter/items.hpp"
+#include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/interpreter/statements.hpp"
+#include "analyzer/python/evaluator/models/native_call.hpp"
+
+namespace dllscope::python {
+namespace {
+
+struct Namespaces {
+  Dict* globals;
+  Dict* locals;
+};
+
+Namespaces namespaces_for(Call& call) {
+  const Frame* frame = call.state.frame;
+  const bool has_globals = call.has(1) || frame == nullptr;
+  Dict* globals = has_globals ? &call.dict(1) : frame->surroundings.globals;
+  return {globals, call.has(2) ? &call.dict(2) : has_globals ? globals : frame->locals};
+}
+
+Value execute(Call& call) {
+  const Namespaces names = namespaces_for(call);
+  const std::string_view text = call.text(0);
+  names.locals->open = names.locals->open || call.failed;
+  if (call.failed) return {};
+  run_body(call.state, parse_text(call.state, text).statements, call.state.heap.make(Unit{}), names.globals,
+           names.locals);
+  return Value::none();
+}
+
+Value evaluate(Call& call) {
+  const Namespaces names = namespaces_for(call);
+  const std::string_view text = call.text(0);
+  return call.failed ? Value{} : evaluate_text(call.state, text, names.globals, names.locals);
+}
+
+Value make_super(Call& call) {
+  State& state = call.state;
+  if (state.frame == nullptr) return {};
+  const Method proxy =
+      call.size() == 0 ? Method{read_name(state, "__class__"), state.frame->first_argument} : Method{call[0], call[1]};
+  return proxy.function.is(Kind::type) ? Value(Kind::super_proxy, state.heap.make(proxy)) : Value{};
+}
+
+Value local_names(Call& call) {
+  const Frame* frame = call.state.frame;
+  if (frame == nullptr) return {};
+  capture(frame->surroundings.scope);
+  return frame->locals;
+}
+
+Value list_names(Call& call) {
+  State& state = call.state;
+  const Value object = call[0];
+  const Value hook = object.is(Kind::instance) ? find_own_attribute(state, object, "__dir__") : Value::unbound();
+  if (hook.bound()) return collect(state, Kind::list, python::call(state, hook));
+  Dict* names = state.heap.dict();
+  if (!object.is(Kind::type))
+    update_dict(state, *names, call.size() == 0 ? local_names(call) : find_own_attribute(state, object, "__dict__"));
+  if (const Class* type = object.is(Kind::type) ? object.type() : class_of(state, object);
+      type != nullptr && !is_module(state, object)) {
+    for (const Class* ancestor : type->order) update_dict(state, *names, ancestor->attributes);
+    names->open = names->open || type->open;
+  }
+  const Value list = collect(state, Kind::list, names);
+  std::erase_if(list.sequence()->items, [](Value name) { return !name.is(Kind::text); });
+  std::ranges::sort(list.sequence()->items, {}, &Value::text);
+  return list;
+}
+
+}  // namespace
+
+const syntax::Body& parse_text(State& state, std::string_view text) {
+  constexpr std::size_t steps_for_a_tree = 200;
+  state.spend(steps_for_a_tree + text.size());
+  state.run.progress_step += text.size();
+  const syntax::Body& body = state.world.texts.emplace_back(syntax::Module::from_file(std::string(text)))->body();
+  state.spend_on_code(text.size() + body.tree_bytes);
+  return body;
+}
+
+Value evaluate_text(State& state, std::string_view text, Dict* globals, Dict* locals) {
+  const syntax::Block statements = parse_text(state, trim(text)).statements;
+  Unit* unit = state.heap.make(Unit{});
+  // A code object is its text here, and `eval` takes one that was compiled for `exec`.
+  if (statements.size() != 1 || statements.front()->kind != syntax::StatementKind::expression) {
+    run_body(state, statements, unit, globals, locals);
+    return {};
+  }
+  Frame frame{.surroundings = {unit, globals}, .locals = locals, .caller = state.frame};
+  const Override in_frame(state.frame, &frame);
+  return evaluate_expression(state, statements.front()->as<syntax::Simple>().values[0]);
+}
+
+std::span<const Native> execution_functions() {
+  static constexpr auto table = std::to_array<Native>({
+      {"exec", execute},
+      {"eval", evaluate},
+      {"compile", [](Call& call) { return call.optional(0, "source"); }},
+      {"super", make_super},
+      {"globals",
+       [](Call& call) { return call.state.frame ? Value(call.state.frame->surroundings.globals) : Value{}; }},
+      {"locals", local_names},
+      {"vars",
+       [](Call& call) {
+         return call.size() == 0 ? local_names(call) : get_attribute(call.state, call[0], "__dict__");
+       }},
+      {"dir", list_names},
+  });
+  return table;
+}
+
+}  // namespace dllscope::python

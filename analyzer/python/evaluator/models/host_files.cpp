@@ -1,0 +1,115 @@
+// The scanned tree, as the models of os, glob, open and importlib.metadata see it.
+#include <array>
+#include <optional>
+#include <string>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/python/evaluator/imports/world.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/models/native_call.hpp"
+
+namespace dllscope::python {
+namespace {
+
+bool is_folder(const World& world, std::string_view windows_path) {
+  const std::optional<std::string> path = to_environment_path(windows_path);
+  if (path) return path->empty() || world.environment.is_folder(*path);
+  const std::string outside = fold_case(normalize_path(windows_path).value_or(""));
+  return outside == "c:" || outside == "c:/windows" || outside == "c:/windows/system32";
+}
+
+/// Wheels are scanned without the venv that they would be installed in.
+bool is_part_of_any_venv(const World& world, std::string_view path) {
+  return world.inventory.target.layout == Layout::venv &&
+         (equal_ignoring_case(path, "pyvenv.cfg") || equal_ignoring_case(path, "Scripts/python.exe"));
+}
+
+/// Outside the environment there is nothing but Windows and Python, whose DLLs the loader knows.
+Value is_file(Call& call) {
+  const World& world = call.state.world;
+  const std::string_view path = call.path(0);
+  if (const std::optional<std::string> inside = to_environment_path(path)) {
+    return Value::of_bool(world.file_at(path) != no_file || is_part_of_any_venv(world, *inside));
+  }
+  const bool is_system_dll = ends_with_ignoring_case(path, ".dll") && is_folder(world, parent_folder(path));
+  return Value::of_bool(is_system_dll && !world.process.attempt(path, loader::search::standard).failure);
+}
+
+Value list_folder(Call& call) {
+  World& world = call.state.world;
+  const std::string_view path = call.path(0);
+  if (call.failed) return {};
+  if (!is_folder(world, path)) return raise_error(call.state, "FileNotFoundError", path);
+  const std::optional<std::string> folder = to_environment_path(path);
+  const Value names = call.state.heap.sequence(Kind::list, {}, !folder);
+  if (!folder) return names;
+  for (const input::FolderEntry& entry : world.environment.list(*folder)) {
+    if (world.is_removed(entry.file)) continue;
+    world.recorder.note_listed(entry.file);
+    names.sequence()->items.push_back(Value::of_text(entry.name));
+  }
+  call.state.spend_on_items(names.sequence()->items.size());
+  return names;
+}
+
+/// The names in a folder that fit a pattern with `*` and `?`.
+Value match_in_folder(Call& call) {
+  const std::string_view pattern = call.text(1);
+  const Value names =
+      is_folder(call.state.world, call.path(0)) ? list_folder(call) : call.state.heap.sequence(Kind::list);
+  if (Sequence* listed = names.sequence()) {
+    std::erase_if(listed->items, [&](Value name) { return !matches_wildcard(pattern, name.text()); });
+  }
+  return names;
+}
+
+Value read_file(Call& call) {
+  State& state = call.state;
+  const FileId file = state.world.file_at(call.path(0));
+  if (call.failed) return {};
+  if (file == no_file)
+    return is_file(call).integer() != 0 ? Value{} : raise_error(state, "FileNotFoundError", call.path(0));
+  // What is larger is data, which tells nothing of loading.
+  constexpr std::uint64_t largest_read = mib;
+  if (state.world.inventory.files[file].size > largest_read) return {};
+  try {
+    return state.text(state.world.environment.read(file), Kind::bytes);
+  } catch (const ReadError& error) {
+    state.world.recorder.diagnose({file}, error.what(), true);
+    return {};
+  }
+}
+
+/// The name and the version of an installed distribution, or None.
+Value find_distribution(Call& call) {
+  const std::string wanted = normalize_distribution_name(call.text(0));
+  const Inventory& inventory = call.state.world.inventory;
+  call.state.spend(inventory.distributions.size() / 4);
+  for (const Distribution& distribution : inventory.distributions) {
+    if (normalize_distribution_name(distribution.name) == wanted ||
+        std::ranges::count(distribution.provides, wanted) != 0) {
+      return call.state.heap.tuple({Value::of_text(distribution.name), Value::of_text(distribution.version)});
+    }
+  }
+  const bool is_unscanned = inventory.kind != InputKind::prefix &&
+                            std::ranges::count(call.state.world.program.catalog().absent_requirements(), wanted) != 0;
+  return is_unscanned ? Value{} : Value::none();
+}
+
+}  // namespace
+
+std::span<const Native> host_files() {
+  static constexpr auto table = std::to_array<Native>({
+      {"is_file", is_file},
+      {"is_folder", [](Call& call) { return Value::of_bool(is_folder(call.state.world, call.path(0))); }},
+      {"list_folder", list_folder},
+      {"match_in_folder", match_in_folder},
+      {"matches_wildcard", [](Call& call) { return Value::of_bool(matches_wildcard(call.path(1), call.path(0))); }},
+      {"read_file", read_file},
+      {"find_distribution", find_distribution},
+  });
+  return table;
+}
+
+}  // namespace dllscope::python

@@ -1,0 +1,136 @@
+// Regular expressions for the model of `re`. PCRE2 reads Python's syntax, and bounds the work of a match.
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <string>
+
+#include <fmt/format.h>
+#include <pcre2.h>
+
+#include "analyzer/python/evaluator/imports/world.hpp"
+#include "analyzer/python/evaluator/models/native_call.hpp"
+
+namespace dllscope::python {
+
+class CompiledPattern {
+ public:
+  CompiledPattern(std::string_view pattern, std::uint32_t options) {
+    int error = 0;
+    PCRE2_SIZE offset = 0;
+    code_.reset(
+        pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.data()), pattern.size(), options, &error, &offset, nullptr));
+  }
+
+  /// Null if the pattern is one that PCRE2 refuses.
+  [[nodiscard]] const pcre2_code* code() const { return code_.get(); }
+
+ private:
+  std::unique_ptr<pcre2_code, decltype(&pcre2_code_free)> code_{nullptr, pcre2_code_free};
+};
+
+namespace {
+
+constexpr std::size_t longest_pattern = 8 * kib;
+constexpr std::size_t longest_subject = 64 * kib;
+constexpr std::uint32_t most_backtracking = 20'000;
+constexpr std::uint64_t most_moves = 1'000'000;
+constexpr std::uint32_t most_heap_kib = 4'096;
+
+std::uint32_t options_for(std::int64_t flags) {
+  constexpr std::array<std::pair<std::int64_t, std::uint32_t>, 4> meanings{
+      {{2, PCRE2_CASELESS}, {8, PCRE2_MULTILINE}, {16, PCRE2_DOTALL}, {64, PCRE2_EXTENDED}}};
+  std::uint32_t options = PCRE2_AUTO_CALLOUT;
+  for (const auto& [flag, option] : meanings) options |= (flags & flag) != 0 ? option : 0;
+  return options;
+}
+
+/// Of the first two arguments: the pattern and its flags.
+const pcre2_code* compiled(Call& call) {
+  const std::string_view pattern = call.text(0);
+  const std::uint32_t options = options_for(call.integer(1));
+  if (call.failed || pattern.size() > longest_pattern) return nullptr;
+  auto& slot = call.state.world.patterns[fmt::format("{} {}", options, pattern)];
+  if (slot == nullptr) {
+    call.state.spend(pattern.size() + 100);
+    slot = std::make_shared<CompiledPattern>(pattern, options);
+  }
+  return slot->code();
+}
+
+/// PCRE2's own limit starts anew at each position of a search, so its moves are counted here.
+struct Effort {
+  std::uint64_t moves = 0;
+  std::size_t position = 0;
+};
+
+int count_move(pcre2_callout_block* block, void* counted) {
+  Effort& effort = *static_cast<Effort*>(counted);
+  const std::size_t position = block->current_position;
+  effort.moves += 1 + ((std::max(position, effort.position) - std::min(position, effort.position)) / 8);
+  effort.position = position;
+  return effort.moves > most_moves ? PCRE2_ERROR_CALLOUT : 0;
+}
+
+/// The start and the end of each group of the first match, or None.
+Value search(Call& call) {
+  const pcre2_code* code = compiled(call);
+  const std::string_view subject = call.text(2);
+  const auto start = static_cast<std::size_t>(call.integer(3));
+  const std::string_view mode = call.text(4);
+  if (code == nullptr || call.failed || subject.size() > longest_subject) return {};
+  if (start > subject.size()) return Value::none();
+
+  const std::unique_ptr<pcre2_match_context, decltype(&pcre2_match_context_free)> bounds(
+      pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  pcre2_set_match_limit(bounds.get(), most_backtracking);
+  pcre2_set_heap_limit(bounds.get(), most_heap_kib);
+  Effort effort{.position = start};
+  pcre2_set_callout(bounds.get(), count_move, &effort);
+  const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
+      pcre2_match_data_create_from_pattern(code, nullptr), pcre2_match_data_free);
+  const std::uint32_t anchors = (mode != "search" ? PCRE2_ANCHORED : 0) | (mode == "fullmatch" ? PCRE2_ENDANCHORED : 0);
+  const int groups = pcre2_match(code, reinterpret_cast<PCRE2_SPTR>(subject.data()), subject.size(), start, anchors,
+                                 match.get(), bounds.get());
+  call.state.spend_operations(effort.moves);
+  if (groups == PCRE2_ERROR_NOMATCH) return Value::none();
+  if (groups <= 0) {
+    call.state.spend(most_backtracking);
+    return {};
+  }
+  const Value spans = call.state.heap.sequence(Kind::list);
+  const std::span offsets(pcre2_get_ovector_pointer(match.get()),
+                          std::size_t{2} * pcre2_get_ovector_count(match.get()));
+  for (const PCRE2_SIZE offset : offsets) {
+    spans.sequence()->items.push_back(
+        Value::of_integer(offset == PCRE2_UNSET ? -1 : static_cast<std::int64_t>(offset)));
+  }
+  return spans;
+}
+
+/// The number of each named group.
+Value group_numbers(Call& call) {
+  const pcre2_code* code = compiled(call);
+  if (code == nullptr) return {};
+  std::uint32_t count = 0;
+  std::uint32_t entry_size = 0;
+  PCRE2_SPTR entry = nullptr;
+  pcre2_pattern_info(code, PCRE2_INFO_NAMECOUNT, &count);
+  pcre2_pattern_info(code, PCRE2_INFO_NAMEENTRYSIZE, &entry_size);
+  pcre2_pattern_info(code, PCRE2_INFO_NAMETABLE, static_cast<void*>(&entry));
+  Dict* numbers = call.state.heap.dict();
+  for (; count > 0; --count, entry += entry_size) {
+    numbers->set_item(call.state.text(reinterpret_cast<const char*>(entry + 2)),
+                      Value::of_integer((entry[0] * 256) + entry[1]));
+  }
+  return numbers;
+}
+
+}  // namespace
+
+std::span<const Native> host_patterns() {
+  static constexpr auto table = std::to_array<Native>({{"search_pattern", search}, {"group_numbers", group_numbers}});
+  return table;
+}
+
+}  // namespace dllscope::python
