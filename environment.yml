@@ -18,6 +18,11 @@ dependencies:
   - libcapstone
   - pcre2
   - tomlplusplus
+  - toml11 4.*
+  - libutf8proc
+  - libiconv
+  - re2
+  - llvmdev 22.*
   - openssl
   - zlib
   - zstd

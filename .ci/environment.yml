@@ -6,6 +6,7 @@ dependencies:
   - actionlint
   - biome 2.4.*
   - clang-tools 22.*
+  - libcxx-devel 22.*
   - mypy 1.20.*
   - playwright 1.58.*
   - playwright-python 1.58.*

@@ -6,9 +6,24 @@ if(MSVC)
   # TBB and CLI11 include windows.h, whose macros would otherwise replace std::min and std::max.
   target_compile_definitions(dllscope_settings INTERFACE NOMINMAX)
 else()
-  # Designated initializers leave fields at their defaults on purpose.
-  target_compile_options(dllscope_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  # Designated initializers leave fields at their defaults on purpose. -Wconversion finds what MSVC's /W4 would.
+  target_compile_options(dllscope_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                                                     -Wconversion -Wno-sign-conversion)
 endif()
+
+# A source alone spends most of its compile time on the same headers and templates as its neighbours, so each folder
+# is compiled as one unit. Names that are local to a file must therefore differ within a folder.
+option(DLLSCOPE_UNITY_BUILD "Compile each folder as one translation unit" ON)
+function(dllscope_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DLLSCOPE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
 
 # Makes the sources under the current folder the library dllscope::NAME. The other arguments go to
 # target_link_libraries, and say all that the folder may use.
@@ -18,6 +33,7 @@ function(dllscope_component name)
   add_library(dllscope::${name} ALIAS dllscope_${name})
   set_target_properties(dllscope_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(dllscope_${name} PUBLIC dllscope_settings ${ARGN})
+  dllscope_compile_by_folder(dllscope_${name})
 endfunction()
 
 # Compiles FILE into component NAME as `std::string_view dllscope::embedded::SYMBOL()`, declared in

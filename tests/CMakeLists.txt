@@ -11,6 +11,7 @@ add_library(dllscope_test_support STATIC ${support_sources})
 set_target_properties(dllscope_test_support PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(dllscope_test_support PUBLIC dllscope::input dllscope::pe dllscope::python dllscope::graph
                                                    Catch2::Catch2WithMain nlohmann_json::nlohmann_json)
+dllscope_compile_by_folder(dllscope_test_support)
 
 # One program for each component, from the folder of its name.
 foreach(component base model platform input pe loader python graph size lazy rules reports cli)
@@ -18,6 +19,7 @@ foreach(component base model platform input pe loader python graph size lazy rul
   if(sources)
     add_executable(${component}_tests ${sources})
     target_link_libraries(${component}_tests PRIVATE dllscope::${component} dllscope_test_support)
+    dllscope_compile_by_folder(${component}_tests)
     catch_discover_tests(${component}_tests TEST_PREFIX "${component}: " DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()

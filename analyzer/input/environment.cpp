@@ -7,8 +7,8 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/limits.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "analyzer/base/errors.hpp"
@@ -13,7 +14,7 @@ Number number_at(std::string_view bytes, std::size_t offset) {
   if (offset > bytes.size() || bytes.size() - offset < sizeof(Number)) throw ReadError("a table ends too early");
   Number value = 0;
   for (std::size_t i = 0; i < sizeof(Number); ++i) {
-    value |= static_cast<Number>(static_cast<unsigned char>(bytes[offset + i])) << (8 * i);
+    value |= static_cast<Number>(std::uint64_t{static_cast<unsigned char>(bytes[offset + i])} << (8 * i));
   }
   return value;
 }

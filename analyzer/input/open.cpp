@@ -8,13 +8,13 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/formats/group_wheels.hpp"
-#include "analyzer/input/tree/merge_parts.hpp"
-#include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/formats/read_paths.hpp"
 #include "analyzer/input/formats/scripts.hpp"
+#include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/target/choose.hpp"
+#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/tree/merge_parts.hpp"
 
 namespace dllscope::input {
 namespace {

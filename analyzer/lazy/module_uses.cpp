@@ -52,7 +52,7 @@ class Walker {
     switch (statement.kind) {
       case StatementKind::import:
       case StatementKind::import_from:
-        walk_import(statement.as<Import>(), context);
+        walk_import(statement.as<python::syntax::Import>(), context);
         return true;
       case StatementKind::assignment:
         assign(statement, statement.as<Assignment>().targets, statement.as<Assignment>().value, context);
@@ -166,7 +166,7 @@ class Walker {
     for (const Expression& decorator : definition.decorators) call(decorator);
   }
 
-  void walk_import(const Import& import, Context context) {
+  void walk_import(const python::syntax::Import& import, Context context) {
     MovableStatement& movable = record(import, context);
     movable.is_import = true;
     const std::string source = absolute_module(import);
@@ -188,7 +188,7 @@ class Walker {
     }
   }
 
-  [[nodiscard]] std::string absolute_module(const Import& import) const {
+  [[nodiscard]] std::string absolute_module(const python::syntax::Import& import) const {
     if (import.level == 0) return std::string(import.module);
     std::string_view base = package_;
     for (std::uint32_t level = 1; level < import.level && !base.empty(); ++level) base = parent_module(base);

@@ -63,7 +63,7 @@ void write_runtimes(Page& page, const Analysis& analysis) {
   page.table({{}, {"", false, Column::Fit::shorten}, {"", false, Column::Fit::wrap}}, rows);
 }
 
-void write_environment(Page& page, const Analysis& analysis) {
+void write_findings_of(Page& page, const Analysis& analysis) {
   if (analysis.findings.empty() && analysis.complete()) page.line("No findings.");
   write_findings_in_full(page, analysis.findings);
   write_runtimes(page, analysis);
@@ -119,7 +119,7 @@ std::string render_check(const Report& report, const Gate& gate, TextStyle style
   Page page(style);
   write_verdict(page, gate);
   page.blank();
-  return page.text() + render_environments(report, style, write_environment);
+  return page.text() + render_environments(report, style, write_findings_of);
 }
 
 std::string render_rule_list(std::span<const RuleInfo> rules, TextStyle style) {

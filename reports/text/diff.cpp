@@ -7,13 +7,13 @@
 namespace dllscope::reports {
 namespace {
 
-constexpr std::size_t most_rows = 10;
+constexpr std::size_t most_change_rows = 10;
 
 void write_tables(Page& page, std::vector<ChangeTable> tables) {
   for (ChangeTable& table : tables) {
     const std::size_t count = table.rows.size();
     if (count == 0) continue;
-    table.rows.resize(rows_to_show(page, count, most_rows));
+    table.rows.resize(rows_to_show(page, count, most_change_rows));
     for (Column& column : table.columns) column.heading.clear();
     page.heading(table.title);
     page.table(table.columns, table.rows);

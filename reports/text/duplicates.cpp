@@ -65,7 +65,7 @@ void write_group(Page& page, const Duplicate& duplicate, const Analysis& analysi
   write_orders(page, duplicate, inventory);
 }
 
-void write_environment(Page& page, const Analysis& analysis) {
+void write_duplicates_of(Page& page, const Analysis& analysis) {
   const std::span<const Duplicate> all = analysis.duplicates;
   if (all.empty()) {
     return page.heading(
@@ -82,7 +82,7 @@ void write_environment(Page& page, const Analysis& analysis) {
 }  // namespace
 
 std::string render_duplicates(const Report& report, TextStyle style) {
-  return render_environments(report, style, write_environment);
+  return render_environments(report, style, write_duplicates_of);
 }
 
 }  // namespace dllscope::reports

@@ -15,7 +15,7 @@
 namespace dllscope::reports {
 namespace {
 
-constexpr std::size_t most_rows = 4;
+constexpr std::size_t most_plan_rows = 4;
 constexpr std::size_t longest_subject = 32;
 constexpr std::size_t most_plans = 3;
 
@@ -98,7 +98,7 @@ void write_hazards(Page& page, const Actions& steps) {
 
 void write_candidates(Page& page, const Actions& actions, std::string_view heading) {
   if (actions.empty()) return;
-  const std::size_t shown = rows_to_show(page, actions.size(), most_rows);
+  const std::size_t shown = rows_to_show(page, actions.size(), most_plan_rows);
   std::vector<Row> rows;
   for (const Action* action : std::span(actions).first(shown)) {
     const bool blocked = !action->blockers.empty();
@@ -121,7 +121,7 @@ void write_remaining(Page& page, const Load& load, const Plan& plan, const Inven
   if (all.empty()) return;
   std::uint64_t left = load.size - plan.total_saved();
   page.heading(fmt::format("What remains: {}, {}", format_count(all.size(), "file"), format_size(left)));
-  const std::size_t shown = rows_to_show(page, all.size(), most_rows);
+  const std::size_t shown = rows_to_show(page, all.size(), most_plan_rows);
   std::vector<Row> rows;
   for (const auto& [file, reason] : all.first(shown)) {
     rows.push_back({{format_size(inventory.files[file].size)},
@@ -160,7 +160,7 @@ void write_plan(Page& page, const Load& load, const Plan& plan, const Inventory&
   write_remaining(page, load, plan, inventory);
 }
 
-void write_environment(Page& page, const Analysis& analysis) {
+void write_plans_of(Page& page, const Analysis& analysis) {
   if (analysis.loads.empty()) write_no_loads(page, analysis);
   std::vector<std::size_t> order(analysis.loads.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
@@ -178,7 +178,7 @@ void write_environment(Page& page, const Analysis& analysis) {
 }  // namespace
 
 std::string render_plans(const Report& report, TextStyle style) {
-  return render_environments(report, style, write_environment);
+  return render_environments(report, style, write_plans_of);
 }
 
 std::string render_lists(const Report& report, std::span<const std::vector<FileId>> lists) {

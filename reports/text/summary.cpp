@@ -145,7 +145,7 @@ void suggest_extension(Page& page, const Analysis& analysis) {
   }
 }
 
-void write_environment(Page& page, const Analysis& analysis) {
+void write_summary_of(Page& page, const Analysis& analysis) {
   const std::vector<Load>& loads = analysis.loads;
   const bool overview = !analysis.statements_given && loads.size() > 1;
   if (overview) write_load_overview(page, analysis);
@@ -169,7 +169,7 @@ std::string render_summary(const Report& report, TextStyle style) {
   Page footer(style);
   footer.line("Next, with the same arguments: `why NAME`, `tree`, `size`, `lazy`, `check`, or -o report.html",
               Tone::faint);
-  return render_environments(report, style, write_environment) + '\n' + footer.text();
+  return render_environments(report, style, write_summary_of) + '\n' + footer.text();
 }
 
 }  // namespace dllscope::reports

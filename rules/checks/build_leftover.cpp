@@ -9,7 +9,7 @@
 namespace dllscope::rules {
 namespace {
 
-constexpr std::uint64_t smallest = mib;
+constexpr std::uint64_t smallest_leftover = mib;
 
 /// Empty for a file that may be wanted.
 std::string_view leftover_kind(const Evidence& evidence, FileId file) {
@@ -20,11 +20,11 @@ std::string_view leftover_kind(const Evidence& evidence, FileId file) {
   return ends_with_ignoring_case(evidence.path(file), ".exp") ? "linker's export file" : "";
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_build_leftover(const Evidence& evidence) {
   const std::vector<File>& files = evidence.inventory.files;
   std::vector<FileId> leftovers;
   for (FileId file = 0; file < files.size(); ++file) {
-    if (files[file].size >= smallest && !leftover_kind(evidence, file).empty()) leftovers.push_back(file);
+    if (files[file].size >= smallest_leftover && !leftover_kind(evidence, file).empty()) leftovers.push_back(file);
   }
   std::ranges::stable_sort(leftovers, std::greater{}, [&](FileId file) { return files[file].size; });
 
@@ -50,6 +50,6 @@ extern const Rule build_leftover{
                         "who build against the package, however large, and a .pdb file may be a protein structure.",
              .symptom = "A larger download and installation.",
              .fix = "Leave the file out of the package, or publish it in a separate one for developers."},
-    .check = check};
+    .check = check_build_leftover};
 
 }  // namespace dllscope::rules

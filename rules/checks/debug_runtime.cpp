@@ -31,7 +31,7 @@ Finding bundled(const Evidence& evidence, FileId runtime) {
   return finding;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_debug_runtime(const Evidence& evidence) {
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
     check_imports(evidence, binary, findings);
@@ -60,6 +60,6 @@ extern const Rule debug_runtime{
          .symptom = "Without Visual Studio, the load fails with WinError 126.",
          .fix =
              "Build in the Release configuration, with /MD instead of /MDd, and leave debug twins out of the package."},
-    .check = check};
+    .check = check_debug_runtime};
 
 }  // namespace dllscope::rules

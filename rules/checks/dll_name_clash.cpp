@@ -31,7 +31,7 @@ const Binding* broken_binding(const Evidence& evidence, const std::vector<const 
   return found == broken.end() ? nullptr : *found;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_dll_name_clash(const Evidence& evidence) {
   const std::vector<const Binding*> broken = evidence.bindings_with(Fault::symbols);
   Findings findings;
   for (const Duplicate& duplicate : evidence.analysis.duplicates) {
@@ -68,6 +68,6 @@ extern const Rule dll_name_clash{
                         "copies for other machines and the Visual C++ runtimes do not count.",
              .symptom = "Depending on the order of imports, WinError 127 or a crash.",
              .fix = "Give your copy a name of its own, as delvewheel does with a hash."},
-    .check = check};
+    .check = check_dll_name_clash};
 
 }  // namespace dllscope::rules

@@ -10,14 +10,14 @@
 namespace dllscope::rules {
 namespace {
 
-constexpr std::uint64_t smallest = 64 * kib;
+constexpr std::uint64_t smallest_duplicate = 64 * kib;
 
 bool is_from_conda(const Evidence& evidence, FileId file) {
   const DistributionId owner = evidence.owner(file);
   return owner != no_distribution && evidence.inventory.distributions[owner].installed_by_conda;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_duplicate_binary(const Evidence& evidence) {
   Findings findings;
   for (const Duplicate& duplicate : evidence.analysis.duplicates) {
     if (duplicate.kind == DuplicateKind::same_name) continue;
@@ -27,7 +27,8 @@ Findings check(const Evidence& evidence) {
     });
     for (const FileId file : duplicate.files) {
       const std::uint64_t size = evidence.inventory.files[file].size;
-      if (file == kept || size <= smallest || (is_from_conda(evidence, file) && is_from_conda(evidence, kept)))
+      if (file == kept || size <= smallest_duplicate ||
+          (is_from_conda(evidence, file) && is_from_conda(evidence, kept)))
         continue;
       findings.push_back(
           evidence.about(file, Severity::warning,
@@ -52,6 +53,6 @@ extern const Rule duplicate_binary{
              .symptom = "A larger download, and twice the memory if both copies load.",
              .fix = "Ship one copy. A build often installs a DLL to both bin and lib, or a repair tool copies one that "
                     "was there already."},
-    .check = check};
+    .check = check_duplicate_binary};
 
 }  // namespace dllscope::rules

@@ -15,7 +15,7 @@ bool is_stray(std::string_view short_path) {
   return plain_name_has_role(top, top.size() == folded.size() ? Role::side_file : Role::side_folder);
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_file_conflict(const Evidence& evidence) {
   const Inventory& inventory = evidence.inventory;
   std::vector<FileConflict> conflicts = inventory.conflicts;
   std::ranges::stable_sort(conflicts, std::greater{}, [&](const FileConflict& conflict) {
@@ -47,7 +47,7 @@ extern const Rule file_conflict{
                         "count. A stray licence, readme, or top-level folder of tests or docs gets a warning.",
              .symptom = "The one installed last wins, and uninstalling either breaks the other.",
              .fix = "Install only one of the two, or move the files into a package of their own."},
-    .check = check,
+    .check = check_file_conflict,
     .merges = true};
 
 }  // namespace dllscope::rules

@@ -28,7 +28,7 @@ std::vector<std::string> absent_any_part(const Evidence& evidence, std::string_v
   return is_there ? std::vector<std::string>{} : std::vector{std::string(pattern)};
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_incomplete_family(const Evidence& evidence) {
   const std::vector<TableRow> families = read_table(embedded::library_families(), 4);
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
@@ -57,7 +57,7 @@ extern const Rule incomplete_family{
                         "dispatcher's own strings. MKL's MPI and PGI parts are optional.",
              .symptom = "The import works, and the process ends at the first real call with a message about a DLL.",
              .fix = "Ship the parts too, or ship none of the family and require the package that has it."},
-    .check = check,
+    .check = check_incomplete_family,
     .needs = Needs::markers};
 
 }  // namespace dllscope::rules

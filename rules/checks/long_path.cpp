@@ -21,7 +21,7 @@ std::size_t windows_length(std::string_view text) {
   return length;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_long_path(const Evidence& evidence) {
   std::vector<std::pair<std::size_t, FileId>> too_long;
   for (FileId file = 0; file < evidence.inventory.files.size(); ++file) {
     const std::size_t prefix = assumed_site_length - (evidence.is_outside_site_packages(file) ? site_folder.size() : 0);
@@ -50,7 +50,7 @@ extern const Rule long_path{.info = {.id = "long-path",
                                                 "on. The path of site-packages is assumed to have 100 characters.",
                                      .symptom = "The installation stops with \"No such file or directory\".",
                                      .fix = "Shorten the folder names, or leave the files out."},
-                            .check = check,
+                            .check = check_long_path,
                             .merges = true};
 
 }  // namespace dllscope::rules

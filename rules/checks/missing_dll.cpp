@@ -83,7 +83,7 @@ Finding unscanned(const Evidence& evidence, const Lack& lack) {
   return finding;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_missing_dll(const Evidence& evidence) {
   Findings findings;
   for (const Lack& lack : lacks_of(evidence.bindings_with(Fault::absent))) findings.push_back(absent(evidence, lack));
   for (const Lack& lack : lacks_of(evidence.bindings_with(Fault::unscanned)))
@@ -103,7 +103,7 @@ extern const Rule missing_dll{
                  "declared requirement which was left out of the scan gets a warning. Severity follows reach.",
              .symptom = "The load fails with WinError 126, \"The specified module could not be found\".",
              .fix = usual_fix},
-    .check = check,
+    .check = check_missing_dll,
     .merges = true};
 
 }  // namespace dllscope::rules

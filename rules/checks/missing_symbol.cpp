@@ -18,7 +18,7 @@ std::vector<std::string> readable_names(const std::vector<std::string>& symbols)
   return names;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_missing_symbol(const Evidence& evidence) {
   Findings findings;
   for (const Binding* binding : evidence.bindings_with(Fault::symbols)) {
     const std::vector<std::string>& symbols = binding->link.missing_symbols;
@@ -44,6 +44,6 @@ extern const Rule missing_symbol{
          .symptom = "The load fails with WinError 127, \"The specified procedure could not be found\".",
          .fix = "Rebuild against the version of the DLL that gets installed, or pin the requirement to the one that "
                 "you built against."},
-    .check = check};
+    .check = check_missing_symbol};
 
 }  // namespace dllscope::rules

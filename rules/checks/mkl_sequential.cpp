@@ -19,7 +19,7 @@ std::unordered_map<DistributionId, FileId> idle_runtimes(const Evidence& evidenc
   return idle;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_mkl_sequential(const Evidence& evidence) {
   const std::unordered_map<DistributionId, FileId> idle = idle_runtimes(evidence);
   Findings findings;
   for (const Runtime& runtime : evidence.runtimes) {
@@ -48,7 +48,7 @@ extern const Rule mkl_sequential{
              .symptom = "Matrix products, solvers and FFTs use one core.",
              .fix = "Link mkl_intel_thread and libiomp5md. A build often falls back to mkl_sequential when it cannot "
                     "find libiomp5md.lib."},
-    .check = check,
+    .check = check_mkl_sequential,
     .needs = Needs::markers};
 
 }  // namespace dllscope::rules

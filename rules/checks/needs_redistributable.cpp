@@ -7,7 +7,7 @@
 namespace dllscope::rules {
 namespace {
 
-Findings check(const Evidence& evidence) {
+Findings check_needs_redistributable(const Evidence& evidence) {
   Findings findings;
   for (const Binding* binding : evidence.bindings_with(Fault::redistributable)) {
     if (binding->link.kind == EdgeKind::delay_import) continue;
@@ -36,7 +36,7 @@ extern const Rule needs_redistributable{
          .symptom = "Without the redistributable, the load fails with WinError 126.",
          .fix =
              "Bundle the DLL under a hashed name, as delvewheel does, or tell users to install the redistributable."},
-    .check = check,
+    .check = check_needs_redistributable,
     .merges = true};
 
 }  // namespace dllscope::rules

@@ -29,7 +29,7 @@ StringMap<WindowsVersion> functions_newer_than(WindowsVersion oldest) {
   return functions;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_newer_windows(const Evidence& evidence) {
   const WindowsVersion oldest = evidence.inventory.target.oldest_windows;
   const StringMap<WindowsVersion> too_new = functions_newer_than(oldest);
   Findings findings;
@@ -66,6 +66,6 @@ extern const Rule newer_windows{
              .symptom = "On the older Windows, the load fails with WinError 126 or 127.",
              .fix = "Build with a toolchain that supports that Windows, or set oldest-windows to the one that you do "
                     "support."},
-    .check = check};
+    .check = check_newer_windows};
 
 }  // namespace dllscope::rules

@@ -66,7 +66,7 @@ void check_other_orders(const Evidence& evidence, Findings& findings) {
   }
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_old_cxx_runtime(const Evidence& evidence) {
   Findings findings;
   for (const Binding& binding : evidence.usage.bindings) {
     const FileId runtime = binding.link.resolution.file;
@@ -92,7 +92,7 @@ extern const Rule old_cxx_runtime{
              .symptom = "The import fails with WinError 1114, or Python dies of an access violation.",
              .fix = "Update the shipped msvcp140.dll and give it a hashed name, or compile with "
                     "_DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR. Importing the newer package first works around it."},
-    .check = check,
+    .check = check_old_cxx_runtime,
     .merges = true};
 
 }  // namespace dllscope::rules

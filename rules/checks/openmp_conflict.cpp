@@ -28,7 +28,7 @@ std::vector<FileId> runtimes_in(const Evidence& evidence, const Load& load) {
   return runtimes;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_openmp_conflict(const Evidence& evidence) {
   Findings findings;
   for (const Load& load : evidence.analysis.loads) {
     const std::vector<FileId> runtimes = runtimes_in(evidence, load);
@@ -56,6 +56,6 @@ extern const Rule openmp_conflict{
                         "only forwards does not count, nor does a second copy of one name that nothing binds to.",
              .symptom = "Once both have run parallel code, the process aborts with \"OMP: Error #15\".",
              .fix = "Link all libraries to one runtime, and take it from a requirement instead of bundling it."},
-    .check = check};
+    .check = check_openmp_conflict};
 
 }  // namespace dllscope::rules

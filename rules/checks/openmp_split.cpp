@@ -14,7 +14,7 @@ bool is_alias(const Evidence& evidence, std::string_view dll) {
                              [&](FileId file) { return only_forwards(*evidence.binaries.find(file)); });
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_openmp_split(const Evidence& evidence) {
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
     std::vector<std::string> runtimes;
@@ -45,6 +45,6 @@ extern const Rule openmp_split{
              .symptom = "Thread counts are ignored and every thread believes that it is the first, so code is slow or "
                         "gives wrong results.",
              .fix = "Link one OpenMP import library, and keep the compiler's out with /NODEFAULTLIB:vcomp."},
-    .check = check};
+    .check = check_openmp_split};
 
 }  // namespace dllscope::rules

@@ -6,7 +6,7 @@
 namespace dllscope::rules {
 namespace {
 
-Findings check(const Evidence& evidence) {
+Findings check_optional_windows_component(const Evidence& evidence) {
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
     std::vector<std::string> dlls;
@@ -32,6 +32,6 @@ extern const Rule optional_windows_component{
                         "Server. Delay imports do not count, and a file that no import needs gets a note.",
              .symptom = "On those editions and in containers, the load fails with WinError 126.",
              .fix = "Link these DLLs with /DELAYLOAD, or move the code that uses them into a plug-in."},
-    .check = check};
+    .check = check_optional_windows_component};
 
 }  // namespace dllscope::rules

@@ -16,7 +16,7 @@ Finding altered(const Evidence& evidence, FileId file) {
                         binary == nullptr ? "altered" : "");
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_record_mismatch(const Evidence& evidence) {
   Findings findings;
   for (const FileId file : *evidence.analysis.altered_files) {
     // Whoever installs a distribution again writes their own name there.
@@ -45,7 +45,7 @@ extern const Rule record_mismatch{
                         "and distributions that conda installed are not compared.",
              .symptom = "Installers that verify RECORD refuse the wheel.",
              .fix = "Sign and patch before packing, or repack with `wheel pack`, which writes a new RECORD."},
-    .check = check,
+    .check = check_record_mismatch,
     .needs = Needs::hashes,
     .merges = true};
 

@@ -18,7 +18,7 @@ bool is_referenced(const Evidence& evidence, FileId file) {
          !evidence.analysis.ledger.references_to(file).empty();
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_unreferenced_dll(const Evidence& evidence) {
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
     const FileId file = binary.file;
@@ -45,7 +45,7 @@ extern const Rule unreferenced_dll{
                  "assemblies and DLLs outside site-packages are let be, and OpenMP runtimes fall under unused-openmp.",
              .symptom = "A larger download and installation.",
              .fix = "If no code computes its name, stop shipping it."},
-    .check = check,
+    .check = check_unreferenced_dll,
     .needs = Needs::survey};
 
 }  // namespace dllscope::rules

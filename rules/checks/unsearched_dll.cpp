@@ -18,7 +18,7 @@ std::unordered_set<FileId> found_elsewhere(const Evidence& evidence) {
   return found;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_unsearched_dll(const Evidence& evidence) {
   const std::unordered_set<FileId> found = found_elsewhere(evidence);
   Findings findings;
   for (const Binding* binding : evidence.bindings_with(Fault::unsearched)) {
@@ -55,7 +55,7 @@ extern const Rule unsearched_dll{
              .symptom = "The load fails with WinError 126, \"The specified module could not be found\".",
              .fix =
                  "Call os.add_dll_directory for that folder before the import, or move the DLL beside the extension."},
-    .check = check,
+    .check = check_unsearched_dll,
     .merges = true};
 
 }  // namespace dllscope::rules

@@ -7,19 +7,19 @@
 namespace dllscope::rules {
 namespace {
 
-constexpr std::uint64_t limit = mib;
+constexpr std::uint64_t most_debug_data = mib;
 
 /// Intel's compiler leaves a .debug_o section, which is no DWARF and which strip does not remove.
 bool is_dwarf(const Section& section) {
   return (section.name.starts_with(".debug_") && section.name != ".debug_o") || section.name.starts_with(".zdebug_");
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_unstripped_binary(const Evidence& evidence) {
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
     std::uint64_t size = binary.coff_symbols.size;
     for (const Section& section : binary.sections) size += is_dwarf(section) ? section.file_size : 0;
-    if (size < limit) continue;
+    if (size < most_debug_data) continue;
     findings.push_back(evidence.about(
         binary.file, Severity::note,
         fmt::format("{} holds {} of symbols and debug data", evidence.label(binary.file), format_size(size))));
@@ -37,6 +37,6 @@ extern const Rule unstripped_binary{
              .details = "MinGW's linker keeps them in the file, where Microsoft's writes a separate .pdb.",
              .symptom = "A larger download and installation.",
              .fix = "Link with -s, or run strip on the file before it is repaired or signed."},
-    .check = check};
+    .check = check_unstripped_binary};
 
 }  // namespace dllscope::rules

@@ -6,7 +6,7 @@
 namespace dllscope::rules {
 namespace {
 
-Findings check(const Evidence& evidence) {
+Findings check_unused_openmp(const Evidence& evidence) {
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
     const FileId file = binary.file;
@@ -32,6 +32,6 @@ extern const Rule unused_openmp{
                  "for a runtime outside site-packages, and where a requirement that was not scanned may use it.",
              .symptom = "Code runs on one thread, or on another runtime than the one that was tested.",
              .fix = "Find out which runtime the build linked. If that one is right, stop shipping this file."},
-    .check = check};
+    .check = check_unused_openmp};
 
 }  // namespace dllscope::rules

@@ -8,16 +8,16 @@
 namespace dllscope::rules {
 namespace {
 
-constexpr std::uint64_t limit = 100 * mib;
+constexpr std::uint64_t largest_upload = 100 * mib;
 
-Findings check(const Evidence& evidence) {
+Findings check_upload_limit(const Evidence& evidence) {
   Findings findings;
   for (const Distribution& distribution : evidence.inventory.distributions) {
-    if (!distribution.wheel || distribution.wheel->size <= limit) continue;
+    if (!distribution.wheel || distribution.wheel->size <= largest_upload) continue;
     findings.push_back(
         {.path = std::string(file_name(distribution.wheel->path)),
          .message = fmt::format("{} is {}, over PyPI's default limit of {}", file_name(distribution.wheel->path),
-                                format_size(distribution.wheel->size), format_size(limit)),
+                                format_size(distribution.wheel->size), format_size(largest_upload)),
          .distribution = distribution.name});
   }
   return findings;
@@ -36,6 +36,6 @@ extern const Rule upload_limit{
              "The upload is refused with \"File too large\", perhaps after the release's other wheels went through.",
          .fix = "Shrink the wheel (`dllscope size` shows where its bytes are), or ask for a higher limit before the "
                 "release."},
-    .check = check};
+    .check = check_upload_limit};
 
 }  // namespace dllscope::rules

@@ -7,9 +7,9 @@
 namespace dllscope::rules {
 namespace {
 
-constexpr std::uint64_t limit = 32 * mib;
+constexpr std::uint64_t most_writable = 32 * mib;
 
-Findings check(const Evidence& evidence) {
+Findings check_writable_sections(const Evidence& evidence) {
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
     std::uint64_t total = 0;
@@ -19,7 +19,7 @@ Findings check(const Evidence& evidence) {
       total += section.virtual_size;
       if (largest == nullptr || section.virtual_size > largest->virtual_size) largest = &section;
     }
-    if (largest == nullptr || total < limit) continue;
+    if (largest == nullptr || total < most_writable) continue;
     findings.push_back(
         evidence.about(binary.file, Severity::warning,
                        fmt::format("{} has {} of writable sections, of which {} is {}", evidence.label(binary.file),
@@ -41,6 +41,6 @@ extern const Rule writable_sections{
                  "With many worker processes, the load fails with WinError 1455, \"The paging file is too small\".",
              .fix = "Build with CUDA 11.7 or later, whose device code is read-only. Make large tables const, and "
                     "allocate large buffers at run time."},
-    .check = check};
+    .check = check_writable_sections};
 
 }  // namespace dllscope::rules

@@ -51,7 +51,7 @@ std::vector<bool> distributions_that_serve_target(const Evidence& evidence) {
   return serves;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_wrong_machine(const Evidence& evidence) {
   const Machine target = evidence.inventory.target.machine;
   const std::vector<bool> serves_target = distributions_that_serve_target(evidence);
   Findings findings;
@@ -84,6 +84,6 @@ extern const Rule wrong_machine{
              .symptom = "The load fails with WinError 193, \"%1 is not a valid Win32 application\".",
              .fix =
                  "Build for the wheel's platform. When cross-compiling, pass the target to every part of the build."},
-    .check = check};
+    .check = check_wrong_machine};
 
 }  // namespace dllscope::rules

@@ -83,7 +83,7 @@ std::optional<Severity> severity_of(const Evidence& evidence, FileId file, const
   return has_source_twin(evidence, file) || is_one_of_many ? Severity::warning : Severity::error;
 }
 
-Findings check(const Evidence& evidence) {
+Findings check_wrong_python(const Evidence& evidence) {
   const Builds builds = builds_of_modules(evidence);
   Findings findings;
   for (const Binary& binary : evidence.binaries) {
@@ -117,6 +117,6 @@ extern const Rule wrong_python{
                  "can fall back on its source. The suffix of a .pyd that is a plain library does not matter.",
              .symptom = "The import fails with ModuleNotFoundError, or with WinError 126 for the other Python's DLL.",
              .fix = "Build each wheel in a clean folder with its own Python. For abi3, define Py_LIMITED_API."},
-    .check = check};
+    .check = check_wrong_python};
 
 }  // namespace dllscope::rules

@@ -16,16 +16,16 @@
 #include <fmt/ranges.h>
 #include <tbb/global_control.h>
 
+#include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/cli/gate/configuration.hpp"
 #include "analyzer/cli/pipeline.hpp"
 #include "analyzer/input/formats/wheel.hpp"
-#include "analyzer/base/decode_text.hpp"
-#include "analyzer/input/tree/digest.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/target/detect.hpp"
+#include "analyzer/input/tree/digest.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup_reader.hpp"
 #include "reports/json/document.hpp"

@@ -2,13 +2,13 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "analyzer/base/decode_text.hpp"
-#include "analyzer/input/tree/digest.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/distribution.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/metadata/record.hpp"
 #include "analyzer/input/metadata/versions.hpp"
+#include "analyzer/input/tree/digest.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "tests/support/memory_environment.hpp"
 
 namespace dllscope::input {

@@ -20,9 +20,9 @@ std::string deflate(std::string plain) {
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
   stream->next_in = reinterpret_cast<std::uint8_t*>(plain.data());
-  stream->avail_in = plain.size();
+  stream->avail_in = static_cast<std::uint32_t>(plain.size());
   stream->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
-  stream->avail_out = packed.size();
+  stream->avail_out = static_cast<std::uint32_t>(packed.size());
   stream->end_of_stream = 1;
   if (isal_deflate_stateless(stream.get()) != COMP_OK) throw std::runtime_error("cannot deflate");
   return packed.substr(0, stream->total_out);

@@ -20,7 +20,7 @@ constexpr std::uint32_t plain_unwind_info = constants_start;
 constexpr std::uint32_t chained_unwind_info = constants_start + 4;
 
 std::uint32_t append(std::string& section, const std::string& bytes) {
-  const std::uint32_t offset = section.size();
+  const std::uint32_t offset = static_cast<std::uint32_t>(section.size());
   section += bytes;
   section.resize((section.size() + 7) / 8 * 8);
   return offset;

@@ -60,7 +60,7 @@ class Assembler {
  private:
   Assembler& relative(int target, char opcode, std::uint32_t address);
   Assembler& distance_to(std::uint32_t address);
-  [[nodiscard]] std::uint32_t here() const { return pe_page + code_.size(); }
+  [[nodiscard]] std::uint32_t here() const { return pe_page + static_cast<std::uint32_t>(code_.size()); }
 
   PeSpec spec_;
   std::map<std::string, std::uint32_t> slots_;

@@ -52,7 +52,7 @@ class CythonModule {
   std::uint32_t variables = code.variable(std::string(8 * texts.size(), '\0'));
 
   [[nodiscard]] std::uint32_t variable_of(const std::string& text) const {
-    return variables + 8 * (std::ranges::find(texts, text) - texts.begin());
+    return variables + 8 * static_cast<std::uint32_t>(std::ranges::find(texts, text) - texts.begin());
   }
 
   /// Stores the result of the last call in the array that rsi points at, and ends the loop's function.
@@ -67,7 +67,8 @@ class CythonModule {
     code.move(rsi, rcx).lea(rcx, code.constant(blob)).call("PyObject_CallOneArg");
     std::string lengths;
     for (const std::string& text : texts) {
-      if (lengths_on_stack) code.set_on_stack(0x40 + lengths.size(), text.size());
+      if (lengths_on_stack)
+        code.set_on_stack(0x40 + static_cast<std::uint32_t>(lengths.size()), static_cast<std::uint32_t>(text.size()));
       lengths += little_endian(text.size());
     }
     if (lengths_on_stack) {
@@ -137,7 +138,7 @@ TEST_CASE("Cython 3.0 builds its records on the stack") {
         .raw(little_endian(8 * position, 1))
         .store_on_stack(0x40 + 40 * position, rax);  // lea rax, [rcx + n]
     code.lea(rax, code.text(texts[position])).store_on_stack(0x48 + 40 * position, rax);
-    code.set_on_stack(0x50 + 40 * position, texts[position].size() + 1);
+    code.set_on_stack(0x50 + 40 * position, static_cast<std::uint32_t>(texts[position].size() + 1));
   }
   CHECK(module.imports(code.call(loop).end()) == expected);
 }

@@ -59,8 +59,8 @@ std::string version_resource(const std::string& version, std::uint32_t address) 
 class Builder {
  public:
   explicit Builder(const PeSpec& spec) : spec_(&spec), pointer_size_(spec.machine == Machine::x86 ? 4 : 8) {
-    headers_size_ = round_up(0x148 + 40 * (spec.sections.size() + 4), file_alignment);
-    next_address_ = round_up(headers_size_, pe_page);
+    headers_size_ = static_cast<std::uint32_t>(round_up(0x148 + 40 * (spec.sections.size() + 4), file_alignment));
+    next_address_ = static_cast<std::uint32_t>(round_up(headers_size_, pe_page));
     code_address_ = next_address_;
   }
 
@@ -89,7 +89,7 @@ class Builder {
   std::uint32_t put(std::string_view bytes) {
     data_ = padded(std::move(data_), 8);
     data_ += bytes;
-    return data_address_ + data_.size() - bytes.size();
+    return data_address_ + static_cast<std::uint32_t>(data_.size() - bytes.size());
   }
 
   std::uint32_t put_text(const std::string& text) { return put(text + '\0'); }
@@ -109,7 +109,7 @@ class Builder {
     const std::size_t offset = contents.empty() ? 0 : headers_size_ + body_.size();
     section_table_ += name + fields({size, next_address_, contents.size(), offset, 0, 0, 0, flags});
     body_ += contents;
-    next_address_ += round_up(std::max<std::size_t>(size, 1), pe_page);
+    next_address_ += static_cast<std::uint32_t>(round_up(std::max<std::size_t>(size, 1), pe_page));
   }
 
   void add_table_section(Directory directory, const std::string& name, const std::string& contents) {
@@ -190,7 +190,7 @@ class Builder {
 
   void add_unmapped_parts() {
     if (spec_->coff_symbols > 0 || !long_names_.empty()) {
-      symbols_offset_ = headers_size_ + body_.size();
+      symbols_offset_ = headers_size_ + static_cast<std::uint32_t>(body_.size());
       body_ += std::string(18 * std::size_t{spec_->coff_symbols}, '\0') + little_endian(4 + long_names_.size());
       body_ += long_names_;
     }

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/cli/gate/configuration.hpp"
-#include "analyzer/base/decode_text.hpp"
 #include "analyzer/platform/files.hpp"
 #include "reports/json/snapshots.hpp"
 #include "rules/table.hpp"

@@ -11,9 +11,9 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/tree/host_files.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/limits.hpp"
+#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/tree/host_files.hpp"
 
 namespace dllscope::input {
 namespace {

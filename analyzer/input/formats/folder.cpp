@@ -9,11 +9,11 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/tree/host_files.hpp"
-#include "analyzer/input/tree/walk.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/target/detect.hpp"
+#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/tree/host_files.hpp"
+#include "analyzer/input/tree/walk.hpp"
 #include "analyzer/platform/files.hpp"
 
 namespace dllscope::input {

@@ -10,11 +10,11 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/formats/folder.hpp"
-#include "analyzer/input/tree/host_files.hpp"
-#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/read_available.hpp"
+#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/tree/host_files.hpp"
 #include "analyzer/platform/files.hpp"
 
 namespace dllscope::input {

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/fields.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/limits.hpp"
 #include "analyzer/input/metadata/fields.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/base/decode_text.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {

@@ -10,10 +10,10 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/input/tree/digest.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/conda.hpp"
 #include "analyzer/input/metadata/fields.hpp"
+#include "analyzer/input/tree/digest.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -10,11 +10,11 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/metadata/versions.hpp"
 #include "analyzer/input/number_at.hpp"
 #include "analyzer/input/read_available.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "analyzer/base/errors.hpp"
+#include "analyzer/base/largest_first.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/tree/digest.hpp"
 #include "analyzer/input/tree/file_list.hpp"
-#include "analyzer/base/largest_first.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -18,8 +18,8 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/limits.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/platform/files.hpp"
 #include "analyzer/platform/host.hpp"
 

@@ -37,12 +37,12 @@ class Walker {
     if (const auto found = positions_.find(key); found != positions_.end()) return found->second;
     if (graph_.functions.size() == most_functions_) return CallGraph::no_function;
     graph_.functions.push_back({.code = function.code, .bounds = {function.start, 0}});
-    return positions_[key] = graph_.functions.size() - 1;
+    return positions_[key] = static_cast<std::uint32_t>(graph_.functions.size() - 1);
   }
 
   void expand(std::uint32_t position) {
     Code& code = *graph_.functions[position].code;
-    Outline outline = code.outline(graph_.functions[position].bounds.start);
+    Outline outline = code.outline(static_cast<std::uint32_t>(graph_.functions[position].bounds.start));
     bytes_ += outline.bounds.size;
     std::vector<CallGraph::Call> calls;
     calls.reserve(outline.calls.size());
@@ -78,8 +78,9 @@ const CallGraph::Call* CallGraph::Function::find_call(const Trace::Call& traced)
   const auto after = std::ranges::upper_bound(calls, traced.end, {}, &Call::end);
   if (after != calls.begin() && (after - 1)->end == traced.end) return &*(after - 1);
   // A call through a register stands in the list as the instruction that loaded it.
-  const ImportedFunction* imported =
-      traced.target.is(Value::Kind::variable) ? code->imported_at(traced.target.number) : nullptr;
+  const ImportedFunction* imported = traced.target.is(Value::Kind::variable)
+                                         ? code->imported_at(static_cast<std::uint32_t>(traced.target.number))
+                                         : nullptr;
   if (imported == nullptr) return nullptr;
   constexpr std::ptrdiff_t most_calls_back = 2048;
   const auto first = std::make_reverse_iterator(after);

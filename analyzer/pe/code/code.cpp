@@ -88,7 +88,8 @@ Extent Code::measure_leaf(std::uint32_t start) {
   std::uint64_t size = 0;
   std::uint64_t farthest_branch = 0;
   while (size < bytes.size() && decoder_.decoded_count() < most_decoded_instructions) {
-    const auto instruction = decoder_.decode(std::string_view(bytes).substr(size), start + size);
+    const auto instruction =
+        decoder_.decode(std::string_view(bytes).substr(size), static_cast<std::uint32_t>(start + size));
     if (!instruction || instruction->end <= start + size) break;
     size = instruction->end - start;
     const Operation operation = instruction->operation;

@@ -83,7 +83,8 @@ class Tracer {
   Trace run(Decoder& decoder) {
     const std::string code = image_->read_available(range_);
     for (std::size_t offset = 0; offset < code.size(); offset = end_ - range_.start) {
-      const auto instruction = decoder.decode(std::string_view(code).substr(offset), range_.start + offset);
+      const auto instruction =
+          decoder.decode(std::string_view(code).substr(offset), static_cast<std::uint32_t>(range_.start + offset));
       if (!instruction || instruction->end <= range_.start + offset) break;
       join_paths(range_.start + offset);
       end_ = instruction->end;
@@ -219,7 +220,7 @@ class Tracer {
   }
 
   void pass(Value value) {
-    if (value.is(variable)) trace_.passed.push_back(value.number);
+    if (value.is(variable)) trace_.passed.push_back(static_cast<std::uint32_t>(value.number));
   }
 
   void store(Value place, Value value, std::uint8_t size) {

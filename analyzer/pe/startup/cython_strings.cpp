@@ -24,7 +24,7 @@ constexpr std::size_t most_lists = 8;
 /// For one list.
 constexpr std::uint64_t most_unpacked_bytes = 32 * mib;
 constexpr std::size_t most_helpers = 2;
-constexpr std::uint64_t longest_helper = 2048;
+constexpr std::uint64_t longest_string_helper = 2048;
 constexpr std::uint32_t no_end = std::numeric_limits<std::uint32_t>::max();
 /// How far the loop goes on after it has made a string.
 constexpr std::uint32_t record_loop_reach = 256;
@@ -91,7 +91,8 @@ class StringLoop {
     const Trace::Call& decode = trace_.calls[store.call];
     std::vector<std::uint32_t> constants = constants_before(decode.end);
     // A blob that is not compressed is the call's own argument.
-    if (decode.arguments[0].is(address)) constants.insert(constants.begin(), decode.arguments[0].number);
+    if (decode.arguments[0].is(address))
+      constants.insert(constants.begin(), static_cast<std::uint32_t>(decode.arguments[0].number));
     // One of the last reads before the call fetched the first length. If that lies on the stack, the list may be a
     // copy that the trace could not follow, and its original is among the constants.
     std::vector<Value> lists;
@@ -133,7 +134,7 @@ class StringLoop {
     for (const CallGraph::Call& call : function.calls | std::views::reverse) {
       if (call.end >= end || call.callee == CallGraph::no_function || call.imported != nullptr) continue;
       const Function& helper = graph_->functions[call.callee];
-      if (helpers.size() < most_helpers && helper.bounds.size <= longest_helper) helpers.push_back(&helper);
+      if (helpers.size() < most_helpers && helper.bounds.size <= longest_string_helper) helpers.push_back(&helper);
     }
     return helpers;
   }
@@ -150,7 +151,7 @@ class StringLoop {
     }
     // An array can also be reached from the image's base, without its address ever being taken.
     for (const Value place : trace.reads) {
-      if (place.is(address) && !image_->is_variable(place.number)) add(place.number);
+      if (place.is(address) && !image_->is_variable(place.number)) add(static_cast<std::uint32_t>(place.number));
     }
   }
 

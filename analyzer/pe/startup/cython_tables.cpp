@@ -22,7 +22,7 @@ constexpr std::string_view universal_string = "__name__";
 
 void keep(StringVariables& strings, std::uint64_t variable, std::string_view text) {
   // `from . import a` names the module "".
-  if (text.empty() || is_module_name(text)) strings.try_emplace(variable, text);
+  if (text.empty() || is_module_name(text)) strings.try_emplace(static_cast<std::uint32_t>(variable), text);
 }
 
 /// A record of 0.29 or 3.0. The size counts the NUL.

@@ -19,9 +19,9 @@ std::size_t decompress_bzip2(std::string_view data, std::string& out) {
   bz_stream stream{};
   if (BZ2_bzDecompressInit(&stream, 0, 0) != BZ_OK) return 0;
   stream.next_in = const_cast<char*>(data.data());  // It only reads.
-  stream.avail_in = data.size();
+  stream.avail_in = static_cast<unsigned>(data.size());
   stream.next_out = out.data();
-  stream.avail_out = out.size();
+  stream.avail_out = static_cast<unsigned>(out.size());
   BZ2_bzDecompress(&stream);
   BZ2_bzDecompressEnd(&stream);
   return out.size() - stream.avail_out;

@@ -156,14 +156,14 @@ class ImportFinder {
       if (other->symbol() == "PyImport_GetModule" && call.imported != nullptr) last = std::next(other);
     }
     while (last != earlier.rend() && call.end - last->end < longest_lead && builds_list(*last)) ++last;
-    return last == earlier.rend() ? function.bounds.start : last->end;
+    return last == earlier.rend() ? static_cast<std::uint32_t>(function.bounds.start) : last->end;
   }
 
   /// Where to begin a trace towards `call`. A string may have been made just before the statement.
   [[nodiscard]] std::uint32_t lead_of(const Function& function, const Call& call) const {
     const std::uint32_t latest = std::min(statement_start(function, call), call.end - shortest_lead);
     const auto after = std::ranges::upper_bound(function.calls, latest, {}, &Call::end);
-    return after == function.calls.begin() ? function.bounds.start : (after - 1)->end;
+    return after == function.calls.begin() ? static_cast<std::uint32_t>(function.bounds.start) : (after - 1)->end;
   }
 
   [[nodiscard]] const Function* small_callee(const Call& call) const {

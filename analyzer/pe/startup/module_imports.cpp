@@ -43,7 +43,7 @@ std::optional<CompiledImport> import_by_text(const ImportCall& call) {
 }
 
 std::optional<CompiledImport> import_by_variable(const ImportCall& call, const StringVariables& strings) {
-  const auto name = strings.find(call.name.number);
+  const auto name = strings.find(static_cast<std::uint32_t>(call.name.number));
   if (name == strings.end()) return std::nullopt;
   CompiledImport import{.module = name->second, .level = level_of(call.level)};
   if (import.module.empty() && import.level < 1) import.level = 1;

@@ -9,7 +9,7 @@
 namespace dllscope::pe {
 namespace {
 
-constexpr std::string_view table = "export table";
+constexpr std::string_view export_table = "export table";
 
 struct ExportArrays {
   std::uint32_t first_ordinal = 0;
@@ -21,16 +21,16 @@ struct ExportArrays {
 };
 
 ExportArrays read_arrays(const Image& image, std::uint64_t start) {
-  const std::string header = image.read({start, 40}, table);
+  const std::string header = image.read({start, 40}, export_table);
   if (header.find_first_not_of('\0') == std::string::npos) throw ReadError("the export table is blank");
   const auto field = [&header](std::size_t offset) -> std::uint64_t {
     return number_at<std::uint32_t>(header, offset);
   };
   if (field(20) > most_exports || field(24) > most_exports) throw past_limit(most_exports, "exports");
   return {.first_ordinal = number_at<std::uint32_t>(header, 16),
-          .addresses = image.read({field(28), 4 * field(20)}, table),
-          .names = image.read({field(32), 4 * field(24)}, table),
-          .positions = image.read({field(36), 2 * field(24)}, table)};
+          .addresses = image.read({field(28), 4 * field(20)}, export_table),
+          .names = image.read({field(32), 4 * field(24)}, export_table),
+          .positions = image.read({field(36), 2 * field(24)}, export_table)};
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ ExportTable read_exports(const Image& image, Extent directory) {
   const std::size_t address_count = arrays.addresses.size() / 4;
   const std::size_t name_count = arrays.names.size() / 4;
   ExportTable::Builder exports(arrays.first_ordinal, address_count, name_count);
-  NameReader names(image, table);
+  NameReader names(image, export_table);
   for (std::size_t position = 0; position < address_count; ++position) {
     const auto address = number_at<std::uint32_t>(arrays.addresses, 4 * position);
     const bool forwards = address >= directory.start && address - directory.start < directory.size;

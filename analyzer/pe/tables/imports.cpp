@@ -22,7 +22,7 @@ class ImportCollector {
   template <typename Entries>
   void add(std::uint64_t name_field, bool delay, const Entries& entries, std::uint64_t first_slot) {
     const std::uint64_t name = relative(image_->number<std::uint32_t>(name_field));
-    tables_.name_addresses.push_back(name);
+    tables_.name_addresses.push_back(static_cast<std::uint32_t>(name));
     Import& import = tables_.imports.emplace_back(Import{.name = names_.read(name), .delay = delay});
     if (import.name.size() > longest_imported_name) throw past_limit(longest_imported_name, "bytes in a DLL's name");
     count(entries.size());

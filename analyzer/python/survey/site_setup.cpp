@@ -3,9 +3,9 @@
 #include <optional>
 #include <utility>
 
+#include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/base/decode_text.hpp"
 
 namespace dllscope::python {
 namespace {

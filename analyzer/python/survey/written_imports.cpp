@@ -38,10 +38,10 @@ class ImportFinder {
  private:
   void visit(Block block, ImportContext context) {
     if (context > weakest_) return;
-    for (const Statement* statement : block) visit(*statement, context);
+    for (const syntax::Statement* statement : block) visit(*statement, context);
   }
 
-  void visit(const Statement& statement, ImportContext context) {
+  void visit(const syntax::Statement& statement, ImportContext context) {
     // clang-format off
     switch (statement.kind) {
       case StatementKind::import:

@@ -18,7 +18,7 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string tree(std::string bytes) {
+std::string tree_of_bytes(std::string bytes) {
   return testing::print_tree(Module::from_file(std::move(bytes))->body(), testing::Lines::shown);
 }
 
@@ -52,29 +52,29 @@ class A:
         "\n''\n\nclass A:\n\n\t  ''\n\t  \"a\".join(b)\n\t  f'{c}'\n\t  x = [\n              'kept'\n          ]\n");
   const std::string odd = GENERATE(as<std::string>{}, "\n", "# a\n", "'''a\n", "if a:\n \\\n  b\n c\n",
                                    "if a:\n\f \tb\n        c\n", "f(\ndef g(): pass\n", "a\\\n");
-  CHECK(tree(condense(odd)) == tree(odd));
+  CHECK(tree_of_bytes(condense(odd)) == tree_of_bytes(odd));
 }
 
 TEST_CASE("Every way to save a file gives the same tree") {
   const std::string expected = R"((if@1 [a [(assignment@2 [b] "x\ny") (import@5 [c -])]] []))";
-  CHECK(tree("if a:\n  b = '''x\ny'''\n\n  import c\n") == expected);
-  CHECK(tree("\xEF\xBB\xBFif a:\r\n  b = '''x\r\ny'''\r\n\r\n  import c") == expected);
-  CHECK(tree("if a:\r  b = '''x\ry'''\r\r  import c\r") == expected);
-  CHECK(tree("if a: # \\\n\tb = '''x\ny'''\n# note\n  \f\timport \\\nc") == expected);
-  CHECK(tree("").empty());
-  CHECK(tree("  \n# nothing").empty());
+  CHECK(tree_of_bytes("if a:\n  b = '''x\ny'''\n\n  import c\n") == expected);
+  CHECK(tree_of_bytes("\xEF\xBB\xBFif a:\r\n  b = '''x\r\ny'''\r\n\r\n  import c") == expected);
+  CHECK(tree_of_bytes("if a:\r  b = '''x\ry'''\r\r  import c\r") == expected);
+  CHECK(tree_of_bytes("if a: # \\\n\tb = '''x\ny'''\n# note\n  \f\timport \\\nc") == expected);
+  CHECK(tree_of_bytes("").empty());
+  CHECK(tree_of_bytes("  \n# nothing").empty());
 }
 
 TEST_CASE("A file is read in the encoding that its first two lines declare") {
   const std::string e_acute = R"((expression@3 "\xc3\xa9"))";
   const std::string unknown = R"((expression@3 "\xef\xbf\xbd"))";
-  CHECK(tree("\n\n'\xC3\xA9'") == e_acute);
-  CHECK(tree("# -*- coding: Latin-1 -*-\n\n'\xE9'") == e_acute);
-  CHECK(tree("#!python\r\n# vim: fileencoding=iso-8859-1\r\n'\xE9'") == e_acute);
-  CHECK(tree("# coding=cp1252\n\n'\x80'") == R"((expression@3 "\xe2\x82\xac"))");
-  CHECK(tree("\n\n'\xE9' # coding: latin-1") == unknown);
+  CHECK(tree_of_bytes("\n\n'\xC3\xA9'") == e_acute);
+  CHECK(tree_of_bytes("# -*- coding: Latin-1 -*-\n\n'\xE9'") == e_acute);
+  CHECK(tree_of_bytes("#!python\r\n# vim: fileencoding=iso-8859-1\r\n'\xE9'") == e_acute);
+  CHECK(tree_of_bytes("# coding=cp1252\n\n'\x80'") == R"((expression@3 "\xe2\x82\xac"))");
+  CHECK(tree_of_bytes("\n\n'\xE9' # coding: latin-1") == unknown);
   // The second byte of this character is a backslash.
-  CHECK(tree("# coding: shift_jis\n\n'\x95\x5C'") == unknown);
+  CHECK(tree_of_bytes("# coding: shift_jis\n\n'\x95\x5C'") == unknown);
 }
 
 TEST_CASE("A function ends at the first line of code that is indented no further") {
@@ -91,7 +91,7 @@ TEST_CASE("A function ends at the first line of code that is indented no further
 }
 
 TEST_CASE("Lines are counted through strings, brackets and skipped bodies") {
-  CHECK(tree("def f(\n):\n '''\n'''\n def g():\n  a(f'''\n{b()}''',\n c())\nd()") ==
+  CHECK(tree_of_bytes("def f(\n):\n '''\n'''\n def g():\n  a(f'''\n{b()}''',\n c())\nd()") ==
         R"((def@1 f [] [] [] - (expression@3 "\n") (def@5 g [] [] [] - )"
         R"((expression@6 (call@6 a (f-string "\n" (field (call@7 b))) (call@8 c))))) (expression@9 (call@9 d)))");
 }
@@ -108,22 +108,24 @@ TEST_CASE("Threads that ask for one body get the same one") {
 }
 
 TEST_CASE("A bad statement gives its line and cause, and the rest still parses") {
-  CHECK(tree("print 'a'\nimport b") ==
+  CHECK(tree_of_bytes("print 'a'\nimport b") ==
         "(invalid@1) (import@2 [b -]) <1: expected the end of the line, found a string>");
-  CHECK(tree("if a:\n f() = 1\n pass") ==
+  CHECK(tree_of_bytes("if a:\n f() = 1\n pass") ==
         "(if@1 [a [(invalid@2) (pass@3)]] []) <2: nothing can be assigned to this kind of expression>");
-  CHECK(tree("try:\n a\nexcept A B:\n b\nelse:\n c\npass") == "(invalid@1) (pass@7) <3: expected ':', found 'B'>");
-  CHECK(tree("@a\ndef f(1):\n b\npass") == "(invalid@1) (pass@4) <2: expected a name, found '1'>");
-  CHECK(tree("if a:\n  pass\n pass\npass") ==
+  CHECK(tree_of_bytes("try:\n a\nexcept A B:\n b\nelse:\n c\npass") ==
+        "(invalid@1) (pass@7) <3: expected ':', found 'B'>");
+  CHECK(tree_of_bytes("@a\ndef f(1):\n b\npass") == "(invalid@1) (pass@4) <2: expected a name, found '1'>");
+  CHECK(tree_of_bytes("if a:\n  pass\n pass\npass") ==
         "(if@1 [a [(pass@2) (invalid@3)]] []) (pass@4) <3: the indentation matches no open block>");
-  CHECK(tree("a\0\npass"s) == "(invalid@1) (pass@2) <1: expected the end of the line, found the character U+0000>");
-  CHECK(tree("a = (1,") == "(invalid@1) <1: expected ',' or ')', found the end of the code>");
+  CHECK(tree_of_bytes("a\0\npass"s) ==
+        "(invalid@1) (pass@2) <1: expected the end of the line, found the character U+0000>");
+  CHECK(tree_of_bytes("a = (1,") == "(invalid@1) <1: expected ',' or ')', found the end of the code>");
 }
 
 TEST_CASE("An error in a function belongs to its body") {
-  CHECK(tree("def f():\n a b\n pass\npass") ==
+  CHECK(tree_of_bytes("def f():\n a b\n pass\npass") ==
         "(def@1 f [] [] [] - (invalid@2) (pass@3) <2: expected the end of the line, found 'b'>) (pass@4)");
-  CHECK(tree("def f():\npass") == "(def@1 f [] [] [] - <1: expected an indented block>) (pass@2)");
+  CHECK(tree_of_bytes("def f():\npass") == "(def@1 f [] [] [] - <1: expected an indented block>) (pass@2)");
 }
 
 TEST_CASE("What is left open does not swallow the file") {
@@ -146,7 +148,7 @@ TEST_CASE("Blocks and functions nest no deeper than the limit") {
   const std::string opening = GENERATE(as<std::string>{}, "if a:\n", "def f():\n");
   std::string source;
   for (int depth = 0; depth < 1000; ++depth) source += std::string(depth, ' ') + opening;
-  CHECK(tree(source).find("<102: blocks nest deeper than 100 levels>") != std::string::npos);
+  CHECK(tree_of_bytes(source).find("<102: blocks nest deeper than 100 levels>") != std::string::npos);
 }
 
 TEST_CASE("Long chains stay flat") {
@@ -164,7 +166,7 @@ TEST_CASE("A file of nothing but errors is given up") {
 }
 
 TEST_CASE("A statement that would need too much memory is refused") {
-  CHECK(tree("x[" + repeated(":,", 4'000'000) + "]\npass") ==
+  CHECK(tree_of_bytes("x[" + repeated(":,", 4'000'000) + "]\npass") ==
         "(invalid@1) (pass@2) <1: the code needs more than 128.0 MiB once parsed>");
 }
 
@@ -174,9 +176,9 @@ TEST_CASE("Damage to one statement leaves those before it alone") {
       "\tmatch x:\n\t\tcase {1: [*_]} as y: yield \\\n z\nwith (a as b): from ... import (c)\n";
   for (std::size_t place = 0; place < source.size(); ++place) {
     CAPTURE(place);
-    CHECK(tree("pass\n" + source.substr(0, place)).starts_with("(pass@1)"));
+    CHECK(tree_of_bytes("pass\n" + source.substr(0, place)).starts_with("(pass@1)"));
     for (const char damage : "'\\{}(:\n") {
-      CHECK(tree("pass\n" + std::string(source).replace(place, 1, 1, damage)).starts_with("(pass@1)"));
+      CHECK(tree_of_bytes("pass\n" + std::string(source).replace(place, 1, 1, damage)).starts_with("(pass@1)"));
     }
   }
 }

@@ -85,7 +85,7 @@ Value repeat(State& state, Value repeated, double times) {
   const std::size_t size = sequence != nullptr ? sequence->items.size() : repeated.text().size();
   if (size == 0 || times <= 0)
     return sequence ? state.heap.sequence(repeated.kind()) : Value::of_text("", repeated.kind());
-  if (times * static_cast<double>(size) > (sequence ? limits::sequence_size : limits::text_size))
+  if (times * static_cast<double>(size) > static_cast<double>(sequence ? limits::sequence_size : limits::text_size))
     return state.too_large();
   const auto count = static_cast<std::size_t>(times);
   if (sequence == nullptr) {

@@ -142,12 +142,12 @@ Value call_type(Call& call) {
   return instantiate(call.state, *type, std::move(arguments));
 }
 
-Value read_attribute(Call& call) {
+Value read_own_attribute(Call& call) {
   const Value found = find_own_attribute(call.state, call[0], call.text(1));
   return found.bound() ? found : raise_error(call.state, "AttributeError");
 }
 
-Value write_attribute(Call& call) {
+Value write_own_attribute(Call& call) {
   const Name name = call.text(1);
   if (!call.failed) set_own_attribute(call.state, call[0], name, call.optional(2));
   return Value::none();
@@ -185,9 +185,9 @@ Value receiver(Call& call) { return call[0]; }
 
 constexpr auto object_methods = std::to_array<Native>({
     {"__init__", nothing},
-    {"__getattribute__", read_attribute},
-    {"__setattr__", write_attribute},
-    {"__delattr__", write_attribute},
+    {"__getattribute__", read_own_attribute},
+    {"__setattr__", write_own_attribute},
+    {"__delattr__", write_own_attribute},
 });
 constexpr auto type_methods = std::to_array<Native>({{"__call__", call_type}});
 constexpr auto module_methods = std::to_array<Native>({{"__init__", initialise_module}});

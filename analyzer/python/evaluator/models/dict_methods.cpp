@@ -30,7 +30,7 @@ Value discard(Call& call) {
   return Value::none();
 }
 
-Value pop(Call& call) {
+Value dict_pop(Call& call) {
   const Value value = find_entry(call.state, call.dict(0), call[1]).otherwise(call.optional(2));
   discard(call);
   return value.bound() || call.failed ? value : raise_error(call.state, "KeyError");
@@ -62,7 +62,7 @@ Value copy_dict(Call& call) {
   return copy;
 }
 
-Value clear(Call& call) {
+Value dict_clear(Call& call) {
   Dict& dict = call.dict(0);
   call.state.spend_on_items(dict.size());
   call.state.for_each(dict, [&](Value key, Value /*value*/) { store_item(call.state, dict, key, Value::unbound()); });
@@ -113,7 +113,7 @@ std::span<const Native> dict_methods() {
       {"__init__", update},
       {"get", get},
       {"setdefault", set_default},
-      {"pop", pop},
+      {"pop", dict_pop},
       {"update", update},
       {"keys", [](Call& call) { return view(call, [](Value key, Value /*value*/) { return key; }); }},
       {"values", [](Call& call) { return view(call, [](Value /*key*/, Value value) { return value; }); }},
@@ -122,7 +122,7 @@ std::span<const Native> dict_methods() {
          return view(call, [&](Value key, Value value) { return call.state.heap.tuple({key, value}); });
        }},
       {"copy", copy_dict},
-      {"clear", clear},
+      {"clear", dict_clear},
       {"fromkeys", from_keys},
   });
   return table;
@@ -136,7 +136,7 @@ std::span<const Native> set_methods() {
       {"difference_update", update_set<false>},
       {"discard", discard},
       {"remove", discard},
-      {"clear", clear},
+      {"clear", dict_clear},
       {"copy", combine<Operator::bit_or>},
       {"union", combine<Operator::bit_or>},
       {"intersection", combine<Operator::bit_and>},
