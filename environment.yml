@@ -22,6 +22,7 @@ dependencies:
   - libutf8proc
   - libiconv
   - re2
+  - pugixml
   - llvmdev 22.*
   - openssl
   - zlib
