@@ -85,7 +85,8 @@ std::uint32_t count_lines(const char* start, const char* stop) {
   std::uint32_t lines = 0;
   for (; stop - start >= block_size; start += block_size) {
     std::uint8_t in_block = 0;
-    for (int index = 0; index < block_size; ++index) in_block += static_cast<std::uint8_t>(start[index] == '\n');
+    for (int index = 0; index < block_size; ++index)
+      in_block = static_cast<std::uint8_t>(in_block + (start[index] == '\n'));
     lines += in_block;
   }
   return lines + static_cast<std::uint32_t>(std::count(start, stop, '\n'));
