@@ -1,4 +1,5 @@
-// Both kinds of marker hold a dot, so one fast search for dots finds them all.
+// A DLL that is loaded by name is in no import table, but its name stands among the strings of the file that loads it.
+// MKL's threading layer shows there too. Both kinds of string hold a dot, so one fast search for dots finds them all.
 #include "analyzer/pe/contents/markers.hpp"
 
 #include <algorithm>
@@ -17,16 +18,22 @@ constexpr std::size_t most_names = 100'000;
 constexpr std::string_view mkl_banner = ".2fGHz";
 constexpr std::size_t mkl_banner_reach = 160;
 
+// The bytes of one letter.
+constexpr std::size_t ascii_letter = 1;
+constexpr std::size_t utf16_letter = 2;
+
+constexpr char lower_case_bit = 0x20;
+
 /// `%` and the braces belong to patterns such as "cudnn_%s64_9.dll".
 bool is_name_letter(char letter) {
-  const auto lower = static_cast<char>(letter | 0x20);
+  const auto lower = static_cast<char>(letter | lower_case_bit);
   return (lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9') ||
          std::string_view("_-+.%{}").find(letter) != std::string_view::npos;
 }
 
 /// The ASCII letter at `at` in text of one or two bytes a letter. NUL for any other, and past the end.
 char letter_at(std::string_view bytes, std::size_t at, std::size_t letter_size) {
-  if (at + letter_size > bytes.size() || (letter_size == 2 && bytes[at + 1] != 0)) return '\0';
+  if (at + letter_size > bytes.size() || (letter_size == utf16_letter && bytes[at + 1] != 0)) return '\0';
   return bytes[at];
 }
 
@@ -36,8 +43,8 @@ void MarkerSearch::search(const Chunk& chunk) {
   const std::string_view owned = chunk.bytes.substr(0, std::min(chunk.end, chunk.bytes.size() - 1));
   for (std::size_t dot = owned.find('.', chunk.begin); dot != std::string_view::npos; dot = owned.find('.', dot + 1)) {
     const char next = chunk.bytes[dot + 1];
-    if (next == 'd' || next == 'D') read_dll_name(chunk, dot, 1);
-    if (next == '\0') read_dll_name(chunk, dot, 2);
+    if (next == 'd' || next == 'D') read_dll_name(chunk, dot, ascii_letter);
+    if (next == '\0') read_dll_name(chunk, dot, utf16_letter);
     if (next == '2') read_mkl_banner(chunk.bytes.substr(dot, mkl_banner_reach));
   }
 }
@@ -46,7 +53,7 @@ void MarkerSearch::read_dll_name(const Chunk& chunk, std::size_t dot, std::size_
   const auto letter = [&](std::size_t at) { return letter_at(chunk.bytes, at, letter_size); };
   std::size_t end = dot + letter_size;
   for (const char expected : std::string_view("dll")) {
-    if ((letter(end) | 0x20) != expected) return;
+    if ((letter(end) | lower_case_bit) != expected) return;
     end += letter_size;
   }
   // "a.dll.mui" and the forwarder "a.dll.symbol" name no DLL, but a sentence may end in one.
@@ -58,8 +65,10 @@ void MarkerSearch::read_dll_name(const Chunk& chunk, std::size_t dot, std::size_
     start -= letter_size;
     if (dot - start > longest_name * letter_size) return;
   }
-  // The last letter and the NUL of a narrow string before it look like one more wide letter.
-  if (letter_size == 2 && start > 0 && start < dot && is_name_letter(chunk.bytes[start - 1])) start += 2;
+  // The last letter and the NUL of an ASCII string before it look like one more letter of UTF-16.
+  if (letter_size == utf16_letter && start > 0 && start < dot && is_name_letter(chunk.bytes[start - 1])) {
+    start += utf16_letter;
+  }
   if (start == dot) return;
   std::string name;
   for (std::size_t at = start; at < end; at += letter_size) name += letter(at);
