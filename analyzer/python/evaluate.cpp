@@ -31,8 +31,8 @@ bool run_bounded(State& state, Callback<void()> action) {
     }
     return true;
   } catch (const OutOfBudget& overrun) {
-    state.world.recorder.diagnose(overrun.place,
-                                  "the evaluation reached its limit of steps or memory here, and stopped", true);
+    state.world.load.diagnose(overrun.place, "the evaluation reached its limit of steps or memory here, and stopped",
+                              true);
     return false;
   }
 }
@@ -42,14 +42,14 @@ void start_interpreter(State& state) {
   World& world = state.world;
   loader::Attempt interpreter = world.process.interpreter();
   if (!interpreter.links.empty()) interpreter.links.front().kind = EdgeKind::import_table;
-  world.recorder.add_links({}, interpreter.mapped, interpreter.links);
+  world.load.add_links({}, interpreter.mapped, interpreter.links);
   install_models(state);
   call_method(state, model_module(state, "site"), "main");
 }
 
 void run_statement(State& state, const Statement& statement) {
   World& world = state.world;
-  Instance* main = make_module(state, Value::of_text("__main__"));
+  Instance* main = make_module(state, Value::of_str("__main__"));
   world.modules->set("__main__", main);
   main->attributes->set("__spec__", Value::none());
   if (statement.script != no_file) {
@@ -59,25 +59,24 @@ void run_statement(State& state, const Statement& statement) {
     return run_source(state, {}, *main->attributes, "__main__", statement.script);
   }
   const syntax::Body& body = world.texts.emplace_back(syntax::Module::from_file(statement.source))->body();
-  for (const syntax::SyntaxError& error : body.errors)
-    world.recorder.diagnose({no_file, error.line}, error.message, true);
-  if (!body.statements.empty()) main->attributes->set("__file__", Value::of_text(R"(C:\application\main.py)"));
-  run_body(state, body.statements, state.heap.make(Unit{}), main->attributes, main->attributes);
+  for (const syntax::SyntaxError& error : body.errors) world.load.diagnose({no_file, error.line}, error.message, true);
+  if (!body.statements.empty()) main->attributes->set("__file__", Value::of_str(R"(C:\application\main.py)"));
+  run_body(state, body.statements, state.heap.make(CodeUnit{}), main->attributes, main->attributes);
 }
 
 /// Runs the imports that had to wait and are no worse than `worst`, and those that they make wait in turn.
 void run_waiting_imports(State& state, Certainty worst) {
-  std::deque<Pending> later;
-  for (std::deque<Pending>& queue = state.world.pending; !queue.empty();) {
-    Pending next = std::move(queue.front());
+  std::deque<WaitingImport> later;
+  for (std::deque<WaitingImport>& queue = state.world.waiting; !queue.empty();) {
+    WaitingImport next = std::move(queue.front());
     queue.pop_front();
-    if (next.origin.certainty > worst) {
+    if (next.trigger.certainty > worst) {
       later.push_back(std::move(next));
     } else {
-      run_pending(state, next);
+      run_waiting(state, next);
     }
   }
-  state.world.pending = std::move(later);
+  state.world.waiting = std::move(later);
 }
 
 }  // namespace
@@ -111,9 +110,9 @@ Load evaluate(const Program& program, const Statement& statement, const Edits& e
   const bool is_within_limits = run_bounded(state, [&] { start_interpreter(state); }) &&
                                 run_bounded(state, [&] { run_statement(state, statement); }) &&
                                 run_bounded(state, [&] { run_waiting_imports(state, Certainty::likely); });
-  world.recorder.end_statement(world.process.search_state(), world.process.first_use());
+  world.load.end_statement(world.process.search_state(), world.process.first_use());
   if (is_within_limits) run_bounded(state, [&] { run_waiting_imports(state, Certainty::possible); });
-  return std::move(world.recorder).finish();
+  return std::move(world.load).finish();
 }
 
 std::vector<TopLevelModule> top_level_modules(const Program& program) {
@@ -125,9 +124,9 @@ std::vector<TopLevelModule> top_level_modules(const Program& program) {
     start_interpreter(state);
     folders = read_search_path(state, world.sys->get("path")).folders;
   });
-  if (!world.library_folders.empty()) {
+  if (!world.stdlib_folders.empty()) {
     std::erase_if(folders, [&](const std::string& folder) {
-      return folder.empty() || std::ranges::count(world.library_folders, folder) != 0;
+      return folder.empty() || std::ranges::count(world.stdlib_folders, folder) != 0;
     });
   }
   std::vector<TopLevelModule> modules;

@@ -32,7 +32,7 @@ std::size_t Dict::position_of(std::uint32_t hash, Predicate is_key) const {
 
 Value Dict::get(Name name) const {
   const std::size_t position =
-      position_of(name.hash(), [&](Value key) { return key.is(Kind::text) && key.text() == name.text(); });
+      position_of(name.hash(), [&](Value key) { return key.is(Kind::str) && key.text() == name.text(); });
   return position < entries_.size() ? entries_[position].value : Value::unbound();
 }
 
@@ -75,7 +75,7 @@ void Dict::reset(Serial made) {
   slots_.clear();
   size_ = 0;
   serial = made;
-  open = false;
+  is_partial = false;
 }
 
 }  // namespace dllscope::python

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory_resource>
 #include <vector>
 
+#include "analyzer/python/runtime/memory.hpp"
 #include "analyzer/python/runtime/value.hpp"
 #include "analyzer/python/syntax/name.hpp"
 
@@ -24,14 +24,14 @@ class Dict {
     std::uint32_t hash = 0;
   };
 
-  Dict(std::pmr::memory_resource* memory, Serial made) : serial(made), entries_(memory), slots_(memory) {}
+  Dict(Memory* memory, Serial made) : serial(made), entries_(memory), slots_(memory) {}
 
   // These give an unbound value for an absent key.
   [[nodiscard]] Value get(Name name) const;
   [[nodiscard]] Value get_item(Value key) const;
 
   // These return the old value. An unbound value removes the key. Scanned code writes through `store` instead.
-  Value set(Name name, Value value) { return set_hashed(Value::of_text(name.text()), name.hash(), value); }
+  Value set(Name name, Value value) { return set_hashed(Value::of_str(name.text()), name.hash(), value); }
   Value set_item(Value key, Value value) { return set_hashed(key, hash_of(key), value); }
   Value set_hashed(Value key, std::uint32_t hash, Value value);
 
@@ -54,9 +54,9 @@ class Dict {
 
   Serial serial;
   /// It may hold further keys, which the evaluation did not see being put in.
-  bool open = false;
+  bool is_partial = false;
   /// It stands for a module that is not scanned, so a name that is asked of it is probably there.
-  bool is_foreign = false;
+  bool is_unscanned = false;
   /// The image whose code would have put them in, if that is known.
   FileId filled_by = no_file;
 
@@ -65,9 +65,9 @@ class Dict {
   [[nodiscard]] std::size_t position_of(std::uint32_t hash, Predicate is_key) const;
   void index(std::size_t position);
 
-  std::pmr::vector<Entry> entries_;
+  HeapVector<Entry> entries_;
   /// An open-addressed table of positions, counted from 1. Empty while a plain search is quicker.
-  std::pmr::vector<std::uint32_t> slots_;
+  HeapVector<std::uint32_t> slots_;
   std::uint32_t size_ = 0;
 };
 

@@ -3,10 +3,8 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -14,8 +12,8 @@
 
 namespace dllscope::python {
 
-/// The memory of one evaluation. Nothing is collected: it is given back as a whole.
-class Heap final : public std::pmr::memory_resource {
+/// Makes the objects of one evaluation. Nothing is collected.
+class Heap : public Memory {
  public:
   template <typename Object>
   Object* make(Object object) {
@@ -29,8 +27,8 @@ class Heap final : public std::pmr::memory_resource {
   }
 
   /// Copies the text.
-  Value text(std::string_view contents, Kind kind = Kind::text);
-  Value sequence(Kind kind, std::span<const Value> items = {}, bool open = false);
+  Value text(std::string_view contents, Kind kind = Kind::str);
+  Value sequence(Kind kind, std::span<const Value> items = {}, bool is_partial = false);
   Value tuple(std::initializer_list<Value> items) { return sequence(Kind::tuple, items); }
   Dict* dict() { return make(Dict(this, next_serial())); }
   Instance* instance(Class* type) { return make(Instance{.type = type, .attributes = dict()}); }
@@ -43,19 +41,10 @@ class Heap final : public std::pmr::memory_resource {
   void recycle(Scope* scope);
 
   Serial next_serial() { return ++serial_; }
-  [[nodiscard]] std::size_t bytes_used() const { return bytes_used_; }
 
  private:
-  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
-  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override;
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-
-  std::pmr::monotonic_buffer_resource memory_;
-  std::size_t bytes_used_ = 0;
   Serial serial_ = 0;
   std::vector<Scope*> spare_scopes_;
-  /// What growing containers have left behind, by size.
-  std::unordered_map<std::size_t, std::vector<void*>> spare_blocks_;
 };
 
 /// Marks the scope and those around it as outliving their calls.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory_resource>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -17,14 +16,14 @@ namespace dllscope::python {
 class Call;
 
 struct Sequence {
-  std::pmr::vector<Value> items;
+  HeapVector<Value> items;
   Serial serial = 0;
   /// It may hold further items.
-  bool open = false;
+  bool is_partial = false;
 };
 
 /// A body of source code.
-struct Unit {
+struct CodeUnit {
   /// `no_file` for a model of the standard library, and for the text of an `exec`.
   FileId file = no_file;
   bool is_model = false;
@@ -40,8 +39,8 @@ struct Scope {
 };
 
 /// Where code finds the names that it does not bind itself.
-struct Surroundings {
-  Unit* unit = nullptr;
+struct Enclosure {
+  CodeUnit* unit = nullptr;
   Dict* globals = nullptr;
   Scope* scope = nullptr;
 };
@@ -50,7 +49,7 @@ struct Function {
   /// One of these two is set.
   const syntax::Function* definition = nullptr;
   const syntax::Expression* lambda = nullptr;
-  Surroundings surroundings;
+  Enclosure enclosure;
   /// One for each parameter, unbound where it has none. Empty if none has one.
   std::span<Value> defaults;
   /// Null until one is set.
@@ -62,7 +61,7 @@ struct Function {
 };
 
 /// A function that C++ implements. Tables of them model the builtins.
-struct Native {
+struct BuiltinFunction {
   std::string_view name;
   Value (*run)(Call& call);
 };
@@ -91,7 +90,7 @@ struct Class {
   Kind builtin = Kind::unbound;
   bool is_builtin = false;
   /// It has an ancestor that is unknown.
-  bool open = false;
+  bool is_partial = false;
   /// Scanned code gave it `__getattribute__`, or `__setattr__`.
   bool intercepts_reads = false;
   bool intercepts_writes = false;
@@ -126,7 +125,7 @@ struct Generator {
   /// iterable as the source, or the source alone.
   Function* function = nullptr;
   const syntax::Expression* expression = nullptr;
-  Surroundings surroundings;
+  Enclosure enclosure;
   Value source;
   Value first_argument;
   /// The items that were taken already.
@@ -142,12 +141,12 @@ struct Opaque {
 };
 
 /// What a name holds while the statement that binds it has not run.
-struct Postponed {
+struct LazyBinding {
   Place place;
   /// For `lazy import`: what to import at first use. Null if an edit defers the statement.
   const syntax::Import* statement = nullptr;
   const syntax::ImportedName* imported = nullptr;
-  Surroundings surroundings;
+  Enclosure enclosure;
   Value result = Value::unbound();
 };
 

@@ -16,10 +16,10 @@ constexpr std::size_t longest_key = 2048;
 bool is_key_item(Value item) { return item.known() && (!item.is_string() || item.text().size() <= longest_key); }
 
 bool same_within(Value left, Value right, int& allowance) {
-  left = plain(left);
-  right = plain(right);
+  left = unwrapped(left);
+  right = unwrapped(right);
   if (left.is_integral() && right.is_integral()) return left.integer() == right.integer();
-  if (left.is_number() && right.is_number()) return left.real() == right.real();
+  if (left.is_number() && right.is_number()) return left.as_float() == right.as_float();
   if (left.kind() != right.kind() || left.is(Kind::unknown)) return false;
   if (left.is_string()) return left.text().size() <= longest_key && left.text() == right.text();
   if (left.address() == right.address()) return true;
@@ -31,12 +31,12 @@ bool same_within(Value left, Value right, int& allowance) {
 }
 
 std::uint32_t hash_of_item(Value key) {
-  key = plain(key);
+  key = unwrapped(key);
   if (key.is_string()) return syntax::Name(key.text().substr(0, longest_key)).hash();
   if (key.is(Kind::tuple)) return static_cast<std::uint32_t>(key.sequence()->items.size());
   constexpr std::uint64_t mixer = 0x9E3779B97F4A7C15;
   const std::uint64_t bits =
-      key.is_number() ? std::hash<double>{}(key.real()) : reinterpret_cast<std::uintptr_t>(key.address());
+      key.is_number() ? std::hash<double>{}(key.as_float()) : reinterpret_cast<std::uintptr_t>(key.address());
   return static_cast<std::uint32_t>((bits * mixer) >> 32U);
 }
 
@@ -47,7 +47,7 @@ std::span<const Value> leading_items(Value tuple) {
 
 }  // namespace
 
-Value plain(Value value) {
+Value unwrapped(Value value) {
   const Instance* instance = value.instance();
   return instance != nullptr && instance->payload.bound() ? instance->payload.doubted(value.doubtful()) : value;
 }
@@ -58,7 +58,7 @@ bool same_value(Value left, Value right) {
 }
 
 std::uint32_t hash_of(Value key) {
-  key = plain(key);
+  key = unwrapped(key);
   if (!key.is(Kind::tuple)) return hash_of_item(key);
   std::uint32_t hash = 0;
   for (const Value item : leading_items(key)) hash = (hash * 31) + hash_of_item(item);
@@ -66,9 +66,9 @@ std::uint32_t hash_of(Value key) {
 }
 
 bool is_definite(Value key) {
-  key = plain(key);
+  key = unwrapped(key);
   if (!key.is(Kind::tuple)) return is_key_item(key);
-  return !key.sequence()->open && std::ranges::all_of(leading_items(key), is_key_item);
+  return !key.sequence()->is_partial && std::ranges::all_of(leading_items(key), is_key_item);
 }
 
 Value either(Value first, Value second) {

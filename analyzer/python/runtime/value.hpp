@@ -1,5 +1,9 @@
 #pragma once
 
+// A value is known, doubtful or unknown. A doubtful one is the value to expect, such as a variable that only the
+// likelier arm of a condition has set. A container can be partial: it holds the items that were seen, and perhaps
+// others.
+
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
@@ -15,9 +19,9 @@ struct Function;
 struct Generator;
 struct Instance;
 struct Method;
-struct Native;
+struct BuiltinFunction;
 struct Opaque;
-struct Postponed;
+struct LazyBinding;
 struct Sequence;
 
 enum class Kind : std::uint8_t {
@@ -30,8 +34,8 @@ enum class Kind : std::uint8_t {
   not_implemented,
   boolean,
   integer,
-  real,
-  text,
+  floating,
+  str,
   bytes,
   tuple,
   list,
@@ -39,7 +43,7 @@ enum class Kind : std::uint8_t {
   dict,
   set,
   function,
-  native,
+  builtin_function,
   method,
   descriptor,
   type,
@@ -47,7 +51,7 @@ enum class Kind : std::uint8_t {
   super_proxy,
   generator,
   opaque,
-  postponed,
+  lazy_binding,
 };
 
 /// What is known of a condition. The order makes `and` the minimum and `or` the maximum.
@@ -80,13 +84,13 @@ class Value {
     value.integer_ = number;
     return value;
   }
-  static Value of_real(double number) {
-    Value value(Kind::real, nullptr);
-    value.real_ = number;
+  static Value of_float(double number) {
+    Value value(Kind::floating, nullptr);
+    value.float_ = number;
     return value;
   }
   /// The text must outlive the evaluation. For any other, see Heap::text.
-  static Value of_text(std::string_view text, Kind kind = Kind::text) {
+  static Value of_str(std::string_view text, Kind kind = Kind::str) {
     Value value(kind, text.data());
     value.size_ = static_cast<std::uint32_t>(text.size());
     return value;
@@ -103,8 +107,8 @@ class Value {
   [[nodiscard]] bool bound() const { return kind_ != Kind::unbound; }
   [[nodiscard]] bool known() const { return kind_ != Kind::unknown && kind_ != Kind::opaque; }
   [[nodiscard]] bool is_integral() const { return is(Kind::integer) || is(Kind::boolean); }
-  [[nodiscard]] bool is_number() const { return is_integral() || is(Kind::real); }
-  [[nodiscard]] bool is_string() const { return is(Kind::text) || is(Kind::bytes); }
+  [[nodiscard]] bool is_number() const { return is_integral() || is(Kind::floating); }
+  [[nodiscard]] bool is_string() const { return is(Kind::str) || is(Kind::bytes); }
   /// Itself if it is bound.
   [[nodiscard]] Value otherwise(Value fallback) const { return bound() ? *this : fallback; }
 
@@ -118,7 +122,7 @@ class Value {
 
   // These need a value of their kind.
   [[nodiscard]] std::int64_t integer() const { return integer_; }
-  [[nodiscard]] double real() const { return is(Kind::real) ? real_ : static_cast<double>(integer_); }
+  [[nodiscard]] double as_float() const { return is(Kind::floating) ? float_ : static_cast<double>(integer_); }
   [[nodiscard]] std::string_view text() const { return {static_cast<const char*>(pointer_), size_}; }
   [[nodiscard]] const void* address() const { return pointer_; }
   [[nodiscard]] FileId maker() const { return size_ - 1; }
@@ -130,7 +134,9 @@ class Value {
   [[nodiscard]] Dict* dict() const { return object<Dict>(is(Kind::dict)); }
   [[nodiscard]] Dict* dict_or_set() const { return object<Dict>(is(Kind::dict) || is(Kind::set)); }
   [[nodiscard]] Function* function() const { return object<Function>(is(Kind::function)); }
-  [[nodiscard]] const Native* native() const { return object<Native>(is(Kind::native)); }
+  [[nodiscard]] const BuiltinFunction* builtin_function() const {
+    return object<BuiltinFunction>(is(Kind::builtin_function));
+  }
   [[nodiscard]] Method* method() const { return object<Method>(is(Kind::method)); }
   /// Its class and its object, as the function and the receiver.
   [[nodiscard]] Method* super_proxy() const { return object<Method>(is(Kind::super_proxy)); }
@@ -139,7 +145,7 @@ class Value {
   [[nodiscard]] Instance* instance() const { return object<Instance>(is(Kind::instance)); }
   [[nodiscard]] Generator* generator() const { return object<Generator>(is(Kind::generator)); }
   [[nodiscard]] Opaque* opaque() const { return object<Opaque>(is(Kind::opaque)); }
-  [[nodiscard]] Postponed* postponed() const { return object<Postponed>(is(Kind::postponed)); }
+  [[nodiscard]] LazyBinding* lazy_binding() const { return object<LazyBinding>(is(Kind::lazy_binding)); }
 
  private:
   template <typename Object>
@@ -153,12 +159,12 @@ class Value {
   union {
     const void* pointer_ = nullptr;
     std::int64_t integer_;
-    double real_;
+    double float_;
   };
 };
 
 /// The builtin value inside an instance of a class such as `class Name(str)`. Any other value is its own.
-Value plain(Value value);
+Value unwrapped(Value value);
 
 /// Whether two values are surely equal, without running any code. Dictionaries compare keys by it.
 bool same_value(Value left, Value right);

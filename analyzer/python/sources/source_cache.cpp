@@ -2,8 +2,8 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/python/syntax/condense.hpp"
 #include "analyzer/python/syntax/encoding.hpp"
+#include "analyzer/python/syntax/module.hpp"
 
 namespace dllscope::python {
 namespace {

@@ -6,7 +6,8 @@ namespace {
 using syntax::Expression;
 using syntax::Operator;
 using Kind = syntax::ExpressionKind;
-using Truth = std::optional<bool>;
+/// Empty if the form of the condition does not decide it.
+using Decision = std::optional<bool>;
 
 bool is_member(const Expression& expression, std::string_view module, std::string_view name) {
   return expression.is(Kind::attribute) && expression.text() == name && last_name(expression[0]) == module;
@@ -20,27 +21,27 @@ std::optional<std::string_view> string_value(const Expression& expression) {
   return std::nullopt;
 }
 
-Truth negation(Truth truth) { return truth ? Truth(!*truth) : std::nullopt; }
+Decision negation(Decision truth) { return truth ? Decision(!*truth) : std::nullopt; }
 
 /// Of `or` if `deciding` is true, and of `and` if it is false.
 template <typename Test>
-Truth fold(syntax::Expressions operands, bool deciding, Test test) {
-  Truth result = !deciding;
+Decision fold(syntax::Expressions operands, bool deciding, Test test) {
+  Decision result = !deciding;
   for (const Expression& operand : operands) {
-    const Truth truth = test(operand);
+    const Decision truth = test(operand);
     if (truth == deciding) return deciding;
     if (!truth) result = std::nullopt;
   }
   return result;
 }
 
-Truth equals(const Expression& left, const Expression& right) {
+Decision equals(const Expression& left, const Expression& right) {
   if (last_name(left) == "__name__" && string_value(right) == "__main__") return false;
   if (!string_value(left) || !string_value(right)) return std::nullopt;
   return string_value(left) == string_value(right);
 }
 
-Truth contains(const Expression& container, const Expression& item) {
+Decision contains(const Expression& container, const Expression& item) {
   if (container.is(Kind::tuple) || container.is(Kind::list) || container.is(Kind::set)) {
     return fold(container.operands(), true, [&](const Expression& member) { return equals(item, member); });
   }
@@ -48,7 +49,7 @@ Truth contains(const Expression& container, const Expression& item) {
   return string_value(container)->find(*string_value(item)) != std::string_view::npos;
 }
 
-Truth comparison(const Expression& chain) {
+Decision comparison(const Expression& chain) {
   if (chain.operands().size() != 2) return std::nullopt;
   switch (chain[1].operator_before()) {
     case Operator::equal:
@@ -64,7 +65,7 @@ Truth comparison(const Expression& chain) {
   }
 }
 
-Truth starts_with(const Expression& call) {
+Decision starts_with(const Expression& call) {
   if (!call[0].is(Kind::attribute) || call[0].text() != "startswith") return std::nullopt;
   const std::optional<std::string_view> text = string_value(call[0][0]);
   if (!text || !string_value(call[1])) return std::nullopt;
@@ -88,7 +89,7 @@ std::optional<bool> truth_on_windows(const Expression& condition) {
     case Kind::call:
       return starts_with(condition);
     default:
-      return last_name(condition) == "TYPE_CHECKING" ? Truth(false) : std::nullopt;
+      return last_name(condition) == "TYPE_CHECKING" ? Decision(false) : std::nullopt;
   }
 }
 

@@ -1,3 +1,5 @@
+// Finds the imports that a source spells out, without evaluating it, and tells how surely each would run.
+
 #include "analyzer/python/survey/written_imports.hpp"
 
 #include <algorithm>

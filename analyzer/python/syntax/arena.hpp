@@ -1,15 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace dllscope::python::syntax {
 
-/// Holds the nodes of one module, and frees them all at once.
+/// A bump allocator: it hands out memory piece by piece, and frees it all at once. It runs no destructor.
 class Arena {
  public:
   template <typename Item>
@@ -27,17 +28,35 @@ class Arena {
 
   std::string_view copy_text(std::string_view text) { return {copy<char>(text).data(), text.size()}; }
 
+  void* allocate_bytes(std::size_t size, std::size_t alignment) {
+    bytes_used_ += size;
+    if (std::align(alignment, size, next_, bytes_left_) == nullptr) start_block(size);
+    void* const piece = next_;
+    next_ = static_cast<std::byte*>(next_) + size;
+    bytes_left_ -= size;
+    return piece;
+  }
+
   [[nodiscard]] std::size_t bytes_used() const { return bytes_used_; }
 
  private:
   template <typename Item>
   Item* allocate(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<Item>);
-    bytes_used_ += count * sizeof(Item);
-    return std::pmr::polymorphic_allocator<Item>(&memory_).allocate(count);
+    return static_cast<Item*>(allocate_bytes(count * sizeof(Item[1]), alignof(Item)));
   }
 
-  std::pmr::monotonic_buffer_resource memory_;
+  /// Blocks grow with what is in use, so that a small module wastes little and a large one needs few.
+  void start_block(std::size_t least_size) {
+    constexpr std::size_t smallest_block = 1024;
+    bytes_left_ = std::max({least_size, smallest_block, bytes_used_ / 2});
+    // NOLINTNEXTLINE(modernize-make-unique): that would fill the block with zeros.
+    next_ = blocks_.emplace_back(std::unique_ptr<std::byte[]>(new std::byte[bytes_left_])).get();
+  }
+
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
+  void* next_ = nullptr;
+  std::size_t bytes_left_ = 0;
   std::size_t bytes_used_ = 0;
 };
 

@@ -1,8 +1,7 @@
-#include "analyzer/python/syntax/condense.hpp"
-
 #include <optional>
 
 #include "analyzer/python/syntax/lexer.hpp"
+#include "analyzer/python/syntax/module.hpp"
 #include "analyzer/python/syntax/skimmer.hpp"
 
 namespace dllscope::python::syntax {

@@ -24,7 +24,7 @@ enum class ExpressionKind : std::uint8_t {
   false_value,
   ellipsis,
   integer,    ///< integer_value()
-  real,       ///< text() as written
+  floating,   ///< text() as written
   imaginary,  ///< text() as written
   string,     ///< text(), in UTF-8, with escapes decoded and adjacent literals joined
   bytes,      ///< text(), likewise

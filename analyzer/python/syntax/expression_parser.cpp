@@ -29,7 +29,7 @@ bool ExpressionParser::at_expression() const {
   switch (token().kind) {
     case TokenKind::name:
     case TokenKind::integer:
-    case TokenKind::real:
+    case TokenKind::floating:
     case TokenKind::imaginary:
     case TokenKind::string:
     case TokenKind::arithmetic:
@@ -65,13 +65,13 @@ void ExpressionParser::fail_expecting(std::string_view description) const {
 }
 
 Expressions ExpressionParser::take(std::size_t from_mark) {
-  const Expressions operands = arena_->copy(Expressions(pending_).subspan(from_mark));
-  pending_.resize(from_mark);
+  const Expressions operands = arena_->copy(Expressions(operand_stack_).subspan(from_mark));
+  operand_stack_.resize(from_mark);
   return operands;
 }
 
 void ExpressionParser::unwind(std::size_t to_mark) {
-  pending_.resize(to_mark);
+  operand_stack_.resize(to_mark);
   nesting_ = 0;
   in_pattern_ = false;
 }

@@ -46,10 +46,10 @@ class ExpressionParser {
   [[noreturn]] void fail_expecting(std::string_view description) const;
 
   // Operands wait on a stack until their number is known. A mark is the height of that stack.
-  [[nodiscard]] std::size_t mark() const { return pending_.size(); }
+  [[nodiscard]] std::size_t mark() const { return operand_stack_.size(); }
   void push(const Expression& operand) {
     limit_size();
-    pending_.push_back(operand);
+    operand_stack_.push_back(operand);
   }
   Expressions take(std::size_t from_mark);
   /// Forgets what a failed rule left behind.
@@ -79,7 +79,7 @@ class ExpressionParser {
   using Rule = Expression (ExpressionParser::*)();
 
   void limit_size() const {
-    if (arena_->bytes_used() + pending_.size() * sizeof(Expression) > max_tree_size) fail_for_size();
+    if (arena_->bytes_used() + operand_stack_.size() * sizeof(Expression) > max_tree_size) fail_for_size();
   }
   [[noreturn]] static void fail_for_size();
   static void limit_depth(int depth);
@@ -128,7 +128,7 @@ class ExpressionParser {
   void read_field(StringParts& parts);
   void push_text(StringParts& parts);
 
-  std::vector<Expression> pending_;
+  std::vector<Expression> operand_stack_;
   int nesting_ = 0;
   bool in_pattern_ = false;
 };

@@ -189,13 +189,13 @@ TokenKind Lexer::read_number() {
   TokenKind kind = integer;
   position_ = skip_digits(position_);
   if (accept('.')) {
-    kind = real;
+    kind = floating;
     position_ = skip_digits(position_);
   }
   if (*position_ == 'e' || *position_ == 'E') {
     const char* const exponent = position_ + (position_[1] == '+' || position_[1] == '-' ? 2 : 1);
     if (is_digit(*exponent)) {
-      kind = real;
+      kind = floating;
       position_ = skip_digits(exponent);
     }
   }

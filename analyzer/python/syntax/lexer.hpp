@@ -16,7 +16,7 @@ enum class TokenKind : std::uint8_t {
 
   name,
   integer,
-  real,
+  floating,
   imaginary,
   string,
 

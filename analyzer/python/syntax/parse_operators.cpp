@@ -102,7 +102,7 @@ Expression ExpressionParser::lambda() {
   const bool had_yield = has_yield_;
   const Expression body = expression();
   has_yield_ = had_yield;
-  pending_[operands] = body;
+  operand_stack_[operands] = body;
   return node_from(operands, Kind::lambda, line);
 }
 
@@ -113,7 +113,7 @@ void ExpressionParser::push_parameters(TokenKind closer) {
   while (!at(closer)) {
     if (accept(Operator::divide)) {
       for (; undecided < mark(); ++undecided) {
-        Expression& earlier = pending_[undecided];
+        Expression& earlier = operand_stack_[undecided];
         earlier = Expression(Kind::positional_only_parameter, earlier.line(), earlier.name(), earlier.operands());
       }
     } else if (accept(Operator::multiply)) {

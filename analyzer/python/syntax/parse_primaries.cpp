@@ -67,7 +67,7 @@ Expression ExpressionParser::atom() {
   switch (token().kind) {
     case TokenKind::name: return leaf(Kind::name);
     case TokenKind::integer: return leaf(Kind::integer);
-    case TokenKind::real: return leaf(Kind::real);
+    case TokenKind::floating: return leaf(Kind::floating);
     case TokenKind::imaginary: return leaf(Kind::imaginary);
     case TokenKind::none_word: return leaf(Kind::none);
     case TokenKind::true_word: return leaf(Kind::true_value);

@@ -1,5 +1,8 @@
 #pragma once
 
+// Parses a module one statement at a time, so that an error costs only its own statement. The body of a function is
+// skimmed, and parsed at its first call: see skimmer.hpp.
+
 #include <cstdint>
 #include <vector>
 

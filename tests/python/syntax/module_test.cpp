@@ -10,7 +10,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "analyzer/python/syntax/condense.hpp"
 #include "tests/support/print_tree.hpp"
 
 namespace dllscope::python::syntax {

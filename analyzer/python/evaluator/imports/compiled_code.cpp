@@ -3,12 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "analyzer/base/table.hpp"
+#include "analyzer/base/text.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/calls.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
+#include "embedded/library_facts.hpp"
 #include "embedded/processor_features.hpp"
 
 namespace dllscope::python {
@@ -21,7 +27,7 @@ Truth probe_processor(std::string_view function, const Arguments& arguments) {
   if (arguments.positional.size() > 1 || !matches_any(questions, function)) return Truth::unknown;
   std::string_view subject = function;
   for (const Value argument : arguments.positional) {
-    subject = argument.is(Kind::opaque) ? argument.opaque()->name : argument.is(Kind::text) ? argument.text() : "";
+    subject = argument.is(Kind::opaque) ? argument.opaque()->name : argument.is(Kind::str) ? argument.text() : "";
   }
   for (const TableRow& row : features) {
     if (matches_any(words(row[1]), subject)) return doubted(truth_if(row[0] == "yes"));
@@ -42,48 +48,48 @@ std::optional<std::string_view> library_loaded_by(State& state, std::string_view
 
 }  // namespace
 
-void commit_load(State& state, const Origin& origin, const loader::Attempt& attempt) {
+void commit_load(State& state, const Trigger& trigger, const loader::Attempt& attempt) {
   World& world = state.world;
-  if (origin.certainty == Certainty::possible && state.context.certainty == Certainty::possible) {
-    world.pending.push_back({.origin = origin, .attempt = attempt});
+  if (trigger.certainty == Certainty::possible && state.context.certainty == Certainty::possible) {
+    world.waiting.push_back({.trigger = trigger, .attempt = attempt});
     return;
   }
   if (!attempt.mapped.empty()) state.note_effect();
   state.spend(attempt.links.size());
-  world.recorder.add_links(origin, attempt.mapped, attempt.links);
-  world.recorder.add_links(origin, {}, world.process.commit(attempt));
+  world.load.add_links(trigger, attempt.mapped, attempt.links);
+  world.load.add_links(trigger, {}, world.process.commit(attempt));
 }
 
 std::optional<FileId> load_library(State& state, std::string_view name, std::uint32_t flags) {
   World& world = state.world;
-  const Origin origin = current_origin(state, "OSError");
+  const Trigger trigger = current_trigger(state, "OSError");
   loader::Attempt attempt = world.process.attempt(name, flags);
   const FileId image = attempt.links.front().resolution.file;
   const SearchState folders = world.process.search_state();
   state.spend(attempt.links.size() * (4 + folders.added_folders.size() + folders.path_folders.size()));
   // A loop of loads is making progress.
-  if (!attempt.mapped.empty()) state.run.progress_step = state.steps;
-  if (origin.loop != 0 && std::ranges::count(world.edits.dropped_preloads, image) != 0) return no_file;
+  if (!attempt.mapped.empty()) state.running.progress_step = state.steps;
+  if (trigger.loop != 0 && std::ranges::count(world.edits.dropped_preloads, image) != 0) return no_file;
   if (attempt.failure) {
-    record_refusal(state, origin, std::move(attempt), "OSError");
+    record_refusal(state, trigger, std::move(attempt), "OSError");
     return std::nullopt;
   }
-  commit_load(state, origin, attempt);
+  commit_load(state, trigger, attempt);
   return image;
 }
 
 bool names_library(Value value) {
   static constexpr std::array<std::string_view, 3> suffixes{".dll", ".pyd", ".so"};
-  return value.is(Kind::text) && std::ranges::any_of(suffixes, [&](std::string_view suffix) {
+  return value.is(Kind::str) && std::ranges::any_of(suffixes, [&](std::string_view suffix) {
            return ends_with_ignoring_case(value.text(), suffix);
          });
 }
 
 Value call_compiled(State& state, const Opaque& function, const Arguments& arguments) {
   if (function.image != no_file) {
-    state.world.recorder.add_native_call(function.image, function.name, state.run.place);
+    state.world.load.add_native_call(function.image, function.name, state.running.place);
     for (const Value argument : arguments.positional) {
-      if (Dict* filled = argument.dict()) filled->open = true;
+      if (Dict* filled = argument.dict()) filled->is_partial = true;
     }
   }
   if (const std::optional<std::string_view> library = library_loaded_by(state, function.name, arguments)) {
@@ -93,6 +99,19 @@ Value call_compiled(State& state, const Opaque& function, const Arguments& argum
   }
   const Truth answer = probe_processor(function.name, arguments);
   return answer == Truth::unknown ? Value::made_by(function.image) : Value(answer);
+}
+
+void apply_library_facts(State& state, Instance& module, std::string_view name) {
+  static const std::vector<TableRow> rows = read_table(embedded::library_facts(), 4);
+  for (const TableRow& row : rows) {
+    if (!matches_wildcard(row[0], name)) continue;
+    const std::vector<std::string_view> path = split(row[1], '.');
+    Value owner = &module;
+    for (const std::string_view part : std::span(path).first(path.size() - 1))
+      owner = get_attribute(state, owner, part);
+    Dict* names = model_module(state, "stand_ins")->attributes;
+    set_own_attribute(state, owner, path.back(), evaluate_text(state, row[2], names, names));
+  }
 }
 
 }  // namespace dllscope::python

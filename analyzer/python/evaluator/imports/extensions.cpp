@@ -1,4 +1,6 @@
-#include "analyzer/python/evaluator/imports/extensions.hpp"
+// An extension module is a DLL that Windows loads, and then code that imports other modules as it initialises. That
+// code cannot be evaluated. Its imports come from a reading of the binary, or from the source that it was compiled
+// from.
 
 #include <algorithm>
 #include <span>
@@ -10,11 +12,10 @@
 #include "analyzer/python/evaluator/imports/failures.hpp"
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
 #include "analyzer/python/evaluator/imports/importer.hpp"
-#include "analyzer/python/evaluator/imports/library_facts.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
 #include "analyzer/python/sources/source_cache.hpp"
 
@@ -45,11 +46,11 @@ void run_guarded(State& state, Certainty certainty, Callback<void()> action) {
 void follow_compiled_import(State& state, const CompiledImport& import, const Dict& importer) {
   const std::string name = resolve_compiled_name(state, import, package_of(importer));
   if (name.empty() || name.front() == '.') return;
-  const bool is_seldom = contains(state, importer.get("__seldom_imports__"), Value::of_text(name)) == Truth::yes;
+  const bool is_seldom = contains(state, importer.get("__seldom_imports__"), Value::of_str(name)) == Truth::yes;
   run_guarded(state, import.traced && !is_seldom ? Certainty::likely : Certainty::possible, [&] {
-    const Value module = import_module(state, name, Need::optional);
+    const Value module = import_module(state, name, IfAbsent::give_unbound);
     for (const std::string& member : import.names) {
-      if (module.bound()) import_member(state, module, name, std::string_view(member), Need::optional);
+      if (module.bound()) import_member(state, module, name, std::string_view(member), IfAbsent::give_unbound);
     }
   });
 }
@@ -82,22 +83,22 @@ void run_source_beside(State& state, Instance& module, FileId extension) {
   // setuptools once wrote a loader of this kind beside every extension.
   if (tree == nullptr || tree->text().starts_with("def __bootstrap__")) return;
   run_guarded(state, Certainty::likely, [&] {
-    Unit* unit = state.heap.make(Unit{.evaluates_annotations = false});
+    CodeUnit* unit = state.heap.make(CodeUnit{.evaluates_annotations = false});
     run_body(state, tree->body().statements, unit, module.attributes, module.attributes);
   });
 }
 
 /// Returns false if the extension does not load, and is not taken as loaded either.
-bool check_load(State& state, const Origin& origin, const loader::Attempt& attempt, std::string_view name,
+bool check_load(State& state, const Trigger& trigger, const loader::Attempt& attempt, std::string_view name,
                 FileId file) {
   if (!attempt.failure) return true;
-  const std::uint32_t failure = record_refusal(state, origin, attempt, "ImportError: DLL load failed");
+  const std::uint32_t failure = record_refusal(state, trigger, attempt, "ImportError: DLL load failed");
   Instance* exception = exception_for(state, "ImportError", failure);
   if (would_be_caught(state, "ImportError") || attempt.links.front().resolution.file != file) {
     raise_exception(state, exception);
     return false;
   }
-  state.world.recorder.module_node(NodeKind::image, file, name);
+  state.world.load.module_node(NodeKind::image, file, name);
   report_uncaught(state, *exception);
   return true;
 }
@@ -108,29 +109,29 @@ CompiledImports imports_of(const World& world, FileId file, std::string_view nam
 
 }  // namespace
 
-void load_extension(State& state, const Origin& origin, Instance& module, std::string_view name, FileId file) {
+void load_extension(State& state, const Trigger& trigger, Instance& module, std::string_view name, FileId file) {
   World& world = state.world;
-  module.attributes->open = true;
+  module.attributes->is_partial = true;
   module.attributes->filled_by = file;
-  const auto group = world.mypyc_groups.find(origin.from);
+  const auto group = world.mypyc_groups.find(trigger.from);
   if (group != world.mypyc_groups.end() && group->second == mypyc_group(imports_of(world, file, name))) {
-    const ModuleRun running(state, origin.from);
+    const EnteredModule running(state, trigger.from);
     return run_source_beside(state, module, file);
   }
   const loader::Attempt attempt = world.process.attempt_extension(file);
-  if (!check_load(state, origin, attempt, name, file)) return;
-  const NodeId node = world.recorder.module_node(NodeKind::image, file, name);
+  if (!check_load(state, trigger, attempt, name, file)) return;
+  const NodeId node = world.load.module_node(NodeKind::image, file, name);
   world.module_nodes.insert_or_assign(std::string(name), node);
   world.packages_with_extensions.emplace(top_level_name(name));
 
-  const ModuleRun running(state, node);
-  if (!attempt.failure) commit_load(state, origin, attempt);
+  const EnteredModule running(state, node);
+  if (!attempt.failure) commit_load(state, trigger, attempt);
   apply_library_facts(state, module, name);
   if (!world.initialised_extensions.insert(file).second) return;
   const CompiledImports imports = imports_of(world, file, name);
   for (const CompiledImport& import : imports) follow_compiled_import(state, import, *module.attributes);
   for (const Value further : items_of(state, module.attributes->get("__further_imports__")).values) {
-    if (further.is(Kind::text))
+    if (further.is(Kind::str))
       follow_compiled_import(state, {.module = std::string(further.text())}, *module.attributes);
   }
   std::string own_group = mypyc_group(imports);

@@ -10,9 +10,9 @@
 namespace dllscope::python {
 
 /// Raises ModuleNotFoundError. Returns if nothing takes it.
-void fail_import(State& state, const Origin& origin, std::string_view module);
+void fail_import(State& state, const Trigger& trigger, std::string_view module);
 /// Records that Windows refuses a load, and returns the failure's position. `error` is what Python would raise.
-std::uint32_t record_refusal(State& state, const Origin& origin, loader::Attempt attempt, std::string_view error);
+std::uint32_t record_refusal(State& state, const Trigger& trigger, loader::Attempt attempt, std::string_view error);
 /// The exception that stands for a recorded failure.
 Instance* exception_for(State& state, Name type, std::uint32_t failure);
 

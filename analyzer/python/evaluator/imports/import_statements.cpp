@@ -1,3 +1,7 @@
+// What `import` and `from ... import` bind, once importer.cpp has the module. The hard case is `from a import b`: `b`
+// may be an attribute, a submodule that is yet to be imported, the answer of a module's `__getattr__`, or a name that
+// compiled code defines out of sight.
+
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
 
 #include <algorithm>
@@ -8,10 +12,10 @@
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
 #include "analyzer/python/evaluator/models/library.hpp"
 
 namespace dllscope::python {
@@ -33,27 +37,27 @@ void import_public_names(State& state, const Dict& source) {
   Dict& target = *state.frame->locals;
   state.spend_on_items(source.size() * 2);
   state.for_each(source, [&](Value key, Value value) {
-    if (key.is(Kind::text) && !key.text().starts_with('_')) store(state, target, key.text(), value);
+    if (key.is(Kind::str) && !key.text().starts_with('_')) store(state, target, key.text(), value);
   });
-  target.open = target.open || source.open;
+  target.is_partial = target.is_partial || source.is_partial;
   if (source.filled_by != no_file) target.filled_by = source.filled_by;
 }
 
 void import_all(State& state, Value module, std::string_view name) {
   if (!module.is(Kind::instance)) {
-    state.frame->locals->open = state.frame->locals->open || state.context.discard_before == 0;
+    state.frame->locals->is_partial = state.frame->locals->is_partial || state.context.discards_older_than == 0;
     return;
   }
   const Value listed = find_attribute(state, module, "__all__");
   const Items members = items_of(state, listed);
-  if (members.open || !std::ranges::all_of(members.values, &Value::known)) {
+  if (members.is_partial || !std::ranges::all_of(members.values, &Value::known)) {
     import_public_names(state, *module.instance()->attributes);
   }
   for (const Value member : members.values) {
-    if (!member.is(Kind::text)) continue;
+    if (!member.is(Kind::str)) continue;
     state.spend();
     bind_name(state, *state.frame, member.text(),
-              import_member(state, module, name, member.text(), Need::optional).otherwise({}));
+              import_member(state, module, name, member.text(), IfAbsent::give_unbound).otherwise({}));
   }
 }
 
@@ -62,21 +66,21 @@ Value import_one(State& state, const syntax::Import& statement, const syntax::Im
                  const Dict& globals) {
   const std::string name = module_name(statement, imported, globals);
   const Value module = import_module(state, name);
-  if (is_from_import(statement)) return import_member(state, module, name, imported.name, Need::required);
+  if (is_from_import(statement)) return import_member(state, module, name, imported.name, IfAbsent::raise);
   return imported.alias.empty() ? state.world.modules->get(top_level_name(name)).otherwise({}) : module;
 }
 
 void run_from_import(State& state, const syntax::Import& statement) {
-  const std::string name = module_name(statement, {}, *state.frame->surroundings.globals);
+  const std::string name = module_name(statement, {}, *state.frame->enclosure.globals);
   const Value module = name.empty() ? raise_error(state, "ImportError") : import_module(state, name);
   for (const syntax::ImportedName& imported : statement.names) {
     if (name == "__future__" && imported.name == "annotations")
-      state.frame->surroundings.unit->evaluates_annotations = false;
+      state.frame->enclosure.unit->evaluates_annotations = false;
     if (imported.name == "*") {
       import_all(state, module, name);
     } else {
       bind_name(state, *state.frame, bound_name(imported),
-                import_member(state, module, name, imported.name, Need::required));
+                import_member(state, module, name, imported.name, IfAbsent::raise));
     }
   }
 }
@@ -97,10 +101,10 @@ bool is_lazy(State& state, const syntax::Import& statement) {
   const Frame& frame = *state.frame;
   if (statement.names.empty() || statement.names.front().name == "*") return false;
   if (statement.is_lazy) return true;
-  if (state.world.inventory.target.python < PythonVersion{3, 15} || frame.locals != frame.surroundings.globals)
+  if (state.world.inventory.target.python < PythonVersion{3, 15} || frame.locals != frame.enclosure.globals)
     return false;
   const Value listed = frame.locals->get("__lazy_modules__");
-  return listed.bound() && state.guard == state.run.outer_guard &&
+  return listed.bound() && state.guard == state.running.outer_guard &&
          contains(state, listed, state.text(module_name(statement, statement.names.front(), *frame.locals))) ==
              Truth::yes;
 }
@@ -131,12 +135,12 @@ bool is_absent(State& state, std::string_view name) {
 }
 
 /// An import also binds each module to its parent. Marks the first attribute that will now be absent.
-void mark_submodule(State& state, std::string_view name, Value marker) {
+void mark_submodule(State& state, std::string_view name, Value placeholder) {
   for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
     Instance* parent = state.world.modules->get(name.substr(0, dot)).instance();
     if (parent == nullptr) return;
     const std::string_view child = top_level_name(name.substr(dot + 1));
-    if (!parent->attributes->get(child).bound()) parent->attributes->set_item(state.text(child), marker);
+    if (!parent->attributes->get(child).bound()) parent->attributes->set_item(state.text(child), placeholder);
   }
 }
 
@@ -144,14 +148,14 @@ void mark_submodule(State& state, std::string_view name, Value marker) {
 
 void run_import(State& state, const syntax::Import& statement) {
   Frame& frame = *state.frame;
-  if (frame.surroundings.unit->is_model && !frame.is_function) return run_model_import(state, statement);
+  if (frame.enclosure.unit->is_model && !frame.is_function) return run_model_import(state, statement);
   const bool waits_for_use = is_lazy(state, statement);
   if (is_from_import(statement) && !waits_for_use) return run_from_import(state, statement);
   for (const syntax::ImportedName& imported : statement.names) {
     const Value value =
-        waits_for_use ? Value(Kind::postponed,
-                              state.heap.make(Postponed{state.run.place, &statement, &imported, frame.surroundings}))
-                      : import_one(state, statement, imported, *frame.surroundings.globals);
+        waits_for_use ? Value(Kind::lazy_binding,
+                              state.heap.make(LazyBinding{state.running.place, &statement, &imported, frame.enclosure}))
+                      : import_one(state, statement, imported, *frame.enclosure.globals);
     bind_name(state, frame, bound_name(imported), value);
   }
 }
@@ -161,50 +165,50 @@ bool imports_absent_module(State& state, const syntax::Import& statement) {
     return false;
   return std::ranges::any_of(
       statement.names.first(is_from_import(statement) ? 1 : statement.names.size()), [&](const auto& imported) {
-        return is_absent(state, module_name(statement, imported, *state.frame->surroundings.globals));
+        return is_absent(state, module_name(statement, imported, *state.frame->enclosure.globals));
       });
 }
 
-void skip_import(State& state, const syntax::Import& statement, Value marker) {
+void skip_import(State& state, const syntax::Import& statement, Value placeholder) {
   for (const syntax::ImportedName& imported : statement.names) {
-    const std::string name = module_name(statement, imported, *state.frame->surroundings.globals);
-    mark_submodule(state, name, marker);
+    const std::string name = module_name(statement, imported, *state.frame->enclosure.globals);
+    mark_submodule(state, name, placeholder);
     // `import a.b` binds `a`, which may well be there without it.
     const bool binds_parent = !is_from_import(statement) && imported.alias.empty() && name != top_level_name(name);
     const Value parent = binds_parent ? state.world.modules->get(top_level_name(name)) : Value::unbound();
     if (imported.name == "*") {
-      state.world.recorder.add_deferred_use(state.run.place, "*", state.run.place);
+      state.world.load.add_deferred_use(state.running.place, "*", state.running.place);
     } else {
-      bind_name(state, *state.frame, bound_name(imported), parent.otherwise(marker));
+      bind_name(state, *state.frame, bound_name(imported), parent.otherwise(placeholder));
     }
   }
 }
 
-Value use_postponed(State& state, Postponed& postponed, Name name) {
-  if (postponed.statement == nullptr) {
-    if (state.context.discard_before == 0)
-      state.world.recorder.add_deferred_use(postponed.place, name.text(), state.run.place);
+Value use_lazy_binding(State& state, LazyBinding& binding, Name name) {
+  if (binding.statement == nullptr) {
+    if (state.context.discards_older_than == 0)
+      state.world.load.add_deferred_use(binding.place, name.text(), state.running.place);
     return {};
   }
-  if (postponed.result.bound() || state.is_stack_low()) return postponed.result.otherwise({});
-  postponed.result = {};
-  const Value value = import_one(state, *postponed.statement, *postponed.imported, *postponed.surroundings.globals);
-  postponed.result = value.known() ? value : Value::unbound();
+  if (binding.result.bound() || state.is_stack_low()) return binding.result.otherwise({});
+  binding.result = {};
+  const Value value = import_one(state, *binding.statement, *binding.imported, *binding.enclosure.globals);
+  binding.result = value.known() ? value : Value::unbound();
   return value;
 }
 
-Value import_member(State& state, Value module, std::string_view module_name, Name member, Need need) {
+Value import_member(State& state, Value module, std::string_view module_name, Name member, IfAbsent if_absent) {
   const Instance* package = module.instance();
   if (package == nullptr) {
-    std::deque<Pending>& pending = state.world.pending;
-    if (!pending.empty() && pending.back().module == module_name) pending.back().names.emplace_back(member.text());
+    std::deque<WaitingImport>& waiting = state.world.waiting;
+    if (!waiting.empty() && waiting.back().module == module_name) waiting.back().names.emplace_back(member.text());
     return get_attribute(state, module, member);
   }
   const Dict& names = *package->attributes;
   const Value own = names.get(member);
-  if (own.bound() && !own.is(Kind::postponed) && !is_module(state, own)) return own;
+  if (own.bound() && !own.is(Kind::lazy_binding) && !is_module(state, own)) return own;
   const std::string submodule = fmt::format("{}.{}", module_name, member.text());
-  if (names.is_foreign && has_model(submodule)) return import_module(state, submodule, need);
+  if (names.is_unscanned && has_model(submodule)) return import_module(state, submodule, if_absent);
   if (own.is(Kind::instance)) {
     if (state.world.modules->get(std::string_view(submodule)).instance() == own.instance())
       import_module(state, submodule);
@@ -219,21 +223,22 @@ Value import_member(State& state, Value module, std::string_view module_name, Na
   const bool is_package =
       names.get("__path__").bound() || (has_hook && find_attribute(state, module, "__path__").bound());
   if (is_loaded || is_package) {
-    if (const Value imported = import_module(state, submodule, Need::optional); imported.bound()) return imported;
+    if (const Value imported = import_module(state, submodule, IfAbsent::give_unbound); imported.bound())
+      return imported;
   }
   if (!value.bound())
-    value = own.bound() ? settle(state, own, member) : unseen_name(state, *package->attributes, member);
-  if (value.bound() || need == Need::optional) return value;
+    value = own.bound() ? resolve_if_lazy(state, own, member) : unseen_name(state, *package->attributes, member);
+  if (value.bound() || if_absent == IfAbsent::give_unbound) return value;
   if (is_caught_cycle(state, names)) throw Raised{make_exception(state, "ImportError", "cannot import name")};
   // With nothing else to give it, the name can only have been meant as a submodule.
-  const bool is_plainly_absent = state.run.node == statement_node && names.get("__path__").bound();
+  const bool is_plainly_absent = state.running.node == statement_node && names.get("__path__").bound();
   return is_plainly_absent ? import_module(state, submodule) : raise_error(state, "ImportError", "cannot import name");
 }
 
 std::string_view package_of(const Dict& globals) {
-  if (const Value package = globals.get("__package__"); package.is(Kind::text)) return package.text();
+  if (const Value package = globals.get("__package__"); package.is(Kind::str)) return package.text();
   const Value name = globals.get("__name__");
-  if (!name.is(Kind::text)) return {};
+  if (!name.is(Kind::str)) return {};
   const std::size_t dot = name.text().rfind('.');
   return globals.get("__path__").bound() ? name.text() : name.text().substr(0, dot == std::string_view::npos ? 0 : dot);
 }

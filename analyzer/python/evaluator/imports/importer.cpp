@@ -1,3 +1,8 @@
+// Python's import algorithm. `import a.b` takes each part in turn: it looks in `sys.modules`, else asks the finders,
+// runs what they found, and binds the module to its parent. Two things differ from Python. An import that is merely
+// possible waits until the statement has ended, so that it leaves no trace in what is counted. And a module that no
+// file holds need not be missing, since a scan seldom holds all that a package requires.
+
 #include "analyzer/python/evaluator/imports/importer.hpp"
 
 #include <algorithm>
@@ -7,10 +12,8 @@
 #include <fmt/format.h>
 
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
-#include "analyzer/python/evaluator/imports/extensions.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
-#include "analyzer/python/evaluator/imports/library_facts.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
@@ -24,10 +27,10 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 
 /// The import of one dotted name.
-class Import {
+class DottedImport {
  public:
-  Import(State& state, Origin origin, Need need)
-      : state_(state), world_(state.world), origin_(std::move(origin)), need_(need) {}
+  DottedImport(State& state, Trigger trigger, IfAbsent if_absent)
+      : state_(state), world_(state.world), trigger_(std::move(trigger)), if_absent_(if_absent) {}
 
   Value run(std::string_view name) {
     const Value loaded = world_.modules->get(name);
@@ -36,7 +39,7 @@ class Import {
       const std::string_view part = name.substr(0, end);
       state_.spend(1 + (part.size() / 64));
       if (!loaded.bound() || end == npos || world_.modules->get(part).bound()) module = import_part(part, module);
-      if (is_waiting_) world_.pending.push_back({origin_, std::string(name)});
+      if (is_waiting_) world_.waiting.push_back({trigger_, std::string(name)});
       if (end == npos || is_waiting_ || is_absent_) return module;
     }
   }
@@ -71,7 +74,7 @@ class Import {
 
   [[nodiscard]] bool must_wait() const {
     const Override margin(state_.stack_start, state_.stack_start + (limits::stack_bytes / 4));
-    return state_.context.certainty == Certainty::possible || state_.run.import_depth >= limits::import_depth ||
+    return state_.context.certainty == Certainty::possible || state_.running.import_depth >= limits::import_depth ||
            state_.is_stack_low();
   }
 
@@ -80,9 +83,9 @@ class Import {
     // An alias in `sys.modules` leads to the module under its own name.
     if (node == world_.module_nodes.end() && module.is(Kind::instance)) {
       const Value own_name = module.instance()->attributes->get("__name__");
-      if (own_name.is(Kind::text)) node = world_.module_nodes.find(own_name.text());
+      if (own_name.is(Kind::str)) node = world_.module_nodes.find(own_name.text());
     }
-    if (node != world_.module_nodes.end()) world_.recorder.add_import(origin_, node->second);
+    if (node != world_.module_nodes.end()) world_.load.add_import(trigger_, node->second);
   }
 
   Value load(std::string_view name, const Discovery& discovery) {
@@ -108,21 +111,21 @@ class Import {
 
   Value load_found(std::string_view name, const Discovery& discovery) {
     Instance* model = discovery.is_standard ? model_module(state_, name) : nullptr;
-    if (!discovery.found) return model != nullptr ? model : foreign_module(name);
-    Instance* module = make_module(state_, Value::of_text(name));
+    if (!discovery.found) return model != nullptr ? model : unscanned_module(name);
+    Instance* module = make_module(state_, Value::of_str(name));
     describe(*module->attributes, name, discovery);
     // The source of a modelled module runs only for what it imports.
     if (model != nullptr) describe(*model->attributes, name, discovery);
     world_.modules->set(name, model != nullptr ? model : module);
     const FoundModule& found = *discovery.found;
     if (found.kind == ModuleKind::extension) {
-      load_extension(state_, origin_, *module, name, found.file);
+      load_extension(state_, trigger_, *module, name, found.file);
     } else if (found.kind == ModuleKind::source) {
-      run_source(state_, origin_, *module->attributes, name, found.file);
+      run_source(state_, trigger_, *module->attributes, name, found.file);
       apply_library_facts(state_, *module, name);
     } else if (found.kind == ModuleKind::bytecode) {
-      module->attributes->open = true;
-      world_.recorder.diagnose({found.file}, "only its bytecode is there, so what it imports is unknown", true);
+      module->attributes->is_partial = true;
+      world_.load.diagnose({found.file}, "only its bytecode is there, so what it imports is unknown", true);
     }
     return module;
   }
@@ -135,26 +138,26 @@ class Import {
     names.set("__loader__", facts.get("loader"));
     names.set("__file__", facts.get("origin"));
     names.set("__package__",
-              Value::of_text(is_package ? name : name.substr(0, name.rfind('.') == npos ? 0 : name.rfind('.'))));
+              Value::of_str(is_package ? name : name.substr(0, name.rfind('.') == npos ? 0 : name.rfind('.'))));
     if (is_package) names.set("__path__", facts.get("submodule_search_locations"));
   }
 
-  Instance* foreign_module(std::string_view name, FileId image = no_file) {
+  Instance* unscanned_module(std::string_view name, FileId image = no_file) {
     Instance* module = state_.heap.instance(state_.module_class);
     module->attributes->set("__name__", state_.text(name));
-    module->attributes->open = true;
-    module->attributes->is_foreign = true;
+    module->attributes->is_partial = true;
+    module->attributes->is_unscanned = true;
     module->attributes->filled_by = image;
     return module;
   }
 
   /// Absent is not broken: a lone wheel lacks its requirements.
   [[nodiscard]] bool may_be_unscanned(std::string_view name) const {
-    if (origin_.from == statement_node || name.find('.') != npos) return false;
+    if (trigger_.from == statement_node || name.find('.') != npos) return false;
     if (is_installed_elsewhere(name)) return true;
     const std::span<const std::string> absent = world_.program.catalog().absent_requirements();
     // A module need not be named like its distribution. But one that is optional is probably not required.
-    if (!origin_.guarded) return !absent.empty() && !was_removed(name);
+    if (!trigger_.guarded) return !absent.empty() && !was_removed(name);
     const std::string wanted = normalize_distribution_name(name);
     return world_.inventory.kind != InputKind::prefix &&
            std::ranges::any_of(absent, [&](const std::string& requirement) {
@@ -186,61 +189,64 @@ class Import {
   Value absent(std::string_view name, Value parent, bool is_unsure = false) {
     const Dict* package = parent.is(Kind::instance) ? parent.instance()->attributes : nullptr;
     // Compiled code registers submodules of its own.
-    const bool is_inside_unseen = package != nullptr && package->open && !package->get("__path__").bound();
-    if (need_ == Need::required && is_inside_unseen) return foreign_module(name, package->filled_by);
+    const bool is_inside_unseen = package != nullptr && package->is_partial && !package->get("__path__").bound();
+    if (if_absent_ == IfAbsent::raise && is_inside_unseen) return unscanned_module(name, package->filled_by);
     is_absent_ = true;
-    if (need_ == Need::optional) return Value::unbound();
+    if (if_absent_ == IfAbsent::give_unbound) return Value::unbound();
     if (may_be_unscanned(name)) {
-      world_.recorder.add_unscanned(name);
-      Instance* module = foreign_module(name);
+      world_.load.add_unscanned(name);
+      Instance* module = unscanned_module(name);
       world_.modules->set_item(state_.text(name), module);
       is_absent_ = false;
       return module;
     }
-    is_unsure = is_unsure || world_.modules->open || world_.packages_with_extensions.contains(top_level_name(name));
-    if (is_unsure && !origin_.guarded && origin_.from != statement_node && !was_removed(name, parent)) {
+    is_unsure =
+        is_unsure || world_.modules->is_partial || world_.packages_with_extensions.contains(top_level_name(name));
+    if (is_unsure && !trigger_.guarded && trigger_.from != statement_node && !was_removed(name, parent)) {
       const Override unguarded(state_.guard, nullptr);
-      origin_.certainty = Certainty::possible;
-      fail_import(state_, origin_, name);
+      trigger_.certainty = Certainty::possible;
+      fail_import(state_, trigger_, name);
     } else {
-      fail_import(state_, origin_, name);
+      fail_import(state_, trigger_, name);
     }
     return {};
   }
 
   State& state_;
   World& world_;
-  Origin origin_;
-  Need need_;
+  Trigger trigger_;
+  IfAbsent if_absent_;
   bool is_waiting_ = false;
   bool is_absent_ = false;
 };
 
 }  // namespace
 
-Value import_module(State& state, std::string_view name, Need need) {
-  return Import(state, current_origin(state, "ModuleNotFoundError"), need).run(name);
+Value import_module(State& state, std::string_view name, IfAbsent if_absent) {
+  return DottedImport(state, current_trigger(state, "ModuleNotFoundError"), if_absent).run(name);
 }
 
-void run_pending(State& state, const Pending& pending) {
+void run_waiting(State& state, const WaitingImport& waiting) {
   const Override outside(state.guard, nullptr);
-  const ModuleRun running(state, pending.origin.from);
-  if (pending.attempt) return commit_load(state, pending.origin, *pending.attempt);
-  const auto import = [&](std::string_view name) { return Import(state, pending.origin, Need::optional).run(name); };
-  const Guard guard{.classes = pending.origin.guarded ? Value(state.builtin_class("Exception")) : Value::none()};
+  const EnteredModule running(state, waiting.trigger.from);
+  if (waiting.attempt) return commit_load(state, waiting.trigger, *waiting.attempt);
+  const auto import = [&](std::string_view name) {
+    return DottedImport(state, waiting.trigger, IfAbsent::give_unbound).run(name);
+  };
+  const Guard guard{.classes = waiting.trigger.guarded ? Value(state.builtin_class("Exception")) : Value::none()};
   const Override guarded(state.guard, &guard);
   try {
-    if (!import(pending.module).bound()) return;
-    for (const std::string& member : pending.names) import(fmt::format("{}.{}", pending.module, member));
+    if (!import(waiting.module).bound()) return;
+    for (const std::string& member : waiting.names) import(fmt::format("{}.{}", waiting.module, member));
   } catch (const Raised&) {
     return;
   }
 }
 
-void run_common_pending(State& state, std::size_t first, std::size_t second) {
-  const std::deque<Pending>& queue = state.world.pending;
-  const auto subject_of = [](const Pending& pending) {
-    return pending.attempt ? pending.attempt->links.front().name : pending.module;
+void run_common_waiting(State& state, std::size_t first, std::size_t second) {
+  const std::deque<WaitingImport>& queue = state.world.waiting;
+  const auto subject_of = [](const WaitingImport& waiting) {
+    return waiting.attempt ? waiting.attempt->links.front().name : waiting.module;
   };
   if (state.context.certainty == Certainty::possible || first == second || second == queue.size()) return;
   const std::size_t end = queue.size();
@@ -249,9 +255,9 @@ void run_common_pending(State& state, std::size_t first, std::size_t second) {
   for (std::size_t position = first; position < second; ++position) asked_first.insert(subject_of(queue[position]));
   for (std::size_t position = second; position < end; ++position) {
     if (asked_first.erase(subject_of(queue[position])) == 0) continue;
-    Pending common = queue[position];
-    common.origin.certainty = Certainty::likely;
-    run_pending(state, common);
+    WaitingImport common = queue[position];
+    common.trigger.certainty = Certainty::likely;
+    run_waiting(state, common);
   }
 }
 
@@ -263,41 +269,41 @@ Instance* make_module(State& state, Value name) {
   return module;
 }
 
-void run_source(State& state, const Origin& origin, Dict& names, std::string_view name, FileId file) {
+void run_source(State& state, const Trigger& trigger, Dict& names, std::string_view name, FileId file) {
   World& world = state.world;
-  const NodeId node = world.recorder.module_node(NodeKind::module, file, name);
-  world.recorder.add_import(origin, node);
+  const NodeId node = world.load.module_node(NodeKind::module, file, name);
+  world.load.add_import(trigger, node);
   if (world.module_nodes.insert_or_assign(std::string(name), node).second) state.note_effect();
   const Source& source = hold_source(state, file);
   if (source.module == nullptr) {
-    names.open = true;
-    return world.recorder.diagnose({file}, source.read_error, true);
+    names.is_partial = true;
+    return world.load.diagnose({file}, source.read_error, true);
   }
   const syntax::Body& body = source.module->body();
-  world.recorder.report_syntax_errors(file, body);
-  names.open = names.open || !body.errors.empty();
-  Unit* unit = state.heap.make(Unit{file, false, world.inventory.target.python < PythonVersion{3, 14}});
-  const ModuleRun running(state, node);
+  world.load.report_syntax_errors(file, body);
+  names.is_partial = names.is_partial || !body.errors.empty();
+  CodeUnit* unit = state.heap.make(CodeUnit{file, false, world.inventory.target.python < PythonVersion{3, 14}});
+  const EnteredModule running(state, node);
   world.unfinished_modules[&names] = state.guard;
   run_body(state, body.statements, unit, &names, &names);
   world.unfinished_modules.erase(&names);
 }
 
-ModuleRun::ModuleRun(State& state, NodeId node)
+EnteredModule::EnteredModule(State& state, NodeId node)
     : state_(state),
-      run_(state.run),
+      run_(state.running),
       context_(state.context, {}),
       frame_(state.frame, nullptr),
       handled_(state.handled, Value::unbound()) {
-  state.run = {
+  state.running = {
       .node = node, .outer_guard = state.guard, .import_depth = run_.import_depth + 1, .progress_step = state.steps};
   run_.progress_step -= state.steps;
 }
 
-ModuleRun::~ModuleRun() {
+EnteredModule::~EnteredModule() {
   // The steps of the module do not count against the statement that imports it.
   run_.progress_step += state_.steps;
-  state_.run = run_;
+  state_.running = run_;
 }
 
 }  // namespace dllscope::python

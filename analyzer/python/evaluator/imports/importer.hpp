@@ -7,39 +7,38 @@
 
 namespace dllscope::python {
 
-enum class Need : std::uint8_t {
-  /// An absent module raises.
-  required,
-  /// An absent module gives an unbound value.
-  optional,
+/// What an import does about a module that is absent.
+enum class IfAbsent : std::uint8_t {
+  raise,
+  give_unbound,
 };
 
 /// Imports a module by its absolute name, with its parents. Unknown if the import failed and nothing caught that, or
 /// if it waits for the end of the statement.
-Value import_module(State& state, std::string_view name, Need need = Need::required);
+Value import_module(State& state, std::string_view name, IfAbsent if_absent = IfAbsent::raise);
 /// Runs an import that had to wait.
-void run_pending(State& state, const Pending& pending);
+void run_waiting(State& state, const WaitingImport& waiting);
 
 /// Both arms of an undecided condition have left imports and loads waiting: the first from position `first` of the
 /// queue, the second from `second`. What both ask for happens now.
-void run_common_pending(State& state, std::size_t first, std::size_t second);
+void run_common_waiting(State& state, std::size_t first, std::size_t second);
 
 /// An empty module.
 Instance* make_module(State& state, Value name);
 /// Runs a source file in a module's namespace.
-void run_source(State& state, const Origin& origin, Dict& names, std::string_view name, FileId file);
+void run_source(State& state, const Trigger& trigger, Dict& names, std::string_view name, FileId file);
 
 /// While it lives, a module's body is running. The body starts afresh, whatever led to the import.
-class ModuleRun {
+class EnteredModule {
  public:
-  ModuleRun(State& state, NodeId node);
-  ModuleRun(const ModuleRun&) = delete;
-  ModuleRun& operator=(const ModuleRun&) = delete;
-  ~ModuleRun();
+  EnteredModule(State& state, NodeId node);
+  EnteredModule(const EnteredModule&) = delete;
+  EnteredModule& operator=(const EnteredModule&) = delete;
+  ~EnteredModule();
 
  private:
   State& state_;
-  Run run_;
+  RunningModule run_;
   Override<Context> context_;
   Override<Frame*> frame_;
   Override<Value> handled_;

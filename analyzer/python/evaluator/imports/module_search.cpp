@@ -1,3 +1,6 @@
+// Where a module's name leads. Finders that scanned code put on `sys.meta_path` are evaluated. Python's own are not:
+// the search goes straight to the scanned files, and to a table for the standard library.
+
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 
 #include <algorithm>
@@ -54,7 +57,7 @@ Value ask_finder(State& state, Value finder, std::string_view name, Value path) 
 
 SearchPath read_search_path(State& state, Value path) {
   const Items entries = items_of(state, path);
-  SearchPath result{.has_unknown_entries = entries.open};
+  SearchPath result{.has_unknown_entries = entries.is_partial};
   state.spend(entries.values.size());
   for (const Value entry : entries.values) {
     const std::optional<std::string> text = to_text(state, entry);
@@ -71,7 +74,7 @@ Discovery discover_on_path(State& state, std::string_view name, Value path) {
   const std::string_view last_part = name.substr(name.rfind('.') + 1);
   const bool is_top_level = path.is(Kind::none);
   if (is_top_level && is_standard_module(last_part, version)) {
-    return {.found = world.finder.find(last_part, world.library_folders), .is_standard = true};
+    return {.found = world.finder.find(last_part, world.stdlib_folders), .is_standard = true};
   }
   const SearchPath search = read_search_path(state, is_top_level ? world.sys->get("path") : path);
   Discovery discovery{.found = world.finder.find(last_part, search.folders), .is_unsure = search.has_unknown_entries};
@@ -86,7 +89,7 @@ Discovery discover_module(State& state, std::string_view name, Value path) {
   const Class* own_finder = machinery_class(state, "_OwnFinder");
   const Class* path_finder = machinery_class(state, "PathFinder");
   const Items finders = items_of(state, state.world.sys->get("meta_path"));
-  bool is_unsure = finders.open;
+  bool is_unsure = finders.is_partial;
   for (const Value finder : finders.values) {
     if (finder.type() == path_finder) {
       Discovery discovery = discover_on_path(state, name, path);

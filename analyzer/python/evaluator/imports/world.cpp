@@ -31,8 +31,8 @@ World::World(const Program& scanned, const Statement& statement, const Edits& ch
       edits(changes),
       finder(environment, changes.removed),
       process(scanned.catalog(), changes),
-      recorder(inventory, statement.label) {
-  if (environment.find("Lib/os.py") != no_file && environment.is_folder("DLLs")) library_folders = {"DLLs", "Lib"};
+      load(inventory, statement.label) {
+  if (environment.find("Lib/os.py") != no_file && environment.is_folder("DLLs")) stdlib_folders = {"DLLs", "Lib"};
 }
 
 FileId World::file_at(std::string_view windows_path) const {
@@ -52,9 +52,9 @@ const Source& hold_source(State& state, FileId file) {
   return *held;
 }
 
-Origin current_origin(State& state, Name error) {
-  const Run& run = state.run;
-  state.check_records(state.world.recorder.record_count() + state.world.pending.size());
+Trigger current_trigger(State& state, Name error) {
+  const RunningModule& run = state.running;
+  state.check_records(state.world.load.record_count() + state.world.waiting.size());
   return {.from = run.node,
           .where = run.place,
           .called_from = run.call_depth > 0 ? run.module_place : Place{},

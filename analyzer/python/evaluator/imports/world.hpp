@@ -11,20 +11,20 @@
 
 #include "analyzer/loader/process.hpp"
 #include "analyzer/python/evaluate.hpp"
-#include "analyzer/python/evaluator/imports/recorder.hpp"
+#include "analyzer/python/evaluator/imports/load_builder.hpp"
 #include "analyzer/python/evaluator/interpreter/state.hpp"
 #include "analyzer/python/sources/module_finder.hpp"
 #include "analyzer/python/syntax/module.hpp"
 
 namespace dllscope::python {
 
-class CompiledPattern;
+class CompiledRegex;
 struct Source;
 
 /// An import or a load that waits until the statement has ended. One that is merely possible would otherwise leave
 /// its traces in what follows.
-struct Pending {
-  Origin origin;
+struct WaitingImport {
+  Trigger trigger;
   std::string module;
   /// Of a `from` import.
   std::vector<std::string> names;
@@ -34,7 +34,7 @@ struct Pending {
 
 /// A load that Windows refused.
 struct RefusedLoad {
-  Origin origin;
+  Trigger trigger;
   loader::Attempt attempt;
 };
 
@@ -48,7 +48,7 @@ struct World {
   const Edits& edits;
   ModuleFinder finder;
   loader::Process process;
-  Recorder recorder;
+  LoadBuilder load;
 
   /// `sys.modules`, and the namespace of `sys`.
   Dict* modules = nullptr;
@@ -57,7 +57,7 @@ struct World {
   /// The node that last ran under each module name.
   StringMap<NodeId> module_nodes;
   /// The environment paths of the standard library's folders, if it was scanned.
-  std::vector<std::string> library_folders;
+  std::vector<std::string> stdlib_folders;
   /// Top-level packages that have loaded an extension, whose code may register further modules.
   StringSet packages_with_extensions;
   std::set<FileId> initialised_extensions;
@@ -65,7 +65,7 @@ struct World {
   std::map<const Dict*, const Guard*> unfinished_modules;
   /// For modules that mypyc compiled to call each other directly: the shared module that holds their code.
   std::map<NodeId, std::string> mypyc_groups;
-  std::deque<Pending> pending;
+  std::deque<WaitingImport> waiting;
 
   /// By the position of their failures.
   std::map<std::uint32_t, RefusedLoad> refused_loads;
@@ -76,7 +76,7 @@ struct World {
   std::unordered_map<FileId, std::shared_ptr<const Source>> sources;
   /// The texts that `exec` and `eval` were given.
   std::vector<std::unique_ptr<const syntax::Module>> texts;
-  StringMap<std::shared_ptr<const CompiledPattern>> patterns;
+  StringMap<std::shared_ptr<const CompiledRegex>> patterns;
 
   /// The file at a Windows path. `no_file` if there is none, or if an edit removes it.
   [[nodiscard]] FileId file_at(std::string_view windows_path) const;
@@ -87,6 +87,6 @@ struct World {
 const Source& hold_source(State& state, FileId file);
 
 /// Describes an import or a load that happens now. `error` is what its failure would raise.
-Origin current_origin(State& state, Name error);
+Trigger current_trigger(State& state, Name error);
 
 }  // namespace dllscope::python

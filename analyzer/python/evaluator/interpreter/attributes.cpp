@@ -1,3 +1,6 @@
+// Python's attribute lookup: descriptors that override, the object's own names, its class, and then `__getattr__`. An
+// object that is known only in part, such as an extension module, may have any further attribute.
+
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 
 #include <algorithm>
@@ -14,7 +17,7 @@ bool is_special(Name name) { return name.text().starts_with("__") && name.text()
 
 /// What a class attribute becomes when it is read from `receiver`, or from the class if that is unbound.
 Value bind_member(State& state, Value member, Value receiver, Class* owner) {
-  if (member.is(Kind::function) || member.is(Kind::native)) {
+  if (member.is(Kind::function) || member.is(Kind::builtin_function)) {
     return receiver.bound() ? state.heap.method(member, receiver) : member;
   }
   if (const Descriptor* descriptor = member.descriptor()) {
@@ -45,12 +48,12 @@ Value instance_attribute(State& state, Value object, Name name) {
 }
 
 Value class_attribute(State& state, Class& type, Name name) {
-  if (name == "__name__" || name == "__qualname__") return Value::of_text(type.name);
+  if (name == "__name__" || name == "__qualname__") return Value::of_str(type.name);
   if (name == "__dict__") return type.attributes;
   if (name == "__bases__") return type.bases;
   if (name == "__class__") return type.metaclass;
   if (name == "__mro__") {
-    return state.heap.sequence(Kind::tuple, std::vector<Value>(type.order.begin(), type.order.end()), type.open);
+    return state.heap.sequence(Kind::tuple, std::vector<Value>(type.order.begin(), type.order.end()), type.is_partial);
   }
   if (const Value member = type.lookup(name); member.bound())
     return bind_member(state, member, Value::unbound(), &type);
@@ -62,10 +65,10 @@ Value function_attribute(State& state, Function& function, Name name) {
     if (const Value own = function.attributes->get(name); own.bound()) return own;
   }
   if (name == "__name__" || name == "__qualname__") {
-    return Value::of_text(function.definition != nullptr ? function.definition->name.text() : "<lambda>");
+    return Value::of_str(function.definition != nullptr ? function.definition->name.text() : "<lambda>");
   }
-  if (name == "__module__") return function.surroundings.globals->get("__name__");
-  if (name == "__globals__") return function.surroundings.globals;
+  if (name == "__module__") return function.enclosure.globals->get("__name__");
+  if (name == "__globals__") return function.enclosure.globals;
   if (name == "__class__") return state.class_for(Kind::function);
   if (name == "__dict__") return function.attributes = function.attributes ? function.attributes : state.heap.dict();
   constexpr std::array<Name, 8> untracked{"__doc__",     "__code__",       "__defaults__", "__annotations__",
@@ -83,11 +86,11 @@ Value inherited_attribute(State& state, const Method& proxy, Name name) {
   if (position == owner->order.end()) return {};
   for (const Class* ancestor : std::span(position + 1, owner->order.end())) {
     // An unknown ancestor stands before `object`.
-    if (owner->open && ancestor == state.object_class && name != "__new__" && name != "__setattr__") break;
+    if (owner->is_partial && ancestor == state.object_class && name != "__new__" && name != "__setattr__") break;
     const Value member = ancestor->attributes->get(name);
     if (member.bound()) return bind_member(state, member, on_class ? Value::unbound() : proxy.receiver, owner);
   }
-  return owner->open ? Value{} : Value::unbound();
+  return owner->is_partial ? Value{} : Value::unbound();
 }
 
 Value builtin_attribute(State& state, Value object, Name name) {
@@ -100,9 +103,9 @@ Value builtin_attribute(State& state, Value object, Name name) {
 }
 
 /// Calls a hook that signals an absent attribute by AttributeError.
-Value ask_hook(State& state, Value hook, Name name) {
+Value call_attribute_hook(State& state, Value hook, Name name) {
   return catching(state, state.builtin_class("AttributeError"),
-                  [&] { return call(state, hook, {Value::of_text(name.text())}); });
+                  [&] { return call(state, hook, {Value::of_str(name.text())}); });
 }
 
 Value fallback_attribute(State& state, Value object, Name name) {
@@ -112,11 +115,11 @@ Value fallback_attribute(State& state, Value object, Name name) {
   Value hook = of_module ? instance->attributes->get("__getattr__") : Value::unbound();
   if (!hook.bound()) hook = find_special(state, object, "__getattr__");
   if (hook.bound()) {
-    const Value found = ask_hook(state, hook, name);
+    const Value found = call_attribute_hook(state, hook, name);
     if (found.bound() || !of_module || instance->attributes->filled_by == no_file) return found;
   }
-  if (instance == nullptr) return object.type()->open || object.type()->is_builtin ? Value{} : Value::unbound();
-  if (instance->type->open) return {};
+  if (instance == nullptr) return object.type()->is_partial || object.type()->is_builtin ? Value{} : Value::unbound();
+  if (instance->type->is_partial) return {};
   if (of_module && (name == "__path__" || name == "__all__" || name == "__wrapped__")) return Value::unbound();
   return unseen_name(state, *instance->attributes, name);
 }
@@ -156,8 +159,8 @@ Value find_own_attribute(State& state, Value object, Name name) {
       if (name == "__func__") return object.method()->function;
       if (Function* function = object.method()->function.function()) return function_attribute(state, *function, name);
       return {};
-    case Kind::native:
-      return name == "__name__" ? Value::of_text(object.native()->name) : Value{};
+    case Kind::builtin_function:
+      return name == "__name__" ? Value::of_str(object.builtin_function()->name) : Value{};
     default:
       return builtin_attribute(state, object, name);
   }
@@ -166,10 +169,10 @@ Value find_own_attribute(State& state, Value object, Name name) {
 Value find_attribute(State& state, Value object, Name name) {
   const Instance* instance = object.instance();
   Value found = instance != nullptr && instance->type->intercepts_reads
-                    ? ask_hook(state, find_special(state, object, "__getattribute__"), name)
+                    ? call_attribute_hook(state, find_special(state, object, "__getattribute__"), name)
                     : find_own_attribute(state, object, name);
   if (!found.bound()) found = fallback_attribute(state, object, name);
-  return settle(state, found, name);
+  return resolve_if_lazy(state, found, name);
 }
 
 Value get_attribute(State& state, Value object, Name name) {
@@ -185,7 +188,7 @@ void set_own_attribute(State& state, Value object, Name name, Value value) {
   } else if (Instance* instance = object.instance()) {
     const Value member = instance->type->lookup(name);
     if (name == "__class__") {
-      if (value.is(Kind::type) && state.context.discard_before == 0) instance->type = value.type();
+      if (value.is(Kind::type) && state.context.discards_older_than == 0) instance->type = value.type();
     } else if (name == "__dict__") {
       if (value.is(Kind::dict)) instance->attributes = value.dict();
     } else if (!overrides_instance(member) || !value.bound()) {
@@ -201,7 +204,7 @@ void set_own_attribute(State& state, Value object, Name name, Value value) {
 void set_attribute(State& state, Value object, Name name, Value value) {
   const Instance* instance = object.instance();
   if (instance != nullptr && instance->type->intercepts_writes && value.bound()) {
-    call(state, find_special(state, object, "__setattr__"), {Value::of_text(name.text()), value});
+    call(state, find_special(state, object, "__setattr__"), {Value::of_str(name.text()), value});
   } else {
     set_own_attribute(state, object, name, value);
   }
@@ -212,7 +215,7 @@ Value find_plain_method(const State& state, Value object, Name name) {
   if (type == nullptr || type->intercepts_reads || object.is(Kind::function)) return Value::unbound();
   if (object.is(Kind::instance) && object.instance()->attributes->get(name).bound()) return Value::unbound();
   const Value member = type->lookup(name);
-  return member.is(Kind::function) || member.is(Kind::native) ? member : Value::unbound();
+  return member.is(Kind::function) || member.is(Kind::builtin_function) ? member : Value::unbound();
 }
 
 Value find_special(State& state, Value object, Name name) {

@@ -10,7 +10,7 @@ namespace dllscope::python {
 namespace {
 
 /// What an arm did. Its changes are still in the journal.
-struct Outcome {
+struct ArmResult {
   /// Empty if it raised, and so is taken not to run.
   std::optional<Flow> flow;
   Flow possible_jump = Flow::next;
@@ -19,9 +19,9 @@ struct Outcome {
 void write(State& state, const Change& change) {
   Dict& dict = *change.dict;
   state.check_records(state.journal.size());
-  const Value value = change.value.doubted(dict.serial < state.context.doubt_before);
+  const Value value = change.value.doubted(dict.serial < state.context.doubts_older_than);
   const Value old = dict.set_hashed(change.key, change.hash, value);
-  if (dict.serial < state.context.journal_before) state.journal.push_back({&dict, change.key, change.hash, old});
+  if (dict.serial < state.context.journals_older_than) state.journal.push_back({&dict, change.key, change.hash, old});
 }
 
 Value current_value(const Change& change) { return change.dict->get_item(change.key); }
@@ -38,15 +38,15 @@ std::vector<Change> undo(State& state, std::size_t mark) {
   return changes;
 }
 
-Outcome try_arm(State& state, const Arm& arm, Certainty certainty, bool discard) {
+ArmResult try_arm(State& state, const Arm& arm, Certainty certainty, bool discard) {
   Context context = lowered(state, certainty);
-  context.journal_before = state.heap.next_serial();
-  context.doubt_before = state.context.doubt_before;
-  if (discard) context.discard_before = context.journal_before;
+  context.journals_older_than = state.heap.next_serial();
+  context.doubts_older_than = state.context.doubts_older_than;
+  if (discard) context.discards_older_than = context.journals_older_than;
   const Guard barrier{.outer = state.guard};
   const Override in_arm(state.context, context);
   const Override guarded(state.guard, &barrier);
-  const Override place(state.run.place, state.run.place);
+  const Override place(state.running.place, state.running.place);
   const Override jump(state.frame->possible_jump, Flow::next);
   try {
     const Flow flow = arm.run();
@@ -57,7 +57,9 @@ Outcome try_arm(State& state, const Arm& arm, Certainty certainty, bool discard)
 }
 
 /// The farthest that an arm may have jumped.
-Flow reach(const Outcome& outcome) { return std::max(outcome.flow.value_or(Flow::next), outcome.possible_jump); }
+Flow farthest_jump(const ArmResult& outcome) {
+  return std::max(outcome.flow.value_or(Flow::next), outcome.possible_jump);
+}
 
 void note_possible_jump(State& state, Flow jump, Flow taken) {
   if (jump > taken) state.frame->possible_jump = std::max(state.frame->possible_jump, jump);
@@ -69,12 +71,12 @@ Flow run_expected(State& state, const Arm& expected, const Arm& other) {
   if (state.context.certainty != Certainty::possible) {
     const Override result(frame.result, frame.result);
     const std::size_t mark = state.journal.size();
-    const Outcome outcome = try_arm(state, other, Certainty::possible, true);
+    const ArmResult outcome = try_arm(state, other, Certainty::possible, true);
     for (Change& change : undo(state, mark)) {
       change.value = current_value(change).doubted();
       write(state, change);
     }
-    if (reach(outcome) != Flow::next) state.context = lowered(state, Certainty::likely);
+    if (farthest_jump(outcome) != Flow::next) state.context = lowered(state, Certainty::likely);
   }
   Flow flow = Flow::next;
   {
@@ -87,28 +89,28 @@ Flow run_expected(State& state, const Arm& expected, const Arm& other) {
 }
 
 /// An arm that returns takes its local variables with it.
-void drop_dead_changes(const State& state, const Outcome& outcome, std::vector<Change>& changes) {
+void drop_dead_changes(const State& state, const ArmResult& outcome, std::vector<Change>& changes) {
   if (!outcome.flow) changes.clear();
   if (outcome.flow != Flow::leave_function) return;
   std::erase_if(changes, [&](const Change& change) {
-    return change.dict == state.frame->locals && !state.frame->surroundings.scope->captured;
+    return change.dict == state.frame->locals && !state.frame->enclosure.scope->captured;
   });
 }
 
 Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
   // What a module does under one condition it mostly does. Functions are full of paths that are seldom taken.
-  const bool is_outermost = state.run.call_depth == 0 && state.context.journal_before == 0;
+  const bool is_outermost = state.running.call_depth == 0 && state.context.journals_older_than == 0;
   const Certainty certainty = is_outermost ? Certainty::likely : Certainty::possible;
   const std::size_t mark = state.journal.size();
-  const std::size_t first_pending = state.world.pending.size();
-  const Outcome first = try_arm(state, first_arm, certainty, false);
+  const std::size_t first_waiting = state.world.waiting.size();
+  const ArmResult first = try_arm(state, first_arm, certainty, false);
   std::vector<Change> first_changes = undo(state, mark);
   drop_dead_changes(state, first, first_changes);
 
-  const std::size_t second_pending = state.world.pending.size();
-  const Outcome second = try_arm(state, second_arm, certainty, false);
+  const std::size_t second_waiting = state.world.waiting.size();
+  const ArmResult second = try_arm(state, second_arm, certainty, false);
   // Where one arm goes on alone, its values stand.
-  const auto survives = [](const Outcome& one, const Outcome& other) {
+  const auto survives = [](const ArmResult& one, const ArmResult& other) {
     return one.flow && (one.flow != Flow::leave_function || other.flow == Flow::leave_function);
   };
   if (survives(second, first)) {
@@ -121,11 +123,11 @@ Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
   }
   for (const Change& change : second_changes) write(state, change);
   for (const Change& change : first_changes) write(state, change);
-  run_common_pending(state, first_pending, second_pending);
+  run_common_waiting(state, first_waiting, second_waiting);
 
   const Flow flow = first.flow && second.flow ? std::min(*first.flow, *second.flow)
                                               : first.flow.value_or(second.flow.value_or(Flow::next));
-  note_possible_jump(state, std::max(reach(first), reach(second)), flow);
+  note_possible_jump(state, std::max(farthest_jump(first), farthest_jump(second)), flow);
   return flow;
 }
 
@@ -146,7 +148,7 @@ Flow branch(State& state, Truth condition, const Arm& if_true, const Arm& if_fal
   }
   // Of two builds of a module, such as one for a newer processor and its fallback, the first is counted. What
   // follows must agree with that choice.
-  const bool must_choose = if_true.imports && (if_false.imports || state.run.call_depth <= 1);
+  const bool must_choose = if_true.imports && (if_false.imports || state.running.call_depth <= 1);
   return must_choose ? run_expected(state, if_true, if_false) : run_both(state, if_true, if_false);
 }
 
@@ -156,10 +158,10 @@ Flow perhaps(State& state, Callback<Flow()> action) {
 
 Context lowered(State& state, Certainty certainty) {
   Context context = state.context;
-  context.doubt_before = state.heap.next_serial();
+  context.doubts_older_than = state.heap.next_serial();
   if (certainty > context.certainty) {
     context.certainty = certainty;
-    context.condition = state.run.place;
+    context.condition = state.running.place;
   }
   return context;
 }
@@ -169,18 +171,18 @@ void account_for_jumps(State& state) {
 }
 
 void store(State& state, Dict& dict, Name name, Value value) {
-  write(state, {&dict, Value::of_text(name.text()), name.hash(), value});
+  write(state, {&dict, Value::of_str(name.text()), name.hash(), value});
 }
 
 void store_item(State& state, Dict& dict, Value key, Value value) {
   // A key that is merely opaque can still be found again by its identity.
-  if (!is_definite(key) && dict.serial >= state.context.discard_before) dict.open = true;
+  if (!is_definite(key) && dict.serial >= state.context.discards_older_than) dict.is_partial = true;
   if (is_definite(key) || key.is(Kind::opaque)) write(state, {&dict, key, hash_of(key), value});
 }
 
 Sequence& writable(State& state, Sequence& list) {
-  if (list.serial < state.context.discard_before) return *state.heap.sequence(Kind::list, {}, true).sequence();
-  if (list.serial < state.context.journal_before) list.open = true;
+  if (list.serial < state.context.discards_older_than) return *state.heap.sequence(Kind::list, {}, true).sequence();
+  if (list.serial < state.context.journals_older_than) list.is_partial = true;
   return list;
 }
 

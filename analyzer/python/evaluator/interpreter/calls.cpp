@@ -1,3 +1,6 @@
+// Calls, and which of them are worth following. Most of the time of a large import goes into functions that register or
+// decorate things. A function that has cost much and never imported or loaded anything is passed over from then on.
+
 #include "analyzer/python/evaluator/interpreter/calls.hpp"
 
 #include <algorithm>
@@ -9,7 +12,7 @@
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -28,7 +31,7 @@ Value take_keyword(Arguments& arguments, Name name) {
 Value remaining_keywords(State& state, const Arguments& arguments) {
   Dict* rest = state.heap.dict();
   for (const auto& [name, value] : arguments.keywords) rest->set(name, value);
-  rest->open = arguments.open;
+  rest->is_partial = arguments.is_partial;
   return rest;
 }
 
@@ -41,7 +44,7 @@ bool bind_parameters(State& state, const Function& function, Arguments& argument
     const Expression& parameter = parameters[position];
     Value value = Value::unbound();
     if (parameter.is(ExpressionKind::star_parameter)) {
-      value = state.heap.sequence(Kind::tuple, std::exchange(positional, {}), arguments.open);
+      value = state.heap.sequence(Kind::tuple, std::exchange(positional, {}), arguments.is_partial);
     } else if (parameter.is(ExpressionKind::double_star_parameter)) {
       value = remaining_keywords(state, arguments);
     } else if (!positional.empty() && !parameter.is(ExpressionKind::keyword_only_parameter)) {
@@ -50,38 +53,38 @@ bool bind_parameters(State& state, const Function& function, Arguments& argument
     } else if (!parameter.is(ExpressionKind::positional_only_parameter)) {
       value = take_keyword(arguments, parameter.name());
     }
-    if (!value.bound() && !function.defaults.empty()) value = function.defaults[position].doubted(arguments.open);
-    if (!value.bound() && !arguments.open) return false;
+    if (!value.bound() && !function.defaults.empty()) value = function.defaults[position].doubted(arguments.is_partial);
+    if (!value.bound() && !arguments.is_partial) return false;
     names.set(parameter.name(), value.otherwise({}));
   }
   return true;
 }
 
 /// Most functions that run during an import only register or decorate things. Those stop being followed.
-bool is_worth_calling(const State& state, const Function& function, const Usage& usage) {
-  if (function.surroundings.unit->is_model || usage.has_effects) return true;
+bool is_worth_calling(const State& state, const Function& function, const CallHistory& history) {
+  if (function.enclosure.unit->is_model || history.has_effects) return true;
   // Under a condition that is unknown, nothing would end a recursion.
-  if (usage.active >= 2 && state.context.certainty != Certainty::certain) return false;
-  const bool is_worn = usage.calls >= limits::idle_calls && usage.steps >= limits::idle_function_steps;
-  return !state.is_idle() && (!is_worn || state.run.handles_library);
+  if (history.active >= 2 && state.context.certainty != Certainty::certain) return false;
+  const bool is_fruitless = history.calls >= limits::fruitless_calls && history.steps >= limits::fruitless_steps;
+  return !state.is_out_of_allowance() && (!is_fruitless || state.running.handles_library);
 }
 
 Value pass_over(const Function& function, const Arguments& arguments) {
   const Instance* receiver = arguments.positional.empty() ? nullptr : arguments.positional.front().instance();
   if (receiver != nullptr && function.definition != nullptr && function.definition->name == "__init__") {
-    receiver->attributes->open = true;
+    receiver->attributes->is_partial = true;
   }
   return {};
 }
 
-Usage& usage_of(State& state, const Function& function) {
+CallHistory& history_of(State& state, const Function& function) {
   const syntax::Function* definition = function.definition;
   const auto [entry, is_new] =
-      state.usage.try_emplace(definition ? static_cast<const void*>(definition) : function.lambda);
+      state.history.try_emplace(definition ? static_cast<const void*>(definition) : function.lambda);
   if (is_new && definition != nullptr) {
     // A finder looks idle for as long as it is asked for other modules than its own.
     entry->second.has_effects = definition->name == "find_spec" || definition->name == "find_module";
-    state.world.recorder.report_syntax_errors(function.surroundings.unit->file, definition->body());
+    state.world.load.report_syntax_errors(function.enclosure.unit->file, definition->body());
     state.spend_on_code(definition->body().tree_bytes);
   }
   return entry->second;
@@ -89,26 +92,26 @@ Usage& usage_of(State& state, const Function& function) {
 
 Value call_function(State& state, Function& function, Arguments& arguments) {
   if (function.definition != nullptr && function.definition->is_async) return {};
-  Usage& usage = usage_of(state, function);
-  const Override library(state.run.handles_library,
-                         state.run.handles_library || std::ranges::any_of(arguments.positional, names_library));
-  if (!is_worth_calling(state, function, usage)) return pass_over(function, arguments);
-  Scope* scope = state.heap.scope(function.surroundings.scope);
+  CallHistory& history = history_of(state, function);
+  const Override library(state.running.handles_library,
+                         state.running.handles_library || std::ranges::any_of(arguments.positional, names_library));
+  if (!is_worth_calling(state, function, history)) return pass_over(function, arguments);
+  Scope* scope = state.heap.scope(function.enclosure.scope);
   if (!bind_parameters(state, function, arguments, scope->names)) return {};
   const Value first = arguments.positional.empty() ? Value{} : arguments.positional.front();
   if (function.definition != nullptr && function.definition->body().is_generator) {
     capture(scope);
-    return {Kind::generator, state.heap.make(Generator{
-                                 .function = &function, .surroundings = {.scope = scope}, .first_argument = first})};
+    return {Kind::generator,
+            state.heap.make(Generator{.function = &function, .enclosure = {.scope = scope}, .first_argument = first})};
   }
   const std::uint64_t steps = state.steps;
   const std::uint64_t effects = state.effects;
-  ++usage.calls;
+  ++history.calls;
   const Value result = run_function(state, function, scope, first);
   // A function that answers a question is worth more than one that registers something.
-  const bool is_answer = result.is(Kind::boolean) || result.is(Kind::text);
-  usage.steps += (state.steps - steps) / (is_answer ? 8 : 1);
-  usage.has_effects = usage.has_effects || state.effects != effects;
+  const bool is_answer = result.is(Kind::boolean) || result.is(Kind::str);
+  history.steps += (state.steps - steps) / (is_answer ? 8 : 1);
+  history.has_effects = history.has_effects || state.effects != effects;
   state.heap.recycle(scope);
   return result;
 }
@@ -131,8 +134,8 @@ Value call(State& state, Value callee, Arguments arguments) {
   switch (callee.kind()) {
     case Kind::function:
       return call_function(state, *callee.function(), arguments);
-    case Kind::native:
-      return call_native(state, *callee.native(), arguments);
+    case Kind::builtin_function:
+      return call_builtin(state, *callee.builtin_function(), arguments);
     case Kind::type:
       return call_class(state, *callee.type(), std::move(arguments));
     case Kind::instance:
@@ -149,8 +152,8 @@ Value call(State& state, Value callee, Arguments arguments) {
 Value call_special(State& state, Value object, Name name, Arguments arguments) {
   const Class* type = class_of(state, object);
   const Value member = type != nullptr ? type->lookup(name) : Value::unbound();
-  if (!member.bound()) return type == nullptr || type->open ? Value{} : member;
-  if (!member.is(Kind::function) && !member.is(Kind::native)) {
+  if (!member.bound()) return type == nullptr || type->is_partial ? Value{} : member;
+  if (!member.is(Kind::function) && !member.is(Kind::builtin_function)) {
     return call(state, find_special(state, object, name), std::move(arguments));
   }
   arguments.prepend(object);
@@ -163,13 +166,14 @@ Value call_method(State& state, Value receiver, Name name, Arguments arguments) 
 
 Value run_function(State& state, const Function& function, Scope* scope, Value first_argument,
                    const Consumer* consumer) {
-  Usage& usage = usage_of(state, function);
-  if (state.run.call_depth >= limits::call_depth) {
-    const bool is_runaway = usage.active >= limits::call_depth / 2 - 2 && state.context.certainty == Certainty::certain;
+  CallHistory& history = history_of(state, function);
+  if (state.running.call_depth >= limits::call_depth) {
+    const bool is_runaway =
+        history.active >= limits::call_depth / 2 - 2 && state.context.certainty == Certainty::certain;
     return is_runaway ? state.give_up("recurses too deeply to follow") : Value{};
   }
-  const Override active(usage.active, static_cast<std::uint16_t>(usage.active + 1));
-  Frame frame{.surroundings = {function.surroundings.unit, function.surroundings.globals, scope},
+  const Override active(history.active, static_cast<std::uint16_t>(history.active + 1));
+  Frame frame{.enclosure = {function.enclosure.unit, function.enclosure.globals, scope},
               .locals = &scope->names,
               .caller = state.frame,
               .first_argument = first_argument,
@@ -177,8 +181,8 @@ Value run_function(State& state, const Function& function, Scope* scope, Value f
               .is_function = true};
   const Override in_frame(state.frame, &frame);
   const Override context(state.context, state.context);
-  const Override place(state.run.place, state.run.place);
-  const Override depth(state.run.call_depth, state.run.call_depth + (frame.surroundings.unit->is_model ? 0 : 1));
+  const Override place(state.running.place, state.running.place);
+  const Override depth(state.running.call_depth, state.running.call_depth + (frame.enclosure.unit->is_model ? 0 : 1));
   if (function.lambda != nullptr) return evaluate_expression(state, (*function.lambda)[0]);
   if (run_block(state, function.definition->body().statements) == Flow::leave_function)
     return frame.result.otherwise({});
@@ -186,9 +190,9 @@ Value run_function(State& state, const Function& function, Scope* scope, Value f
 }
 
 Value make_function(State& state, const syntax::Function* definition, const syntax::Expression* lambda) {
-  const Surroundings& surroundings = state.frame->surroundings;
-  capture(surroundings.scope);
-  Function* function = state.heap.make(Function{definition, lambda, surroundings});
+  const Enclosure& enclosure = state.frame->enclosure;
+  capture(enclosure.scope);
+  Function* function = state.heap.make(Function{definition, lambda, enclosure});
   const syntax::Expressions parameters = function->parameters();
   for (std::size_t position = 0; position < parameters.size(); ++position) {
     if (!parameters[position][0]) continue;

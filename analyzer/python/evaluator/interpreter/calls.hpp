@@ -18,7 +18,7 @@ struct Arguments {
   std::vector<Value> positional;
   std::vector<std::pair<Name, Value>> keywords;
   /// An unknown `*` or `**` argument may give more.
-  bool open = false;
+  bool is_partial = false;
 };
 
 /// Calls anything. What cannot be called, or is not worth following, gives unknown.

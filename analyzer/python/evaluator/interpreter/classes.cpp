@@ -1,3 +1,6 @@
+// Class statements, metaclasses and instances. A class with an unknown base is partial: what it lacks is unknown, not
+// absent.
+
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
 
 #include <algorithm>
@@ -24,7 +27,7 @@ std::span<Class*> resolution_order(State& state, Class* type, std::span<const Va
     if (order.size() + base.type()->order.size() <= limits::ancestors) {
       std::ranges::for_each(base.type()->order, append);
     } else {
-      type->open = true;
+      type->is_partial = true;
     }
   }
   if (state.object_class != nullptr) append(state.object_class);
@@ -57,20 +60,20 @@ void wrap_implicit(State& state, Dict& attributes, Name name, Descriptor::Role r
 
 Truth derives_from_any(State& state, Class& type, Value classes, int depth) {
   if (const Sequence* several = classes.sequence(); several != nullptr && depth < 3) {
-    Truth any = several->open ? Truth::probably_not : Truth::no;
+    Truth any = several->is_partial ? Truth::probably_not : Truth::no;
     state.spend(several->items.size());
     for (const Value one : several->items) any = std::max(any, derives_from_any(state, type, one, depth + 1));
     return any;
   }
   const Class* wanted = classes.type();
-  if (wanted == nullptr) return type.open || classes.is(Kind::unknown) ? Truth::unknown : Truth::probably_not;
+  if (wanted == nullptr) return type.is_partial || classes.is(Kind::unknown) ? Truth::unknown : Truth::probably_not;
   if (type.derives_from(wanted)) return Truth::yes;
   // An abstract class is told by the methods that it asks for.
-  if (const Value required = wanted->attributes->get("_required_method"); required.is(Kind::text)) {
-    return type.lookup(required.text()).bound() ? Truth::yes : type.open ? Truth::unknown : Truth::no;
+  if (const Value required = wanted->attributes->get("_required_method"); required.is(Kind::str)) {
+    return type.lookup(required.text()).bound() ? Truth::yes : type.is_partial ? Truth::unknown : Truth::no;
   }
   if (wanted->metaclass->lookup("__instancecheck__").bound()) return Truth::unknown;
-  return type.open ? Truth::probably_not : Truth::no;
+  return type.is_partial ? Truth::probably_not : Truth::no;
 }
 
 }  // namespace
@@ -81,23 +84,23 @@ Value define_class(State& state, const syntax::Class& definition) {
   const Value bases = state.heap.sequence(Kind::tuple, arguments.positional);
 
   // Methods skip the class body when they look for a name, and find `__class__` in a scope of its own.
-  Frame frame{.surroundings = state.frame->surroundings, .locals = state.heap.dict(), .caller = state.frame};
-  frame.surroundings.scope = state.heap.scope(frame.surroundings.scope);
-  capture(frame.surroundings.scope);
-  frame.locals->set("__module__", frame.surroundings.globals->get("__name__"));
+  Frame frame{.enclosure = state.frame->enclosure, .locals = state.heap.dict(), .caller = state.frame};
+  frame.enclosure.scope = state.heap.scope(frame.enclosure.scope);
+  capture(frame.enclosure.scope);
+  frame.locals->set("__module__", frame.enclosure.globals->get("__name__"));
   {
     const Override in_frame(state.frame, &frame);
-    const Override place(state.run.place, state.run.place);
+    const Override place(state.running.place, state.running.place);
     run_block(state, definition.body);
   }
-  arguments.positional = {Value::of_text(definition.name.text()), bases, frame.locals};
+  arguments.positional = {Value::of_str(definition.name.text()), bases, frame.locals};
   Value type = call(state, metaclass, std::move(arguments));
   if (!type.known()) {
     type = make_class(state, metaclass.is(Kind::type) ? metaclass.type() : state.class_for(Kind::type),
                       definition.name.text(), bases.sequence()->items, frame.locals);
-    type.type()->open = true;
+    type.type()->is_partial = true;
   }
-  frame.surroundings.scope->names.set("__class__", type);
+  frame.enclosure.scope->names.set("__class__", type);
   return type;
 }
 
@@ -109,7 +112,7 @@ Class* make_class(State& state, Class* metaclass, std::string_view name, std::sp
   type->intercepts_writes = attributes->get("__setattr__").is(Kind::function);
   for (const Value base : bases) {
     const Class* parent = base.type();
-    type->open = type->open || parent == nullptr || parent->open;
+    type->is_partial = type->is_partial || parent == nullptr || parent->is_partial;
     if (parent == nullptr) continue;
     if (parent->builtin != Kind::unbound) type->builtin = parent->builtin;
     type->intercepts_reads = type->intercepts_reads || parent->intercepts_reads;
@@ -121,7 +124,7 @@ Class* make_class(State& state, Class* metaclass, std::string_view name, std::sp
   return type;
 }
 
-void announce_class(State& state, Class& type, Arguments keywords) {
+void call_class_hooks(State& state, Class& type, Arguments keywords) {
   type.attributes->for_each([&](Value name, Value member) {
     if (member.is(Kind::instance)) call_special(state, member, "__set_name__", {&type, name});
   });

@@ -14,7 +14,7 @@ Value define_class(State& state, const syntax::Class& definition);
 Class* make_class(State& state, Class* metaclass, std::string_view name, std::span<const Value> bases,
                   Dict* attributes);
 /// Calls `__set_name__` of its attributes, and `__init_subclass__` of its parent.
-void announce_class(State& state, Class& type, Arguments keywords);
+void call_class_hooks(State& state, Class& type, Arguments keywords);
 
 /// `type(...)`, through the metaclass.
 Value call_class(State& state, Class& type, Arguments arguments);

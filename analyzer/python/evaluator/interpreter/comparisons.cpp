@@ -1,5 +1,3 @@
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
-
 #include <algorithm>
 #include <compare>
 
@@ -7,24 +5,25 @@
 #include "analyzer/python/evaluator/interpreter/calls.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
 
 namespace dllscope::python {
 namespace {
 
 using syntax::Operator;
 
-Truth truth_of_size(std::size_t size, bool open) {
-  if (!open) return truth_if(size != 0);
+Truth truth_of_size(std::size_t size, bool is_partial) {
+  if (!is_partial) return truth_if(size != 0);
   return size != 0 ? Truth::probably : Truth::unknown;
 }
 
 Truth truth_of_instance(State& state, Value value) {
   Value answer = call_special(state, value, "__bool__");
   if (!answer.bound()) answer = call_special(state, value, "__len__");
-  if (!answer.bound()) answer = plain(value);
+  if (!answer.bound()) answer = unwrapped(value);
   if (answer.is(Kind::instance)) return Truth::yes;
   const Truth truth = truth_of(state, answer);
-  return truth == Truth::unknown && value.instance()->type->open ? Truth::probably : truth;
+  return truth == Truth::unknown && value.instance()->type->is_partial ? Truth::probably : truth;
 }
 
 Truth plain_truth(State& state, Value value) {
@@ -32,10 +31,10 @@ Truth plain_truth(State& state, Value value) {
   if (value.is(Kind::opaque) && value.opaque()->image == no_file) return Truth::probably;
   if (!value.known() || !value.bound()) return Truth::unknown;
   if (value.is(Kind::none)) return Truth::no;
-  if (value.is_number()) return truth_if(value.real() != 0);
+  if (value.is_number()) return truth_if(value.as_float() != 0);
   if (value.is_string()) return truth_if(!value.text().empty());
-  if (const Sequence* sequence = value.sequence()) return truth_of_size(sequence->items.size(), sequence->open);
-  if (const Dict* dict = value.dict_or_set()) return truth_of_size(dict->size(), dict->open);
+  if (const Sequence* sequence = value.sequence()) return truth_of_size(sequence->items.size(), sequence->is_partial);
+  if (const Dict* dict = value.dict_or_set()) return truth_of_size(dict->size(), dict->is_partial);
   return value.is(Kind::instance) ? truth_of_instance(state, value) : Truth::yes;
 }
 
@@ -66,7 +65,7 @@ Truth holds_for(Operator comparison, std::partial_ordering order) {
 }
 
 Truth compare_sequences(State& state, Operator comparison, const Sequence& left, const Sequence& right) {
-  if (left.open || right.open || state.is_stack_low() || state.is_idle()) return Truth::unknown;
+  if (left.is_partial || right.is_partial || state.is_stack_low() || state.is_out_of_allowance()) return Truth::unknown;
   if (comparison == Operator::equal && left.items.size() != right.items.size()) return Truth::no;
   for (std::size_t position = 0; position < std::min(left.items.size(), right.items.size()); ++position) {
     state.spend();
@@ -80,7 +79,7 @@ Truth compare_sequences(State& state, Operator comparison, const Sequence& left,
 }
 
 Truth is_within(State& state, const Dict& part, const Dict& whole) {
-  if (part.open || whole.open || state.is_stack_low()) return Truth::unknown;
+  if (part.is_partial || whole.is_partial || state.is_stack_low()) return Truth::unknown;
   Truth all = Truth::yes;
   state.spend(part.size());
   state.for_each(part, [&](Value key, Value value) {
@@ -119,12 +118,12 @@ Truth compare_values(State& state, Operator comparison, Value left, Value right)
   if (left.is(Kind::instance) || right.is(Kind::instance)) {
     if (const Value answer = ask_operands(state, comparison, left, right); answer.bound())
       return truth_of(state, answer);
-    left = plain(left);
-    right = plain(right);
+    left = unwrapped(left);
+    right = unwrapped(right);
   }
   if (!left.known() || !right.known()) return Truth::unknown;
   if (left.is_integral() && right.is_integral()) return holds_for(comparison, left.integer() <=> right.integer());
-  if (left.is_number() && right.is_number()) return holds_for(comparison, left.real() <=> right.real());
+  if (left.is_number() && right.is_number()) return holds_for(comparison, left.as_float() <=> right.as_float());
   if (left.kind() == right.kind()) {
     if (left.is_string()) {
       state.spend_on_text(std::min(left.text().size(), right.text().size()));
@@ -148,7 +147,7 @@ Truth contains(State& state, Value container, Value item) {
     const Value answer = call_special(state, container, "__contains__", {item});
     if (answer.bound()) return truth_of(state, answer);
   }
-  item = container.is_string() ? plain(item) : item;
+  item = container.is_string() ? unwrapped(item) : item;
   if (container.is_string()) {
     state.spend_on_text(container.text().size() * (1 + (item.is_string() ? item.text().size() / 16 : 0)));
     return item.is_string() ? truth_if(container.text().find(item.text()) != std::string_view::npos) : Truth::unknown;
@@ -156,15 +155,15 @@ Truth contains(State& state, Value container, Value item) {
   if (const Dict* dict = container.dict_or_set()) {
     const Value found = dict->get_item(item);
     if (found.bound()) return found.doubtful() && found.known() ? Truth::probably : Truth::yes;
-    if (!is_definite(item) && (dict->size() != 0 || dict->open)) return Truth::unknown;
-    return dict->open || found.doubtful() ? Truth::probably_not : Truth::no;
+    if (!is_definite(item) && (dict->size() != 0 || dict->is_partial)) return Truth::unknown;
+    return dict->is_partial || found.doubtful() ? Truth::probably_not : Truth::no;
   }
   Truth any = Truth::no;
-  const Ending ending = iterate(state, container, [&](Value candidate) {
+  const IterationEnd ending = iterate(state, container, [&](Value candidate) {
     any = std::max(any, equals(state, candidate, item));
     return any != Truth::yes;
   });
-  return ending == Ending::open ? std::max(any, Truth::unknown) : any;
+  return ending == IterationEnd::partial ? std::max(any, Truth::unknown) : any;
 }
 
 Truth compare(State& state, Operator comparison, Value left, Value right) {

@@ -1,4 +1,5 @@
-#include "analyzer/python/evaluator/interpreter/control_flow.hpp"
+// `if`, `while`, `for` and `match`. Where the condition is known they work as in Python. Otherwise branches.hpp runs
+// the arms, and a loop whose end cannot be seen takes one more turn, which stands for all the rest.
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +9,6 @@
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
-#include "analyzer/python/evaluator/interpreter/patterns.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
 
 namespace dllscope::python {
@@ -61,9 +61,9 @@ class Loop {
         frame_(*state.frame),
         context_(state.context),
         earlier_jump_(std::exchange(frame_.possible_jump, Flow::next)),
-        identity_(state.run.loop, state.run.loop != 0 || frame_.surroundings.unit->is_model
-                                      ? state.run.loop
-                                      : state.heap.next_serial()) {}
+        identity_(state.running.loop, state.running.loop != 0 || frame_.enclosure.unit->is_model
+                                          ? state.running.loop
+                                          : state.heap.next_serial()) {}
 
   /// Runs one turn, and says whether there is another.
   bool turn(Callback<Flow()> body) {
@@ -114,7 +114,7 @@ Flow run_if(State& state, const syntax::If& statement) {
 }
 
 Flow run_while(State& state, const syntax::While& statement) {
-  const Place place = state.run.place;
+  const Place place = state.running.place;
   const std::uint64_t first_step = state.steps;
   const auto body = [&] { return run_block(state, statement.body); };
   Loop loop(state);
@@ -122,11 +122,11 @@ Flow run_while(State& state, const syntax::While& statement) {
     state.spend();
     const Truth condition = evaluate_condition(state, statement.condition);
     if (condition < Truth::unknown) break;
-    if (condition == Truth::unknown || state.is_idle()) {
+    if (condition == Truth::unknown || state.is_out_of_allowance()) {
       // A loop that an exception would end does not end once its calls are passed over.
-      const bool is_to_blame = state.steps - first_step > limits::idle_steps / 2 &&
-                               (state.run.call_depth <= 1 || state.guard == state.run.outer_guard);
-      state.run.place = place;
+      const bool is_to_blame = state.steps - first_step > limits::statement_allowance / 2 &&
+                               (state.running.call_depth <= 1 || state.guard == state.running.outer_guard);
+      state.running.place = place;
       if (condition == Truth::yes && is_to_blame) state.give_up("loops for too long to follow");
       loop.turn([&] { return perhaps(state, body); });
       break;
@@ -137,7 +137,7 @@ Flow run_while(State& state, const syntax::While& statement) {
 }
 
 Flow run_for(State& state, const syntax::For& statement) {
-  const Place place = state.run.place;
+  const Place place = state.running.place;
   const Value iterable = evaluate_expression(state, statement.iterable);
   const auto body = [&](Value item) {
     assign(state, statement.target, item);
@@ -146,14 +146,14 @@ Flow run_for(State& state, const syntax::For& statement) {
   Loop loop(state);
   bool is_cut = false;
   std::size_t turns = 0;
-  const Ending ending = iterate(state, iterable, [&](Value item) {
+  const IterationEnd ending = iterate(state, iterable, [&](Value item) {
     ++turns;
-    is_cut = state.is_idle();
+    is_cut = state.is_out_of_allowance();
     return !is_cut && loop.turn([&] { return body(item); });
   });
-  if (is_cut || ending == Ending::open) state.report_unfinished_loop(place, turns);
+  if (is_cut || ending == IterationEnd::partial) state.report_unfinished_loop(place, turns);
   // One more turn stands for all the items that were not seen.
-  if (is_cut || (ending == Ending::open && (turns == 0 || iterable.dict_or_set() != nullptr))) {
+  if (is_cut || (ending == IterationEnd::partial && (turns == 0 || iterable.dict_or_set() != nullptr))) {
     loop.turn([&] { return perhaps(state, [&] { return body({}); }); });
   }
   return loop.finish(statement.otherwise);

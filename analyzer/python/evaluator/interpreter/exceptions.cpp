@@ -8,7 +8,7 @@
 namespace dllscope::python {
 namespace {
 
-enum class Fate : std::uint8_t { caught, ends_arm, uncaught };
+enum class ExceptionFate : std::uint8_t { caught, ends_arm, uncaught };
 
 bool is_barrier(const Guard& guard) { return guard.statement == nullptr && !guard.classes.bound(); }
 
@@ -22,12 +22,12 @@ bool stops(State& state, const Guard& guard, const Class& exception) {
 }
 
 /// Asks the guards down to `last`, which is left out.
-Fate fate_of(State& state, const Class& exception, const Guard* last) {
+ExceptionFate fate_of(State& state, const Class& exception, const Guard* last) {
   for (const Guard* guard = state.guard; guard != nullptr && guard != last; guard = guard->outer) {
-    if (is_barrier(*guard)) return Fate::ends_arm;
-    if (stops(state, *guard, exception)) return Fate::caught;
+    if (is_barrier(*guard)) return ExceptionFate::ends_arm;
+    if (stops(state, *guard, exception)) return ExceptionFate::caught;
   }
-  return Fate::uncaught;
+  return ExceptionFate::uncaught;
 }
 
 }  // namespace
@@ -49,25 +49,27 @@ void raise_exception(State& state, Value exception) {
   if (const Instance* cause = state.handled.instance(); cause != nullptr && instance->failure == Instance::no_failure) {
     instance->failure = cause->failure;
   }
-  const Fate fate = fate_of(state, *instance->type, can_end_module(state, *instance) ? nullptr : state.run.outer_guard);
+  const ExceptionFate fate =
+      fate_of(state, *instance->type, can_end_module(state, *instance) ? nullptr : state.running.outer_guard);
   // An arm that imports what is absent is probably not taken. One whose DLL is broken is just broken.
-  if (fate == Fate::caught || (fate == Fate::ends_arm && !is_load_failure(state, *instance))) throw Raised{instance};
+  if (fate == ExceptionFate::caught || (fate == ExceptionFate::ends_arm && !is_load_failure(state, *instance)))
+    throw Raised{instance};
   report_uncaught(state, *instance);
 }
 
 bool is_guarded(State& state, Name type) {
-  for (const Guard* guard = state.guard; guard != nullptr && guard != state.run.outer_guard; guard = guard->outer) {
+  for (const Guard* guard = state.guard; guard != nullptr && guard != state.running.outer_guard; guard = guard->outer) {
     if (!is_barrier(*guard) && stops(state, *guard, *state.builtin_class(type))) return true;
   }
   return false;
 }
 
 bool would_throw(State& state, Name type) {
-  return fate_of(state, *state.builtin_class(type), state.run.outer_guard) == Fate::caught;
+  return fate_of(state, *state.builtin_class(type), state.running.outer_guard) == ExceptionFate::caught;
 }
 
 bool would_be_caught(State& state, Name type, const Guard* last) {
-  return fate_of(state, *state.builtin_class(type), last) == Fate::caught;
+  return fate_of(state, *state.builtin_class(type), last) == ExceptionFate::caught;
 }
 
 bool handles(Value classes, const Class& exception) {

@@ -1,3 +1,5 @@
+// Expressions. An operand that Python might skip, as in `ask() and load()`, is still evaluated, at a lower certainty.
+
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/formatting.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
@@ -22,7 +23,7 @@ using syntax::ExpressionKind;
 /// The context of an operand that is evaluated only if `reached` holds.
 Context context_for(State& state, Truth reached) {
   if (reached == Truth::yes) return state.context;
-  const bool is_expected = reached == Truth::probably || (reached == Truth::unknown && state.run.call_depth == 0);
+  const bool is_expected = reached == Truth::probably || (reached == Truth::unknown && state.running.call_depth == 0);
   return lowered(state, is_expected ? Certainty::likely : Certainty::possible);
 }
 
@@ -86,9 +87,9 @@ Value evaluate_formatted(State& state, const Expression& expression) {
     std::optional<std::string> piece = std::string(part.text());
     if (part.is(ExpressionKind::field)) {
       const Value value = evaluate_expression(state, part[0]);
-      const Value format = part[1] ? evaluate_expression(state, part[1]) : Value::of_text("");
+      const Value format = part[1] ? evaluate_expression(state, part[1]) : Value::of_str("");
       doubtful = doubtful || value.doubtful();
-      piece = is_known && format.is(Kind::text) ? format_field(state, value, part.text(), format.text()) : std::nullopt;
+      piece = is_known && format.is(Kind::str) ? format_field(state, value, part.text(), format.text()) : std::nullopt;
     }
     is_known = is_known && piece;
     if (is_known && text.size() <= limits::text_size) text += *piece;
@@ -101,7 +102,7 @@ Value evaluate_display(State& state, const Expression& expression, Kind kind) {
   items.values.reserve(expression.operands().size());
   state.spend_on_items(expression.operands().size());
   for (const Expression& item : expression.operands()) add_items(state, items, item);
-  return kind == Kind::set ? make_set(state, items) : state.heap.sequence(kind, items.values, items.open);
+  return kind == Kind::set ? make_set(state, items) : state.heap.sequence(kind, items.values, items.is_partial);
 }
 
 Value evaluate_dict(State& state, const Expression& expression) {
@@ -155,12 +156,12 @@ Value evaluate_yield(State& state, const Expression& expression) {
     yield_item(state, value);
     return Value::none();
   }
-  const Ending ending = iterate(state, value, [&](Value item) {
+  const IterationEnd ending = iterate(state, value, [&](Value item) {
     yield_item(state, item);
     return true;
   });
   // An unbound item tells the consumer that there may be more.
-  if (ending == Ending::open) yield_item(state, Value::unbound());
+  if (ending == IterationEnd::partial) yield_item(state, Value::unbound());
   return {};
 }
 
@@ -181,11 +182,11 @@ Value evaluate_expression(State& state, const Expression& expression) {
       return {Kind::ellipsis, nullptr};
     case ExpressionKind::integer:
       return expression.integer_value() ? Value::of_integer(*expression.integer_value()) : Value{};
-    case ExpressionKind::real:
-      return parse_real(expression.text());
+    case ExpressionKind::floating:
+      return parse_float(expression.text());
     case ExpressionKind::string:
     case ExpressionKind::bytes:
-      return Value::of_text(expression.text(), expression.is(ExpressionKind::bytes) ? Kind::bytes : Kind::text);
+      return Value::of_str(expression.text(), expression.is(ExpressionKind::bytes) ? Kind::bytes : Kind::str);
     case ExpressionKind::formatted_string:
       return evaluate_formatted(state, expression);
     case ExpressionKind::tuple:
@@ -262,15 +263,15 @@ Arguments evaluate_arguments(State& state, syntax::Expressions expressions) {
     } else if (argument.is(ExpressionKind::double_starred)) {
       const bool is_complete =
           for_each_entry(state, evaluate_expression(state, argument[0]), [&](Value key, Value value) {
-            if (key.is(Kind::text)) arguments.keywords.emplace_back(key.text(), value);
+            if (key.is(Kind::str)) arguments.keywords.emplace_back(key.text(), value);
           });
-      arguments.open = arguments.open || !is_complete;
+      arguments.is_partial = arguments.is_partial || !is_complete;
     } else {
       add_items(state, positional, argument);
     }
   }
   arguments.positional = std::move(positional.values);
-  arguments.open = arguments.open || positional.open;
+  arguments.is_partial = arguments.is_partial || positional.is_partial;
   return arguments;
 }
 
@@ -280,7 +281,7 @@ void add_items(State& state, Items& items, const Expression& item) {
   const bool fits = items.values.size() + more.values.size() <= limits::sequence_size;
   if (fits) items.values.insert(items.values.end(), more.values.begin(), more.values.end());
   if (!fits) state.too_large();
-  items.open = items.open || more.open || !fits;
+  items.is_partial = items.is_partial || more.is_partial || !fits;
 }
 
 void add_dict_entry(State& state, Dict& dict, const Expression& entry) {

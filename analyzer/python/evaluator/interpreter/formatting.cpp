@@ -16,17 +16,17 @@ using Text = std::optional<std::string>;
 constexpr std::size_t npos = std::string_view::npos;
 
 Text builtin_text(Value value) {
-  if (value.is(Kind::text)) return std::string(value.text());
+  if (value.is(Kind::str)) return std::string(value.text());
   if (value.is(Kind::none)) return "None";
   if (value.is(Kind::boolean)) return value.integer() != 0 ? "True" : "False";
   if (value.is(Kind::integer)) return std::to_string(value.integer());
-  if (!value.is(Kind::real)) return std::nullopt;
-  const std::string digits = fmt::to_string(value.real());
+  if (!value.is(Kind::floating)) return std::nullopt;
+  const std::string digits = fmt::to_string(value.as_float());
   return digits.find_first_of(".en") == npos ? digits + ".0" : digits;
 }
 
 Text representation(Value value) {
-  if (!value.is(Kind::text)) return builtin_text(value);
+  if (!value.is(Kind::str)) return builtin_text(value);
   if (value.text().find_first_of("'\n\r\t") != npos) return std::nullopt;
   std::string quoted = "'";
   for (const char letter : value.text()) quoted.append(letter == '\\' ? 2 : 1, letter);
@@ -39,9 +39,9 @@ Text apply_format(Value value, std::string_view format) {
   if (format.size() > longest_format || format.find_first_of("{}") != npos) return std::nullopt;
   const std::string pattern = fmt::format("{{:{}}}", format);
   try {
-    if (value.is(Kind::text)) return fmt::format(fmt::runtime(pattern), value.text());
+    if (value.is(Kind::str)) return fmt::format(fmt::runtime(pattern), value.text());
     if (value.is_integral() && !format.ends_with('f')) return fmt::format(fmt::runtime(pattern), value.integer());
-    if (value.is_number()) return fmt::format(fmt::runtime(pattern), value.real());
+    if (value.is_number()) return fmt::format(fmt::runtime(pattern), value.as_float());
   } catch (const fmt::format_error&) {
     return std::nullopt;
   }
@@ -59,7 +59,7 @@ Text percent_field(State& state, Value value, std::string_view specification) {
     format.insert(0, 1, '>');
   }
   if (is_textual) return format_field(state, value, specification.substr(specification.size() - 1), format);
-  return apply_format(plain(value), format + (conversion == 'i' ? 'd' : conversion));
+  return apply_format(unwrapped(value), format + (conversion == 'i' ? 'd' : conversion));
 }
 
 /// Follows `.attribute` and `[key]`, any number of times.
@@ -71,7 +71,7 @@ Value follow_path(State& state, Value value, std::string_view path) {
     path.remove_prefix(std::min(path.size(), key.size() + (is_item ? 2 : 1)));
     std::int64_t index = 0;
     const bool is_index = std::from_chars(key.data(), key.data() + key.size(), index).ec == std::errc{};
-    value = is_item ? get_item(state, value, is_index ? Value::of_integer(index) : Value::of_text(key))
+    value = is_item ? get_item(state, value, is_index ? Value::of_integer(index) : Value::of_str(key))
                     : get_attribute(state, value, key);
   }
   return value;
@@ -100,13 +100,13 @@ Text brace_field(State& state, std::string_view field, const Arguments& argument
 
 Text to_text(State& state, Value value) {
   if (value.is(Kind::instance)) value = call_special(state, value, "__str__").otherwise(value);
-  return builtin_text(plain(value));
+  return builtin_text(unwrapped(value));
 }
 
 Text format_field(State& state, Value value, std::string_view conversion, std::string_view format) {
-  if (conversion.empty() && !format.empty()) return apply_format(plain(value), format);
+  if (conversion.empty() && !format.empty()) return apply_format(unwrapped(value), format);
   Text text = conversion.empty() || conversion == "s" ? to_text(state, value) : representation(value);
-  return text && !format.empty() ? apply_format(Value::of_text(*text), format) : text;
+  return text && !format.empty() ? apply_format(Value::of_str(*text), format) : text;
 }
 
 Value format_with_percent(State& state, Value pattern, Value operand) {
@@ -120,10 +120,10 @@ Value format_with_percent(State& state, Value pattern, Value operand) {
     rest.remove_prefix(percent + 1);
     Value value = operand;
     if (const std::size_t close = rest.starts_with('(') ? rest.find(')') : npos; close != npos) {
-      value = get_item(state, operand, Value::of_text(rest.substr(1, close - 1)));
+      value = get_item(state, operand, Value::of_str(rest.substr(1, close - 1)));
       rest.remove_prefix(close + 1);
-    } else if (plain(operand).is(Kind::tuple) && !rest.starts_with('%')) {
-      value = get_item(state, plain(operand), Value::of_integer(next++));
+    } else if (unwrapped(operand).is(Kind::tuple) && !rest.starts_with('%')) {
+      value = get_item(state, unwrapped(operand), Value::of_integer(next++));
     }
     const std::size_t end = rest.find_first_not_of("0123456789.-+# ");
     if (end == npos) return {};

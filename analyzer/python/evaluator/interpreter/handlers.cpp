@@ -1,27 +1,28 @@
-#include "analyzer/python/evaluator/interpreter/handlers.hpp"
+// `try` and `with`. Each puts a Guard on a stack while its body runs, so that code further in can tell beforehand
+// whether an exception would be caught. See exceptions.hpp for why that matters.
 
 #include <algorithm>
 #include <optional>
 
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
 
 namespace dllscope::python {
 namespace {
 
 /// How a block ended.
-struct Exit {
+struct BlockExit {
   Flow flow = Flow::next;
   Value exception = Value::unbound();
 
   [[nodiscard]] Flow resume() const { return exception.bound() ? throw Raised{exception} : flow; }
 };
 
-Exit run_to_exit(Callback<Flow()> action) {
+BlockExit run_to_exit(Callback<Flow()> action) {
   try {
     return {action()};
   } catch (const Raised& raised) {
@@ -30,7 +31,7 @@ Exit run_to_exit(Callback<Flow()> action) {
 }
 
 Flow run_handled(State& state, const syntax::Try& statement) {
-  const Exit exit = run_to_exit([&] {
+  const BlockExit exit = run_to_exit([&] {
     const Guard guard{.outer = state.guard, .statement = &statement, .frame = state.frame};
     const Override guarded(state.guard, &guard);
     return run_block(state, statement.body);
@@ -75,7 +76,7 @@ using WithBody = Callback<Flow(Value)>;
 
 Flow run_managed(State& state, Value manager, WithBody body) {
   const Value entered = call_special(state, manager, "__enter__").otherwise({});
-  const Exit exit = run_to_exit([&] {
+  const BlockExit exit = run_to_exit([&] {
     const Guard guard{.outer = state.guard, .classes = swallowed_classes(state, manager)};
     const Override guarded(state.guard, &guard);
     return body(entered);
@@ -94,14 +95,14 @@ Flow run_managed(State& state, Value manager, WithBody body) {
 Flow run_at_yield(State& state, const Generator& generator, WithBody body) {
   Frame* const frame = state.frame;
   const Context context = state.context;
-  const Run run = state.run;
+  const RunningModule run = state.running;
   std::optional<Flow> flow;
   run_generator(state, generator, [&](Value entered) {
     // The journal of an undecided arm would undo the body, which then runs after the generator instead.
-    if (flow || state.context.journal_before != context.journal_before) return true;
+    if (flow || state.context.journals_older_than != context.journals_older_than) return true;
     const Override in_frame(state.frame, frame);
     const Override in_context(state.context, context);
-    const Override depth(state.run.call_depth, run.call_depth);
+    const Override depth(state.running.call_depth, run.call_depth);
     flow = Flow::next;
     flow = body(entered.otherwise({}));
     return true;
@@ -127,7 +128,7 @@ Flow run_items(State& state, std::span<const syntax::WithItem> items, syntax::Bl
 
 Flow run_try(State& state, const syntax::Try& statement) {
   if (statement.finally.empty()) return run_handled(state, statement);
-  const Exit exit = run_to_exit([&] { return run_handled(state, statement); });
+  const BlockExit exit = run_to_exit([&] { return run_handled(state, statement); });
   const Flow flow = run_block(state, statement.finally);
   return flow == Flow::next ? exit.resume() : flow;
 }

@@ -57,13 +57,13 @@ Value string_item(State& state, Value string, Value key) {
     const std::optional<std::size_t> position = position_of(key, text.size());
     if (!position) return raise_error(state, "IndexError");
     if (string.is(Kind::bytes)) return Value::of_integer(static_cast<unsigned char>(text[*position]));
-    return Value::of_text(text.substr(*position, 1));
+    return Value::of_str(text.substr(*position, 1));
   }
   const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), text.size()) : std::nullopt;
   if (!stride) return {};
   if (stride->step == 1) {
     const auto size = static_cast<std::size_t>(std::max<std::int64_t>(stride->stop - stride->start, 0));
-    return Value::of_text(text.substr(static_cast<std::size_t>(stride->start), size), string.kind());
+    return Value::of_str(text.substr(static_cast<std::size_t>(stride->start), size), string.kind());
   }
   std::string picked;
   stride->for_each([&](std::size_t position) { picked += text[position]; });
@@ -74,15 +74,15 @@ Value sequence_item(State& state, Value container, Value key) {
   const Sequence& sequence = *container.sequence();
   if (key.is_integral()) {
     const std::optional<std::size_t> position = position_of(key, sequence.items.size());
-    if (position) return sequence.items[*position].doubted(sequence.open);
-    return sequence.open ? Value{} : raise_error(state, "IndexError");
+    if (position) return sequence.items[*position].doubted(sequence.is_partial);
+    return sequence.is_partial ? Value{} : raise_error(state, "IndexError");
   }
   const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), sequence.items.size()) : std::nullopt;
   if (!stride) return {};
   std::vector<Value> picked;
   stride->for_each([&](std::size_t position) { picked.push_back(sequence.items[position]); });
   state.spend_on_items(picked.size());
-  return state.heap.sequence(container.kind(), picked, sequence.open);
+  return state.heap.sequence(container.kind(), picked, sequence.is_partial);
 }
 
 Value class_item(State& state, Value type, Value key) {
@@ -106,7 +106,7 @@ void set_list_item(State& state, Sequence& list, Value key, Value value) {
   const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), list.items.size()) : std::nullopt;
   const bool is_followed =
       stride && stride->step == 1 && list.items.size() + added.values.size() <= limits::sequence_size;
-  list.open = list.open || added.open || !is_followed;
+  list.is_partial = list.is_partial || added.is_partial || !is_followed;
   if (!is_followed) return;
   list.items.erase(at(stride->start), at(std::max(stride->start, stride->stop)));
   list.items.insert(at(stride->start), added.values.begin(), added.values.end());
@@ -116,10 +116,10 @@ void set_list_item(State& state, Sequence& list, Value key, Value value) {
 
 Value find_entry(State& state, const Dict& dict, Value key) {
   const Value found = dict.get_item(key);
-  if (found.bound()) return key.is(Kind::text) ? settle(state, found, key.text()) : found;
-  if (!is_definite(key) && (dict.size() != 0 || dict.open)) return {};
+  if (found.bound()) return key.is(Kind::str) ? resolve_if_lazy(state, found, key.text()) : found;
+  if (!is_definite(key) && (dict.size() != 0 || dict.is_partial)) return {};
   if (dict.filled_by != no_file) return Value::made_by(dict.filled_by);
-  return found.doubted(dict.open);
+  return found.doubted(dict.is_partial);
 }
 
 Value get_item(State& state, Value container, Value key) {
@@ -128,9 +128,9 @@ Value get_item(State& state, Value container, Value key) {
     item = find_entry(state, *dict, key);
     if (!item.bound()) item = raise_error(state, "KeyError");
   } else if (container.sequence() != nullptr) {
-    item = sequence_item(state, container, plain(key));
+    item = sequence_item(state, container, unwrapped(key));
   } else if (container.is_string()) {
-    item = string_item(state, container, plain(key));
+    item = string_item(state, container, unwrapped(key));
   } else if (container.is(Kind::type)) {
     item = class_item(state, container, key);
   } else if (container.is(Kind::instance)) {
@@ -143,7 +143,7 @@ void set_item(State& state, Value container, Value key, Value value) {
   if (Dict* dict = container.dict()) {
     store_item(state, *dict, key, value);
   } else if (container.is(Kind::list)) {
-    set_list_item(state, writable(state, *container.sequence()), plain(key), value);
+    set_list_item(state, writable(state, *container.sequence()), unwrapped(key), value);
   } else if (container.is(Kind::instance)) {
     call_special(state, container, value.bound() ? "__setitem__" : "__delitem__",
                  value.bound() ? Arguments{key, value} : Arguments{key});
@@ -151,36 +151,36 @@ void set_item(State& state, Value container, Value key, Value value) {
 }
 
 Value length_of(State& state, Value container) {
-  const auto counted = [](std::size_t size, bool open) {
-    return open ? Value{} : Value::of_integer(static_cast<std::int64_t>(size));
+  const auto counted = [](std::size_t size, bool is_partial) {
+    return is_partial ? Value{} : Value::of_integer(static_cast<std::int64_t>(size));
   };
   if (container.is_string()) return counted(container.text().size(), false);
-  if (const Sequence* sequence = container.sequence()) return counted(sequence->items.size(), sequence->open);
-  if (const Dict* dict = container.dict_or_set()) return counted(dict->size(), dict->open);
+  if (const Sequence* sequence = container.sequence()) return counted(sequence->items.size(), sequence->is_partial);
+  if (const Dict* dict = container.dict_or_set()) return counted(dict->size(), dict->is_partial);
   const bool may_have_length = container.is(Kind::instance) || container.is(Kind::type);
   return may_have_length ? call_special(state, container, "__len__").otherwise({}) : Value{};
 }
 
 bool for_each_entry(State& state, Value mapping, Callback<void(Value, Value)> visit) {
-  if (const Dict* dict = plain(mapping).dict()) {
+  if (const Dict* dict = unwrapped(mapping).dict()) {
     state.spend_on_items(dict->size() * 4);
     state.for_each(*dict, visit);
-    return !dict->open;
+    return !dict->is_partial;
   }
   const bool has_keys = mapping.is(Kind::instance) && mapping.instance()->type->lookup("keys").bound();
   bool is_complete = true;
-  const Ending ending = iterate(state, has_keys ? call_method(state, mapping, "keys") : mapping, [&](Value item) {
+  const IterationEnd ending = iterate(state, has_keys ? call_method(state, mapping, "keys") : mapping, [&](Value item) {
     const Items pair = has_keys ? Items{{item, get_item(state, mapping, item)}} : items_of(state, item);
     if (pair.values.size() == 2) visit(pair.values[0], pair.values[1]);
     is_complete = is_complete && pair.values.size() == 2;
     return true;
   });
-  return is_complete && ending == Ending::complete;
+  return is_complete && ending == IterationEnd::complete;
 }
 
 void update_dict(State& state, Dict& dict, Value mapping) {
   if (for_each_entry(state, mapping, [&](Value key, Value value) { store_item(state, dict, key, value); })) return;
-  dict.open = true;
+  dict.is_partial = true;
   const Dict* source = mapping.dict();
   if (source != nullptr && source->filled_by != no_file) dict.filled_by = source->filled_by;
 }
@@ -191,7 +191,7 @@ void extend_list(State& state, Sequence& list, Value iterable) {
   const bool fits = target.items.size() + added.values.size() <= limits::sequence_size;
   if (fits) target.items.insert(target.items.end(), added.values.begin(), added.values.end());
   if (!fits) state.too_large();
-  target.open = target.open || added.open || !fits;
+  target.is_partial = target.is_partial || added.is_partial || !fits;
 }
 
 }  // namespace dllscope::python

@@ -20,81 +20,82 @@ struct StopGenerator {
   const Consumer* consumer;
 };
 
-Ending iterate_sequence(State& state, const Sequence& sequence, Consumer consume) {
+IterationEnd iterate_sequence(State& state, const Sequence& sequence, Consumer consume) {
   // By position, since the consumer may append.
   for (std::size_t position = 0; position < sequence.items.size(); ++position) {  // NOLINT(modernize-loop-convert)
     state.spend();
-    if (!consume(sequence.items[position])) return Ending::stopped;
+    if (!consume(sequence.items[position])) return IterationEnd::stopped;
   }
-  return sequence.open ? Ending::open : Ending::complete;
+  return sequence.is_partial ? IterationEnd::partial : IterationEnd::complete;
 }
 
-Ending iterate_string(State& state, Value string, Consumer consume) {
+IterationEnd iterate_string(State& state, Value string, Consumer consume) {
   const std::string_view text = string.text();
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
     state.spend();
     const auto continues_letter = [&] { return (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U; };
-    for (++end; string.is(Kind::text) && end < text.size() && continues_letter();) ++end;
+    for (++end; string.is(Kind::str) && end < text.size() && continues_letter();) ++end;
     const Value item = string.is(Kind::bytes) ? Value::of_integer(static_cast<unsigned char>(text[start]))
-                                              : Value::of_text(text.substr(start, end - start));
-    if (!consume(item)) return Ending::stopped;
+                                              : Value::of_str(text.substr(start, end - start));
+    if (!consume(item)) return IterationEnd::stopped;
   }
-  return Ending::complete;
+  return IterationEnd::complete;
 }
 
-Ending iterate_keys(State& state, const Dict& dict, Consumer consume) {
+IterationEnd iterate_keys(State& state, const Dict& dict, Consumer consume) {
   bool stopped = false;
   state.spend(dict.size());
   state.for_each(dict, [&](Value key, Value /*value*/) { stopped = stopped || !consume(key); });
-  return stopped ? Ending::stopped : dict.open ? Ending::open : Ending::complete;
+  return stopped ? IterationEnd::stopped : dict.is_partial ? IterationEnd::partial : IterationEnd::complete;
 }
 
-Ending iterate_object(State& state, Value object, Consumer consume) {
+IterationEnd iterate_object(State& state, Value object, Consumer consume) {
   const Value iterator = call_special(state, object, "__iter__");
-  if (!iterator.bound()) return Ending::open;
-  if (!iterator.is(Kind::instance)) return iterator.is(Kind::type) ? Ending::open : iterate(state, iterator, consume);
-  while (!state.is_idle()) {
+  if (!iterator.bound()) return IterationEnd::partial;
+  if (!iterator.is(Kind::instance))
+    return iterator.is(Kind::type) ? IterationEnd::partial : iterate(state, iterator, consume);
+  while (!state.is_out_of_allowance()) {
     const Value item = next_item(state, iterator);
-    if (!item.bound()) return Ending::complete;
+    if (!item.bound()) return IterationEnd::complete;
     if (!item.known()) break;
-    if (!consume(item)) return Ending::stopped;
+    if (!consume(item)) return IterationEnd::stopped;
   }
-  return Ending::open;
+  return IterationEnd::partial;
 }
 
 /// Runs the `for` and `if` clauses of a comprehension.
 class Comprehension {
  public:
-  Comprehension(State& state, const Expression& expression, const Surroundings& surroundings)
-      : state_(state), expression_(expression), frame_{.surroundings = surroundings, .caller = state.frame} {
+  Comprehension(State& state, const Expression& expression, const Enclosure& enclosure)
+      : state_(state), expression_(expression), frame_{.enclosure = enclosure, .caller = state.frame} {
     frame_.host = state.frame->host != nullptr ? state.frame->host : state.frame;
-    frame_.surroundings.scope = state.heap.scope(surroundings.scope);
-    frame_.locals = &frame_.surroundings.scope->names;
+    frame_.enclosure.scope = state.heap.scope(enclosure.scope);
+    frame_.locals = &frame_.enclosure.scope->names;
     frame_.first_argument = state.frame->first_argument;
   }
 
   /// `produce` evaluates the item, and says whether more are wanted.
-  Ending run(Value first_iterable, Callback<bool()> produce) {
+  IterationEnd run(Value first_iterable, Callback<bool()> produce) {
     const Override in_frame(state_.frame, &frame_);
-    const bool is_model = frame_.surroundings.unit->is_model;
-    const Override loop(state_.run.loop,
-                        state_.run.loop != 0 || is_model ? state_.run.loop : state_.heap.next_serial());
-    const Place place = state_.run.place;
+    const bool is_model = frame_.enclosure.unit->is_model;
+    const Override loop(state_.running.loop,
+                        state_.running.loop != 0 || is_model ? state_.running.loop : state_.heap.next_serial());
+    const Place place = state_.running.place;
     run_clause(1, first_iterable, produce);
-    if (!stopped_ && open_ && state_.is_idle()) state_.report_unfinished_loop(place, turns_);
-    state_.heap.recycle(frame_.surroundings.scope);
-    return stopped_ ? Ending::stopped : open_ ? Ending::open : Ending::complete;
+    if (!stopped_ && is_partial_ && state_.is_out_of_allowance()) state_.report_unfinished_loop(place, turns_);
+    state_.heap.recycle(frame_.enclosure.scope);
+    return stopped_ ? IterationEnd::stopped : is_partial_ ? IterationEnd::partial : IterationEnd::complete;
   }
 
  private:
   void run_clause(std::size_t position, Value iterable, Callback<bool()> produce) {
-    const Ending ending = iterate(state_, iterable, [&](Value item) {
+    const IterationEnd ending = iterate(state_, iterable, [&](Value item) {
       ++turns_;
       assign(state_, expression_[position][0], item);
       run_item(position, produce);
-      return !stopped_ && !state_.is_idle();
+      return !stopped_ && !state_.is_out_of_allowance();
     });
-    open_ = open_ || ending != Ending::complete;
+    is_partial_ = is_partial_ || ending != IterationEnd::complete;
   }
 
   void run_item(std::size_t position, Callback<bool()> produce) {
@@ -102,7 +103,7 @@ class Comprehension {
     for (const Expression& condition : expression_[position].operands().subspan(2)) {
       if (passes > Truth::probably_not) passes = std::min(passes, evaluate_condition(state_, condition));
     }
-    open_ = open_ || passes == Truth::unknown || passes == Truth::probably_not;
+    is_partial_ = is_partial_ || passes == Truth::unknown || passes == Truth::probably_not;
     if (passes <= Truth::probably_not) return;
     const Override context(state_.context, passes == Truth::yes ? state_.context : lowered(state_, Certainty::likely));
     if (const Expression& next = expression_[position + 1]) {
@@ -117,38 +118,39 @@ class Comprehension {
   Frame frame_;
   std::size_t turns_ = 0;
   bool stopped_ = false;
-  bool open_ = false;
+  bool is_partial_ = false;
 };
 
-Ending iterate_function(State& state, const Generator& generator, Consumer consume) {
+IterationEnd iterate_function(State& state, const Generator& generator, Consumer consume) {
   // The consumer runs among its own handlers, not the generator's.
   Frame* const frame = state.frame;
   const Guard* const guard = state.guard;
-  const Run run = state.run;
+  const RunningModule run = state.running;
   const Context context = state.context;
   std::optional<Raised> raised;
-  Ending ending = Ending::complete;
+  IterationEnd ending = IterationEnd::complete;
   run_generator(state, generator, [&](Value item) {
-    if (state.context.journal_before != context.journal_before || !item.bound()) ending = Ending::open;
-    if (state.context.discard_before != context.discard_before || !item.bound()) return true;
+    if (state.context.journals_older_than != context.journals_older_than || !item.bound())
+      ending = IterationEnd::partial;
+    if (state.context.discards_older_than != context.discards_older_than || !item.bound()) return true;
     const Override in_frame(state.frame, frame);
     const Override guarded(state.guard, guard);
-    const Override depth(state.run.call_depth, run.call_depth);
-    const Override place(state.run.place, run.place);
+    const Override depth(state.running.call_depth, run.call_depth);
+    const Override place(state.running.place, run.place);
     try {
       if (consume(item)) return true;
     } catch (const Raised& exception) {
       raised = exception;
     }
-    ending = Ending::stopped;
+    ending = IterationEnd::stopped;
     return false;
   });
   if (raised) throw Raised{*raised};
-  return ending == Ending::complete && state.is_idle() ? Ending::open : ending;
+  return ending == IterationEnd::complete && state.is_out_of_allowance() ? IterationEnd::partial : ending;
 }
 
-Ending iterate_generator(State& state, Generator& generator, Consumer consume) {
-  if (generator.is_running) return Ending::open;
+IterationEnd iterate_generator(State& state, Generator& generator, Consumer consume) {
+  if (generator.is_running) return IterationEnd::partial;
   const Override running(generator.is_running, true);
   std::size_t seen = 0;
   Frame* const frame = state.frame;
@@ -157,49 +159,49 @@ Ending iterate_generator(State& state, Generator& generator, Consumer consume) {
     const Override in_frame(state.frame, frame);
     return consume(item);
   };
-  Ending ending = Ending::complete;
+  IterationEnd ending = IterationEnd::complete;
   if (generator.function != nullptr) {
     ending = iterate_function(state, generator, take);
   } else if (const Expression* expression = generator.expression) {
-    ending = Comprehension(state, *expression, generator.surroundings).run(generator.source, [&] {
+    ending = Comprehension(state, *expression, generator.enclosure).run(generator.source, [&] {
       return take(evaluate_expression(state, (*expression)[0]));
     });
   } else {
     ending = iterate(state, generator.source, take);
   }
-  if (state.context.discard_before == 0) generator.position = std::max(generator.position, seen);
+  if (state.context.discards_older_than == 0) generator.position = std::max(generator.position, seen);
   return ending;
 }
 
 }  // namespace
 
-Ending iterate(State& state, Value iterable, Consumer consume) {
-  if (state.is_stack_low()) return Ending::open;
+IterationEnd iterate(State& state, Value iterable, Consumer consume) {
+  if (state.is_stack_low()) return IterationEnd::partial;
   if (const Sequence* sequence = iterable.sequence()) return iterate_sequence(state, *sequence, consume);
   if (const Dict* dict = iterable.dict_or_set()) return iterate_keys(state, *dict, consume);
   if (iterable.is_string()) return iterate_string(state, iterable, consume);
   if (Generator* generator = iterable.generator()) return iterate_generator(state, *generator, consume);
   return iterable.is(Kind::instance) || iterable.is(Kind::type) ? iterate_object(state, iterable, consume)
-                                                                : Ending::open;
+                                                                : IterationEnd::partial;
 }
 
 Items items_of(State& state, Value iterable) {
   if (const Sequence* sequence = iterable.sequence()) {
     state.spend_on_items(sequence->items.size());
-    return {{sequence->items.begin(), sequence->items.end()}, sequence->open};
+    return {{sequence->items.begin(), sequence->items.end()}, sequence->is_partial};
   }
   Items items;
-  const Ending ending = iterate(state, iterable, [&](Value item) {
+  const IterationEnd ending = iterate(state, iterable, [&](Value item) {
     items.values.push_back(item);
     return items.values.size() < limits::sequence_size;
   });
-  items.open = ending != Ending::complete;
+  items.is_partial = ending != IterationEnd::complete;
   return items;
 }
 
 Value make_set(State& state, const Items& items) {
   Dict* set = state.heap.dict();
-  set->open = items.open;
+  set->is_partial = items.is_partial;
   for (const Value item : items.values) store_item(state, *set, item, Value::none());
   return {Kind::set, set};
 }
@@ -207,7 +209,7 @@ Value make_set(State& state, const Items& items) {
 Value collect(State& state, Kind kind, Value iterable) {
   if (!iterable.known()) return {};
   const Items items = items_of(state, iterable);
-  return kind == Kind::set ? make_set(state, items) : state.heap.sequence(kind, items.values, items.open);
+  return kind == Kind::set ? make_set(state, items) : state.heap.sequence(kind, items.values, items.is_partial);
 }
 
 Value next_item(State& state, Value iterator) {
@@ -216,11 +218,11 @@ Value next_item(State& state, Value iterator) {
                     [&] { return call_special(state, iterator, "__next__").otherwise({}); });
   }
   Value first = Value::unbound();
-  const Ending ending = iterate(state, iterator, [&](Value item) {
+  const IterationEnd ending = iterate(state, iterator, [&](Value item) {
     first = item;
     return false;
   });
-  return ending == Ending::open ? first.otherwise({}) : first;
+  return ending == IterationEnd::partial ? first.otherwise({}) : first;
 }
 
 void yield_item(State& state, Value item) {
@@ -229,7 +231,7 @@ void yield_item(State& state, Value item) {
 }
 
 void run_generator(State& state, const Generator& generator, Consumer consume) {
-  const Scope& arguments = *generator.surroundings.scope;
+  const Scope& arguments = *generator.enclosure.scope;
   Scope* scope = state.heap.scope(arguments.parent);
   arguments.names.for_each([&](Value name, Value value) { scope->names.set_item(name, value); });
   try {
@@ -241,17 +243,17 @@ void run_generator(State& state, const Generator& generator, Consumer consume) {
 }
 
 Value evaluate_comprehension(State& state, const Expression& comprehension) {
-  const Surroundings& surroundings = state.frame->surroundings;
+  const Enclosure& enclosure = state.frame->enclosure;
   const Value iterable = evaluate_expression(state, comprehension[1][1]);
   if (!iterable.known()) return {};
   if (comprehension.is(ExpressionKind::generator)) {
-    capture(surroundings.scope);
+    capture(enclosure.scope);
     return {Kind::generator,
-            state.heap.make(Generator{.expression = &comprehension, .surroundings = surroundings, .source = iterable})};
+            state.heap.make(Generator{.expression = &comprehension, .enclosure = enclosure, .source = iterable})};
   }
   Dict* dict = comprehension.is(ExpressionKind::dict_comprehension) ? state.heap.dict() : nullptr;
   Items items;
-  const Ending ending = Comprehension(state, comprehension, surroundings).run(iterable, [&] {
+  const IterationEnd ending = Comprehension(state, comprehension, enclosure).run(iterable, [&] {
     if (dict != nullptr) {
       add_dict_entry(state, *dict, comprehension[0]);
     } else {
@@ -259,13 +261,13 @@ Value evaluate_comprehension(State& state, const Expression& comprehension) {
     }
     return true;
   });
-  items.open = items.open || ending != Ending::complete;
+  items.is_partial = items.is_partial || ending != IterationEnd::complete;
   if (dict != nullptr) {
-    dict->open = dict->open || items.open;
+    dict->is_partial = dict->is_partial || items.is_partial;
     return dict;
   }
   if (comprehension.is(ExpressionKind::set_comprehension)) return make_set(state, items);
-  return state.heap.sequence(Kind::list, items.values, items.open);
+  return state.heap.sequence(Kind::list, items.values, items.is_partial);
 }
 
 }  // namespace dllscope::python

@@ -9,19 +9,19 @@
 
 namespace dllscope::python {
 
-enum class Ending : std::uint8_t {
+enum class IterationEnd : std::uint8_t {
   complete,
   /// The consumer wanted no more.
   stopped,
   /// There may be further items.
-  open,
+  partial,
 };
 
-Ending iterate(State& state, Value iterable, Consumer consume);
+IterationEnd iterate(State& state, Value iterable, Consumer consume);
 
 struct Items {
   std::vector<Value> values;
-  bool open = false;
+  bool is_partial = false;
 };
 Items items_of(State& state, Value iterable);
 /// A new list, tuple or set of its items. Unknown if the iterable is.

@@ -1,3 +1,6 @@
+// Variables. Python decides a name's scope as it compiles. Here a name is looked up as the code runs: in the frame, the
+// enclosing functions, the module and the builtins, unless the frame has passed a `global` or `nonlocal` for it.
+
 #include "analyzer/python/evaluator/interpreter/names.hpp"
 
 #include <algorithm>
@@ -21,8 +24,8 @@ Dict& namespace_for(const Frame& frame, Name name) {
   for (const syntax::Simple* declaration : frame.declarations) {
     if (std::ranges::none_of(declaration->values, [&](const Expression& word) { return word.name() == name; }))
       continue;
-    if (declaration->kind == syntax::StatementKind::global) return *frame.surroundings.globals;
-    for (Scope* scope = frame.surroundings.scope; scope != nullptr; scope = scope->parent) {
+    if (declaration->kind == syntax::StatementKind::global) return *frame.enclosure.globals;
+    for (Scope* scope = frame.enclosure.scope; scope != nullptr; scope = scope->parent) {
       if (&scope->names != frame.locals && scope->names.get(name).bound()) return scope->names;
     }
   }
@@ -32,16 +35,16 @@ Dict& namespace_for(const Frame& frame, Name name) {
 Value find_name(const State& state, Name name) {
   const Frame& frame = *state.frame;
   if (const Value local = namespace_for(frame, name).get(name); local.bound()) return local;
-  for (const Scope* scope = frame.surroundings.scope; scope != nullptr; scope = scope->parent) {
+  for (const Scope* scope = frame.enclosure.scope; scope != nullptr; scope = scope->parent) {
     if (&scope->names == frame.locals) continue;
     if (const Value outer = scope->names.get(name); outer.bound()) return outer;
   }
-  const Value global = frame.surroundings.globals->get(name);
+  const Value global = frame.enclosure.globals->get(name);
   return global.bound() ? global : state.builtins->get(name);
 }
 
 void unpack(State& state, syntax::Expressions targets, Value value) {
-  if (!value.bound() || value.postponed() != nullptr) {
+  if (!value.bound() || value.lazy_binding() != nullptr) {
     for (const Expression& target : targets) assign(state, target, value);
     return;
   }
@@ -49,8 +52,8 @@ void unpack(State& state, syntax::Expressions targets, Value value) {
   const std::span<const Value> items = found.values;
   const auto star = std::ranges::find(targets, ExpressionKind::starred, &Expression::kind);
   const bool has_star = star != targets.end();
-  const bool fits = has_star ? items.size() + 1 >= targets.size() && !found.open : items.size() == targets.size();
-  if (!fits && !found.open) raise_error(state, "ValueError");
+  const bool fits = has_star ? items.size() + 1 >= targets.size() && !found.is_partial : items.size() == targets.size();
+  if (!fits && !found.is_partial) raise_error(state, "ValueError");
   std::size_t position = 0;
   for (const Expression& target : targets) {
     if (!fits) {
@@ -69,8 +72,8 @@ void unpack(State& state, syntax::Expressions targets, Value value) {
 
 Value read_name(State& state, Name name) {
   const Value value = find_name(state, name);
-  if (value.bound()) return settle(state, value, name);
-  Dict& globals = *state.frame->surroundings.globals;
+  if (value.bound()) return resolve_if_lazy(state, value, name);
+  Dict& globals = *state.frame->enclosure.globals;
   if (globals.filled_by != no_file) return state.heap.opaque(name.text(), globals.filled_by);
   return raise_error(state, "NameError");
 }
@@ -88,7 +91,7 @@ void assign(State& state, const Expression& target, Value value) {
       return set_attribute(state, evaluate_expression(state, target[0]), target.name(), value);
     case ExpressionKind::subscript: {
       const Value container = evaluate_expression(state, target[0]);
-      return set_item(state, container, evaluate_expression(state, target[1]), value.postponed() ? Value{} : value);
+      return set_item(state, container, evaluate_expression(state, target[1]), value.lazy_binding() ? Value{} : value);
     }
     case ExpressionKind::starred:
       return assign(state, target[0], value);
@@ -100,18 +103,18 @@ void assign(State& state, const Expression& target, Value value) {
   }
 }
 
-Value settle(State& state, Value value, Name name) {
-  Postponed* postponed = value.postponed();
-  return postponed != nullptr ? use_postponed(state, *postponed, name) : value;
+Value resolve_if_lazy(State& state, Value value, Name name) {
+  LazyBinding* binding = value.lazy_binding();
+  return binding != nullptr ? use_lazy_binding(state, *binding, name) : value;
 }
 
 Value unseen_name(State& state, Dict& names, Name name) {
-  if (!names.open) return Value::unbound();
-  if (!names.is_foreign && names.filled_by == no_file) return {};
+  if (!names.is_partial) return Value::unbound();
+  if (!names.is_unscanned && names.filled_by == no_file) return {};
   // A model lists what its module lacks on Windows.
   const Dict* absent = names.get("_absent").dict_or_set();
   if (absent != nullptr && absent->get(name).bound()) return Value::unbound();
-  return state.heap.opaque(name.text(), names.filled_by).doubted(!names.is_foreign);
+  return state.heap.opaque(name.text(), names.filled_by).doubted(!names.is_unscanned);
 }
 
 }  // namespace dllscope::python

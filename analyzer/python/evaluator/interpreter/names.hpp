@@ -11,9 +11,9 @@ void bind_name(State& state, Frame& frame, Name name, Value value);
 /// Binds the target of an assignment, a loop or a `del`.
 void assign(State& state, const syntax::Expression& target, Value value);
 
-/// What reading `name` gives if it holds this value: a postponed import runs now.
-Value settle(State& state, Value value, Name name);
-/// What an open namespace may hold under a name that it lacks.
+/// What reading `name` gives if it holds this value: a lazy import runs now.
+Value resolve_if_lazy(State& state, Value value, Name name);
+/// What a partial namespace may hold under a name that it lacks.
 Value unseen_name(State& state, Dict& names, Name name);
 
 }  // namespace dllscope::python

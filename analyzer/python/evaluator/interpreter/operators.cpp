@@ -1,8 +1,9 @@
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
 
 #include <array>
-#include <charconv>
+#include <cerrno>
 #include <cmath>
+#include <cstdlib>
 #include <string>
 
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
@@ -17,21 +18,21 @@ namespace {
 
 using syntax::Operator;
 
-/// Python's integers have no bound. Ours become unknown before they could overflow.
+/// Python's integers have no bound. Ours have 64 bits, and a result that comes near that becomes a float.
 bool fits_integer(double result) { return std::abs(result) < 0x1p62; }
 
-Value apply_to_reals(Operator operation, double left, double right) {
+Value apply_to_floats(Operator operation, double left, double right) {
   switch (operation) {
     case Operator::add:
-      return Value::of_real(left + right);
+      return Value::of_float(left + right);
     case Operator::subtract:
-      return Value::of_real(left - right);
+      return Value::of_float(left - right);
     case Operator::multiply:
-      return Value::of_real(left * right);
+      return Value::of_float(left * right);
     case Operator::divide:
-      return right != 0 ? Value::of_real(left / right) : Value{};
+      return right != 0 ? Value::of_float(left / right) : Value{};
     case Operator::power:
-      return Value::of_real(std::pow(left, right));
+      return Value::of_float(std::pow(left, right));
     default:
       return {};
   }
@@ -46,9 +47,9 @@ Value raise_to(std::int64_t base, std::int64_t exponent) {
 }
 
 Value apply_to_integers(Operator operation, std::int64_t left, std::int64_t right) {
-  const Value estimate = apply_to_reals(operation, static_cast<double>(left), static_cast<double>(right));
+  const Value estimate = apply_to_floats(operation, static_cast<double>(left), static_cast<double>(right));
   if (operation == Operator::divide || (operation == Operator::power && right < 0)) return estimate;
-  if (estimate.known() && !fits_integer(estimate.real())) return estimate;
+  if (estimate.known() && !fits_integer(estimate.as_float())) return estimate;
   const bool can_divide = right != 0 && fits_integer(static_cast<double>(left));
   const bool rounds_down = can_divide && left % right != 0 && (left < 0) != (right < 0);
   const bool can_shift = right >= 0 && right < 63;
@@ -84,7 +85,7 @@ Value repeat(State& state, Value repeated, double times) {
   const Sequence* sequence = repeated.sequence();
   const std::size_t size = sequence != nullptr ? sequence->items.size() : repeated.text().size();
   if (size == 0 || times <= 0)
-    return sequence ? state.heap.sequence(repeated.kind()) : Value::of_text("", repeated.kind());
+    return sequence ? state.heap.sequence(repeated.kind()) : Value::of_str("", repeated.kind());
   if (times * static_cast<double>(size) > static_cast<double>(sequence ? limits::sequence_size : limits::text_size))
     return state.too_large();
   const auto count = static_cast<std::size_t>(times);
@@ -94,7 +95,7 @@ Value repeat(State& state, Value repeated, double times) {
     return state.text(text, repeated.kind());
   }
   state.spend_on_items(count * size);
-  const Value result = state.heap.sequence(repeated.kind(), {}, sequence->open);
+  const Value result = state.heap.sequence(repeated.kind(), {}, sequence->is_partial);
   auto& items = result.sequence()->items;
   items.reserve(count * size);
   for (std::size_t turn = 0; turn < count; ++turn)
@@ -103,7 +104,7 @@ Value repeat(State& state, Value repeated, double times) {
 }
 
 Value combine_sets(State& state, Operator operation, const Dict& left, const Dict& right) {
-  Items items{.open = left.open || right.open};
+  Items items{.is_partial = left.is_partial || right.is_partial};
   state.spend(left.size() + right.size());
   state.for_each(left, [&](Value key, Value /*value*/) {
     const bool shared = right.get_item(key).bound();
@@ -133,16 +134,16 @@ Value apply_to_collections(State& state, Operator operation, Value left, Value r
 
 Value apply_to_builtins(State& state, Operator operation, Value left, Value right) {
   if (left.is_integral() && right.is_integral()) return apply_to_integers(operation, left.integer(), right.integer());
-  if (left.is_number() && right.is_number()) return apply_to_reals(operation, left.real(), right.real());
+  if (left.is_number() && right.is_number()) return apply_to_floats(operation, left.as_float(), right.as_float());
   if (operation == Operator::multiply) {
     if (left.is_number()) std::swap(left, right);
-    return right.is_number() && (left.is_string() || left.sequence()) ? repeat(state, left, right.real()) : Value{};
+    return right.is_number() && (left.is_string() || left.sequence()) ? repeat(state, left, right.as_float()) : Value{};
   }
   if (operation == Operator::add && left.is_string() && left.kind() == right.kind()) {
     return state.text(std::string(left.text()).append(right.text()), left.kind());
   }
   if (const Sequence* sequence = left.sequence(); sequence != nullptr && operation == Operator::add) {
-    const Value sum = state.heap.sequence(left.kind(), sequence->items, sequence->open);
+    const Value sum = state.heap.sequence(left.kind(), sequence->items, sequence->is_partial);
     state.spend_on_items(sequence->items.size());
     extend_list(state, *sum.sequence(), right);
     return sum;
@@ -165,10 +166,10 @@ Value call_operator(State& state, Value receiver, std::string_view prefix, Opera
 }  // namespace
 
 Value apply_unary(syntax::ExpressionKind operation, Value operand) {
-  operand = plain(operand);
+  operand = unwrapped(operand);
   if (!operand.is_number()) return {};
   if (operation == syntax::ExpressionKind::positive) return operand;
-  if (operand.is(Kind::real)) return Value::of_real(-operand.real());
+  if (operand.is(Kind::floating)) return Value::of_float(-operand.as_float());
   return apply_to_integers(Operator::subtract, operation == syntax::ExpressionKind::inverted ? -1 : 0,
                            operand.integer());
 }
@@ -179,13 +180,13 @@ Value apply_binary(State& state, Operator operation, Value left, Value right) {
     return format_with_percent(state, left, right).doubted(doubtful);
   Value result = call_operator(state, left, "__", operation, right);
   if (!result.bound() && left.known()) result = call_operator(state, right, "__r", operation, left);
-  if (!result.bound()) result = apply_to_builtins(state, operation, plain(left), plain(right));
+  if (!result.bound()) result = apply_to_builtins(state, operation, unwrapped(left), unwrapped(right));
   return result.doubted(doubtful);
 }
 
 Value apply_in_place(State& state, Operator operation, Value left, Value right) {
   if (const Value result = call_operator(state, left, "__i", operation, right); result.bound()) return result;
-  const Value target = plain(left);
+  const Value target = unwrapped(left);
   if (operation == Operator::add && target.is(Kind::list)) {
     extend_list(state, *target.sequence(), right);
     return left;
@@ -197,10 +198,14 @@ Value apply_in_place(State& state, Operator operation, Value left, Value right) 
   return apply_binary(state, operation, left, right);
 }
 
-Value parse_real(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() ? Value::of_real(number) : Value{};
+Value parse_float(std::string_view text) {
+  // strtod also takes blanks, a plus sign and hexadecimal digits, which are left unknown here.
+  const std::string digits(text);
+  if (digits.empty() || digits.front() == '+' || digits.find_first_of(" \t\n\v\f\rxX") != std::string::npos) return {};
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(digits.c_str(), &end);
+  return errno == 0 && end == digits.c_str() + digits.size() ? Value::of_float(number) : Value{};
 }
 
 }  // namespace dllscope::python

@@ -12,6 +12,14 @@ Value apply_binary(State& state, syntax::Operator operation, Value left, Value r
 Value apply_in_place(State& state, syntax::Operator operation, Value left, Value right);
 
 /// Unknown if the text is no number.
-Value parse_real(std::string_view text);
+Value parse_float(std::string_view text);
+
+Truth truth_of(State& state, Value value);
+/// For any of the comparison operators, `in` and `is` included.
+Truth compare(State& state, syntax::Operator comparison, Value left, Value right);
+inline Truth equals(State& state, Value left, Value right) {
+  return compare(state, syntax::Operator::equal, left, right);
+}
+Truth contains(State& state, Value container, Value item);
 
 }  // namespace dllscope::python

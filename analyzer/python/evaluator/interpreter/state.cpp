@@ -12,8 +12,8 @@ std::uintptr_t stack_position() {
   // Under a sanitizer, a local variable need not lie on the stack.
   return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
 #else
-  const char marker = 0;
-  return reinterpret_cast<std::uintptr_t>(&marker);
+  const char local = 0;
+  return reinterpret_cast<std::uintptr_t>(&local);
 #endif
 }
 
@@ -24,14 +24,14 @@ State::State(World& outside) : world(outside), builtins(heap.dict()), stack_star
 bool State::is_stack_low() const { return stack_position() + limits::stack_bytes < stack_start; }
 
 Value State::give_up(std::string_view what) {
-  world.recorder.diagnose(run.place, fmt::format("{}; its outcome is taken as unknown", what), false);
+  world.load.diagnose(running.place, fmt::format("{}; its outcome is taken as unknown", what), false);
   return {};
 }
 
 void State::report_unfinished_loop(Place loop, std::size_t turns) {
   // Sound code has long loops too, but few that go on for this many turns and show no end.
-  if (turns < limits::range_size || run.call_depth > 1) return;
-  run.place = loop;
+  if (turns < limits::range_size || running.call_depth > 1) return;
+  running.place = loop;
   give_up("loops for too long to follow");
 }
 

@@ -29,7 +29,7 @@ using Consumer = Callback<bool(Value)>;
 
 /// One running body: of a module, a class, a function or a comprehension.
 struct Frame {
-  Surroundings surroundings;
+  Enclosure enclosure;
   /// Where it binds names.
   Dict* locals = nullptr;
   Frame* caller = nullptr;
@@ -52,11 +52,11 @@ struct Context {
   /// The condition that lowered it.
   Place condition;
   /// What is written to an object older than this is doubtful.
-  Serial doubt_before = 0;
+  Serial doubts_older_than = 0;
   /// What is written to an object older than this goes into the journal, to be undone.
-  Serial journal_before = 0;
+  Serial journals_older_than = 0;
   /// Likewise, and the change will be thrown away.
-  Serial discard_before = 0;
+  Serial discards_older_than = 0;
 };
 
 /// Something that may stop an exception. Guards form a stack.
@@ -70,7 +70,7 @@ struct Guard {
 };
 
 /// The module whose body is running.
-struct Run {
+struct RunningModule {
   NodeId node = statement_node;
   /// The innermost statement of scanned code, and the innermost of the module's own body.
   Place place;
@@ -95,7 +95,7 @@ struct Change {
 };
 
 /// What the calls of one function have cost, and whether they were worth it.
-struct Usage {
+struct CallHistory {
   std::uint64_t steps = 0;
   std::uint32_t calls = 0;
   std::uint16_t active = 0;
@@ -119,12 +119,12 @@ struct State {
   Heap heap;
   Dict* builtins;
   /// The class of each kind of builtin value.
-  std::array<Class*, static_cast<std::size_t>(Kind::postponed) + 1> kind_classes{};
+  std::array<Class*, static_cast<std::size_t>(Kind::lazy_binding) + 1> kind_classes{};
   Class* object_class = nullptr;
   Class* module_class = nullptr;
 
   Frame* frame = nullptr;
-  Run run;
+  RunningModule running;
   Context context;
   const Guard* guard = nullptr;
   /// The exception whose handler is running.
@@ -138,7 +138,7 @@ struct State {
   std::size_t code_bytes = 0;
   /// Counts what changes the prediction: new modules, loads and search folders.
   std::uint64_t effects = 0;
-  std::unordered_map<const void*, Usage> usage;
+  std::unordered_map<const void*, CallHistory> history;
   std::uintptr_t stack_start;
 
   [[nodiscard]] Class* class_for(Kind kind) const { return kind_classes[static_cast<std::size_t>(kind)]; }
@@ -148,12 +148,12 @@ struct State {
   void spend(std::uint64_t count = 1) {
     steps += count;
     if (steps > limits::total_steps || heap.bytes_used() + code_bytes > limits::total_memory)
-      throw OutOfBudget{run.place};
+      throw OutOfBudget{running.place};
   }
   /// For work that is too small to be a step, but of which one step can hold any amount.
   void spend_operations(std::uint64_t count) {
     operations += count;
-    if (operations > limits::total_operations) throw OutOfBudget{run.place};
+    if (operations > limits::total_operations) throw OutOfBudget{running.place};
   }
   /// As Dict::for_each, at its cost.
   template <typename Visitor>
@@ -162,7 +162,7 @@ struct State {
     dict.for_each(visit);
   }
   void check_records(std::size_t count) const {
-    if (count > limits::records) throw OutOfBudget{run.place};
+    if (count > limits::records) throw OutOfBudget{running.place};
   }
   void spend_on_items(std::size_t count) { spend(count / 16); }
   void spend_on_text(std::size_t size) { spend(size / 256); }
@@ -172,10 +172,10 @@ struct State {
   }
   void note_effect() {
     ++effects;
-    run.progress_step = steps;
+    running.progress_step = steps;
   }
   /// The current statement has used its allowance.
-  [[nodiscard]] bool is_idle() const { return steps - run.progress_step > limits::idle_steps; }
+  [[nodiscard]] bool is_out_of_allowance() const { return steps - running.progress_step > limits::statement_allowance; }
   [[nodiscard]] bool is_stack_low() const;
 
   /// Records that a bound was met at the current statement, and gives unknown.
@@ -183,7 +183,7 @@ struct State {
   /// Records that a loop was left after so many turns, if that looks endless.
   void report_unfinished_loop(Place loop, std::size_t turns);
   /// A copy of the text, or unknown if it is too long.
-  Value text(std::string_view contents, Kind kind = Kind::text);
+  Value text(std::string_view contents, Kind kind = Kind::str);
   Value too_large() { return give_up("builds a value too large to follow"); }
 };
 

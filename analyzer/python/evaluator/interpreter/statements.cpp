@@ -9,11 +9,8 @@
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
-#include "analyzer/python/evaluator/interpreter/control_flow.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
-#include "analyzer/python/evaluator/interpreter/handlers.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
@@ -38,7 +35,7 @@ void run_augmented(State& state, const syntax::AugmentedAssignment& statement) {
 
 /// Reading an annotation can import, through a module's `__getattr__`.
 Value evaluate_annotation(State& state, const Expression& annotation) {
-  const bool is_read = annotation && state.frame->surroundings.unit->evaluates_annotations;
+  const bool is_read = annotation && state.frame->enclosure.unit->evaluates_annotations;
   return is_read ? evaluate_expression(state, annotation) : Value{};
 }
 
@@ -72,7 +69,7 @@ void run_definition(State& state, const syntax::Definition& definition) {
 
 Flow run_return(State& state, syntax::Expressions values) {
   if (!state.frame->is_function) {
-    state.world.recorder.diagnose(state.run.place, "'return' stands outside a function", true);
+    state.world.load.diagnose(state.running.place, "'return' stands outside a function", true);
     return Flow::next;
   }
   const Value value = values.empty() ? Value::none() : evaluate_expression(state, values[0]);
@@ -92,15 +89,15 @@ Flow run_raise(State& state, syntax::Expressions values) {
   return Flow::leave_function;
 }
 
-/// Binds the targets of a statement that an edit defers to a marker, so that a later use of them is seen.
+/// Binds the targets of a statement that an edit defers to a placeholder, so that a later use of them is seen.
 void skip_deferred(State& state, const syntax::Statement& statement) {
-  const Value marker(Kind::postponed, state.heap.make(Postponed{.place = state.run.place}));
+  const Value placeholder(Kind::lazy_binding, state.heap.make(LazyBinding{.place = state.running.place}));
   if (statement.kind == StatementKind::assignment) {
-    for (const Expression& target : statement.as<syntax::Assignment>().targets) assign(state, target, marker);
+    for (const Expression& target : statement.as<syntax::Assignment>().targets) assign(state, target, placeholder);
   } else if (statement.kind == StatementKind::annotated_assignment) {
-    assign(state, statement.as<syntax::AnnotatedAssignment>().target, marker);
+    assign(state, statement.as<syntax::AnnotatedAssignment>().target, placeholder);
   } else if (statement.kind == StatementKind::import || statement.kind == StatementKind::import_from) {
-    skip_import(state, statement.as<syntax::Import>(), marker);
+    skip_import(state, statement.as<syntax::Import>(), placeholder);
   }
 }
 
@@ -176,8 +173,8 @@ Flow run_statement(State& state, const syntax::Statement& statement) {
 /// Notes where the evaluation is. Returns whether an edit defers the statement.
 bool arrive_at(State& state, const syntax::Statement& statement) {
   state.spend();
-  const FileId file = state.frame->surroundings.unit->file;
-  Run& run = state.run;
+  const FileId file = state.frame->enclosure.unit->file;
+  RunningModule& run = state.running;
   const bool has_allowance =
       file != no_file ? run.call_depth <= limits::depth_with_allowance : state.frame->caller == nullptr;
   if (has_allowance && run.loop == 0) run.progress_step = state.steps;
@@ -207,13 +204,13 @@ Flow run_block(State& state, syntax::Block block) {
   return Flow::next;
 }
 
-void run_body(State& state, syntax::Block block, Unit* unit, Dict* globals, Dict* locals) {
-  Frame frame{.surroundings = {unit, globals}, .locals = locals, .caller = state.frame};
+void run_body(State& state, syntax::Block block, CodeUnit* unit, Dict* globals, Dict* locals) {
+  Frame frame{.enclosure = {unit, globals}, .locals = locals, .caller = state.frame};
   const Override in_frame(state.frame, &frame);
   const Override context(state.context, state.context);
-  const Override place(state.run.place, state.run.place);
+  const Override place(state.running.place, state.running.place);
   if (run_block(state, block) != Flow::next) {
-    state.world.recorder.diagnose(state.run.place, "'break' or 'continue' stands outside a loop", true);
+    state.world.load.diagnose(state.running.place, "'break' or 'continue' stands outside a loop", true);
   }
 }
 

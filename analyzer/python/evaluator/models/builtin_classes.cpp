@@ -9,13 +9,12 @@
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/formatting.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -39,13 +38,14 @@ Warning | SyntaxWarning UnicodeWarning UserWarning BytesWarning
 )";
 
 Value to_integer(Call& call) {
-  const Value given = plain(call.optional(1).otherwise(Value::of_integer(0)));
+  const Value given = unwrapped(call.optional(1).otherwise(Value::of_integer(0)));
   if (given.is_integral()) return Value::of_integer(given.integer());
-  if (given.is(Kind::real))
-    return std::abs(given.real()) < 0x1p62 ? Value::of_integer(static_cast<std::int64_t>(given.real())) : Value{};
+  if (given.is(Kind::floating))
+    return std::abs(given.as_float()) < 0x1p62 ? Value::of_integer(static_cast<std::int64_t>(given.as_float()))
+                                               : Value{};
   const std::string_view digits = trim(call.text(1));
   const std::int64_t base = call.integer_or(10, 2, "base");
-  if (call.failed || base < 2 || base > 36 || digits.starts_with("0x")) return {};
+  if (call.gives_unknown || base < 2 || base > 36 || digits.starts_with("0x")) return {};
   std::int64_t number = 0;
   const auto [end, error] =
       std::from_chars(digits.data(), digits.data() + digits.size(), number, static_cast<int>(base));
@@ -54,9 +54,9 @@ Value to_integer(Call& call) {
 }
 
 Value to_string(Call& call, Kind kind) {
-  const Value given = call.optional(1).otherwise(Value::of_text(""));
-  if (given.is_string() && (given.is(kind) || call.size() > 2)) return Value::of_text(given.text(), kind);
-  const std::optional<std::string> text = kind == Kind::text ? to_text(call.state, given) : std::nullopt;
+  const Value given = call.optional(1).otherwise(Value::of_str(""));
+  if (given.is_string() && (given.is(kind) || call.size() > 2)) return Value::of_str(given.text(), kind);
+  const std::optional<std::string> text = kind == Kind::str ? to_text(call.state, given) : std::nullopt;
   return text ? call.state.text(*text) : Value{};
 }
 
@@ -68,15 +68,16 @@ Value construct(Call& call, Kind kind) {
       return Value(truth_of(state, call.optional(1).otherwise(Value::none())));
     case Kind::integer:
       return to_integer(call);
-    case Kind::real:
-      return plain(call[1]).is_number() ? Value::of_real(plain(call[1]).real()) : parse_real(call.text(1));
-    case Kind::text:
+    case Kind::floating:
+      return unwrapped(call[1]).is_number() ? Value::of_float(unwrapped(call[1]).as_float())
+                                            : parse_float(call.text(1));
+    case Kind::str:
     case Kind::bytes:
       return to_string(call, kind);
     case Kind::tuple:
     case Kind::list:
     case Kind::set:
-      return collect(state, kind, call.optional(1).otherwise(Value::of_text("")));
+      return collect(state, kind, call.optional(1).otherwise(Value::of_str("")));
     case Kind::dict: {
       const Value dict = state.heap.dict();
       Arguments arguments = call.arguments;
@@ -113,8 +114,8 @@ Value new_object(Call& call) {
     call.arguments = {type};
   }
   if (kind != Kind::unbound) instance->payload = construct(call, kind);
-  if (call.failed) instance->payload = {};
-  call.failed = false;
+  if (call.gives_unknown) instance->payload = {};
+  call.gives_unknown = false;
   return instance;
 }
 
@@ -127,10 +128,10 @@ Value new_type(Call& call) {
   Dict* attributes = state.heap.dict();
   update_dict(state, *attributes, call[3]);
   const std::span<const Value> bases = call.sequence(2).items;
-  if (!call[0].is(Kind::type) || call.failed) return {};
-  Class* type = make_class(state, call[0].type(), call[1].is(Kind::text) ? call[1].text() : "", bases, attributes);
-  type->open = type->open || attributes->open;
-  announce_class(state, *type, call.arguments);
+  if (!call[0].is(Kind::type) || call.gives_unknown) return {};
+  Class* type = make_class(state, call[0].type(), call[1].is(Kind::str) ? call[1].text() : "", bases, attributes);
+  type->is_partial = type->is_partial || attributes->is_partial;
+  call_class_hooks(state, *type, call.arguments);
   return type;
 }
 
@@ -149,7 +150,7 @@ Value read_own_attribute(Call& call) {
 
 Value write_own_attribute(Call& call) {
   const Name name = call.text(1);
-  if (!call.failed) set_own_attribute(call.state, call[0], name, call.optional(2));
+  if (!call.gives_unknown) set_own_attribute(call.state, call[0], name, call.optional(2));
   return Value::none();
 }
 
@@ -168,9 +169,8 @@ Value initialise_exception(Call& call) {
 
 Value exception_text(Call& call) {
   const Sequence* arguments = get_attribute(call.state, call[0], "args").sequence();
-  return arguments != nullptr && arguments->items.size() == 1 && arguments->items[0].is(Kind::text)
-             ? arguments->items[0]
-             : Value{};
+  return arguments != nullptr && arguments->items.size() == 1 && arguments->items[0].is(Kind::str) ? arguments->items[0]
+                                                                                                   : Value{};
 }
 
 Value with_setter(Call& call) {
@@ -183,38 +183,39 @@ Value with_setter(Call& call) {
 Value nothing(Call& /*call*/) { return Value::none(); }
 Value receiver(Call& call) { return call[0]; }
 
-constexpr auto object_methods = std::to_array<Native>({
+constexpr auto object_methods = std::to_array<BuiltinFunction>({
     {"__init__", nothing},
     {"__getattribute__", read_own_attribute},
     {"__setattr__", write_own_attribute},
     {"__delattr__", write_own_attribute},
 });
-constexpr auto type_methods = std::to_array<Native>({{"__call__", call_type}});
-constexpr auto module_methods = std::to_array<Native>({{"__init__", initialise_module}});
-constexpr auto exception_methods = std::to_array<Native>(
+constexpr auto type_methods = std::to_array<BuiltinFunction>({{"__call__", call_type}});
+constexpr auto module_methods = std::to_array<BuiltinFunction>({{"__init__", initialise_module}});
+constexpr auto exception_methods = std::to_array<BuiltinFunction>(
     {{"__init__", initialise_exception}, {"__str__", exception_text}, {"with_traceback", receiver}});
 constexpr auto property_methods =
-    std::to_array<Native>({{"setter", with_setter}, {"deleter", receiver}, {"getter", receiver}});
-constexpr auto generator_methods = std::to_array<Native>(
+    std::to_array<BuiltinFunction>({{"setter", with_setter}, {"deleter", receiver}, {"getter", receiver}});
+constexpr auto generator_methods = std::to_array<BuiltinFunction>(
     {{"__iter__", receiver}, {"__next__", [](Call& call) { return next_item(call.state, call[0]); }}});
 
-constexpr Native object_constructor{"__new__", new_object};
-constexpr Native type_constructor{"__new__", new_type};
-constexpr Native subclass_hook{"__init_subclass__", nothing};
-constexpr Native class_getter{"__class__", [](Call& call) { return Value(class_of(call.state, call[0])); }};
+constexpr BuiltinFunction object_constructor{"__new__", new_object};
+constexpr BuiltinFunction type_constructor{"__new__", new_type};
+constexpr BuiltinFunction subclass_hook{"__init_subclass__", nothing};
+constexpr BuiltinFunction class_getter{"__class__", [](Call& call) { return Value(class_of(call.state, call[0])); }};
 
-void define_descriptor(State& state, Class& type, const Native& native, Descriptor::Role role) {
-  type.attributes->set(native.name, {Kind::descriptor, state.heap.make(Descriptor{role, {Kind::native, &native}})});
+void define_descriptor(State& state, Class& type, const BuiltinFunction& builtin, Descriptor::Role role) {
+  type.attributes->set(builtin.name,
+                       {Kind::descriptor, state.heap.make(Descriptor{role, {Kind::builtin_function, &builtin}})});
 }
 
-Class* add_class(State& state, std::string_view name, Kind kind, std::span<const Native> methods = {},
+Class* add_class(State& state, std::string_view name, Kind kind, std::span<const BuiltinFunction> methods = {},
                  Class* parent = nullptr) {
   const Value base = parent != nullptr ? parent : state.object_class;
   Class* type =
       make_class(state, state.class_for(Kind::type), name, {&base, state.object_class ? 1U : 0U}, state.heap.dict());
   type->is_builtin = true;
   type->builtin = kind;
-  type->attributes->set("__module__", Value::of_text("builtins"));
+  type->attributes->set("__module__", Value::of_str("builtins"));
   define(*type->attributes, methods);
   Class*& of_kind = state.kind_classes[static_cast<std::size_t>(kind)];
   if (kind != Kind::unbound && of_kind == nullptr) of_kind = type;
@@ -235,12 +236,12 @@ void add_roots(State& state) {
 }
 
 void add_containers(State& state) {
-  const auto add = [&](std::string_view name, Kind kind, std::span<const Native> methods) {
+  const auto add = [&](std::string_view name, Kind kind, std::span<const BuiltinFunction> methods) {
     Class* type = add_class(state, name, kind, sequence_methods());
     define(*type->attributes, methods);
   };
-  add("str", Kind::text, text_methods());
-  add("bytes", Kind::bytes, text_methods());
+  add("str", Kind::str, str_methods());
+  add("bytes", Kind::bytes, str_methods());
   add("tuple", Kind::tuple, {});
   add("list", Kind::list, list_methods());
   add("dict", Kind::dict, dict_methods());
@@ -269,7 +270,7 @@ void install_builtin_classes(State& state) {
   add_roots(state);
   add_containers(state);
   add_class(state, "bool", Kind::boolean, {}, add_class(state, "int", Kind::integer));
-  add_class(state, "float", Kind::real);
+  add_class(state, "float", Kind::floating);
   add_class(state, "slice", Kind::slice);
   add_class(state, "property", Kind::descriptor, property_methods);
   add_class(state, "staticmethod", Kind::descriptor);

@@ -5,19 +5,19 @@
 
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/formatting.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
 
 Value optional_attribute(Call& call) {
   const Name name = call.text(1);
-  if (call.failed) return {};
+  if (call.gives_unknown) return {};
   return catching(call.state, call.state.builtin_class("AttributeError"),
                   [&] { return find_attribute(call.state, call[0], name); });
 }
@@ -25,7 +25,7 @@ Value optional_attribute(Call& call) {
 Value read_attribute(Call& call) {
   if (call.size() > 2) return optional_attribute(call).otherwise(call[2]);
   const Name name = call.text(1);
-  return call.failed ? Value{} : get_attribute(call.state, call[0], name);
+  return call.gives_unknown ? Value{} : get_attribute(call.state, call[0], name);
 }
 
 Value has_attribute(Call& call) {
@@ -43,12 +43,12 @@ Value has_attribute(Call& call) {
 
 Value write_attribute(Call& call) {
   const Name name = call.text(1);
-  if (!call.failed) {
+  if (!call.gives_unknown) {
     set_attribute(call.state, call[0], name, call.optional(2));
   } else if (const Instance* instance = call[0].instance()) {
-    instance->attributes->open = true;
+    instance->attributes->is_partial = true;
   } else if (Class* type = call[0].type(); type != nullptr && !type->is_builtin) {
-    type->open = true;
+    type->is_partial = true;
   }
   return Value::none();
 }
@@ -57,9 +57,9 @@ Value is_callable(Call& call) {
   const Value value = call[0];
   if (!value.known()) return value.is(Kind::opaque) ? Value(Truth::probably) : Value{};
   if (const Instance* instance = value.instance()) {
-    return instance->type->open ? Value{} : Value::of_bool(instance->type->lookup("__call__").bound());
+    return instance->type->is_partial ? Value{} : Value::of_bool(instance->type->lookup("__call__").bound());
   }
-  return Value::of_bool(value.function() || value.native() || value.method() || value.type());
+  return Value::of_bool(value.function() || value.builtin_function() || value.method() || value.type());
 }
 
 Value make_range(Call& call) {
@@ -71,16 +71,16 @@ Value make_range(Call& call) {
   // No import could count this far and end.
   if ((stop - start) / step > INT32_MAX) return call.state.too_large();
   Items items;
-  for (std::int64_t number = start; !items.open && (step > 0 ? number < stop : number > stop); number += step) {
-    items.open = items.values.size() == limits::range_size;
-    if (!items.open) items.values.push_back(Value::of_integer(number));
+  for (std::int64_t number = start; !items.is_partial && (step > 0 ? number < stop : number > stop); number += step) {
+    items.is_partial = items.values.size() == limits::range_size;
+    if (!items.is_partial) items.values.push_back(Value::of_integer(number));
   }
   call.state.spend_on_items(items.values.size());
-  return call.state.heap.sequence(Kind::tuple, items.values, items.open);
+  return call.state.heap.sequence(Kind::tuple, items.values, items.is_partial);
 }
 
 Value iterator_over(State& state, const Items& items) {
-  return state.heap.iterator(state.heap.sequence(Kind::tuple, items.values, items.open));
+  return state.heap.iterator(state.heap.sequence(Kind::tuple, items.values, items.is_partial));
 }
 
 Value enumerate(Call& call) {
@@ -93,11 +93,11 @@ Value enumerate(Call& call) {
 Value zip(Call& call) {
   std::vector<Items> columns;
   for (const Value iterable : call.from(0)) columns.push_back(items_of(call.state, iterable));
-  Items rows{.open = call.arguments.open};
+  Items rows{.is_partial = call.arguments.is_partial};
   const auto shortest = std::ranges::min_element(
-      columns, {}, [](const Items& items) { return std::pair(items.values.size(), items.open); });
+      columns, {}, [](const Items& items) { return std::pair(items.values.size(), items.is_partial); });
   if (shortest == columns.end()) return iterator_over(call.state, rows);
-  rows.open = rows.open || shortest->open;
+  rows.is_partial = rows.is_partial || shortest->is_partial;
   for (std::size_t position = 0; position < shortest->values.size(); ++position) {
     std::vector<Value> row;
     for (const Items& column : columns) row.push_back(column.values[position]);
@@ -127,12 +127,12 @@ Value next(Call& call) {
 template <bool WantsAll>
 Value any_or_all(Call& call) {
   Truth decided = Truth::no;
-  const Ending ending = iterate(call.state, call[0], [&](Value item) {
+  const IterationEnd ending = iterate(call.state, call[0], [&](Value item) {
     const Truth truth = truth_of(call.state, item);
     decided = std::max(decided, WantsAll ? !truth : truth);
     return decided != Truth::yes;
   });
-  if (ending != Ending::complete) decided = std::max(decided, Truth::unknown);
+  if (ending != IterationEnd::complete) decided = std::max(decided, Truth::unknown);
   return Value(WantsAll ? !decided : decided);
 }
 
@@ -153,8 +153,8 @@ Value code_of(Call& call) {
 
 }  // namespace
 
-std::span<const Native> builtin_functions() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> builtin_functions() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"len", [](Call& call) { return length_of(call.state, call[0]); }},
       {"isinstance", [](Call& call) { return Value(is_instance(call.state, call[0], call[1])); }},
       {"issubclass", [](Call& call) { return Value(is_subclass(call.state, call[0], call[1])); }},

@@ -2,12 +2,11 @@
 #include <array>
 
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -33,25 +32,25 @@ Value discard(Call& call) {
 Value dict_pop(Call& call) {
   const Value value = find_entry(call.state, call.dict(0), call[1]).otherwise(call.optional(2));
   discard(call);
-  return value.bound() || call.failed ? value : raise_error(call.state, "KeyError");
+  return value.bound() || call.gives_unknown ? value : raise_error(call.state, "KeyError");
 }
 
 Value update(Call& call) {
   Dict& dict = call.dict(0);
   if (call.size() > 1) update_dict(call.state, dict, call[1]);
   for (const auto& [name, value] : call.arguments.keywords) store(call.state, dict, name, value);
-  dict.open = dict.open || call.arguments.open;
+  dict.is_partial = dict.is_partial || call.arguments.is_partial;
   return Value::none();
 }
 
 /// A view is a list of what is there now.
 Value view(Call& call, Callback<Value(Value, Value)> item_for) {
   const Dict& dict = call.dict(0);
-  const Value list = call.state.heap.sequence(Kind::list, {}, dict.open);
+  const Value list = call.state.heap.sequence(Kind::list, {}, dict.is_partial);
   call.state.spend_on_items(dict.size() * 2);
   list.sequence()->items.reserve(dict.size());
   call.state.for_each(dict, [&](Value key, Value value) {
-    list.sequence()->items.push_back(item_for(key, value.postponed() ? Value{} : value));
+    list.sequence()->items.push_back(item_for(key, value.lazy_binding() ? Value{} : value));
   });
   return list;
 }
@@ -72,7 +71,7 @@ Value dict_clear(Call& call) {
 Value from_keys(Call& call) {
   const Items keys = items_of(call.state, call[0]);
   Dict* dict = call.state.heap.dict();
-  dict->open = keys.open;
+  dict->is_partial = keys.is_partial;
   for (const Value key : keys.values) store_item(call.state, *dict, key, call.optional(1).otherwise(Value::none()));
   return dict;
 }
@@ -88,7 +87,7 @@ Value update_set(Call& call) {
   for (const Value iterable : call.from(1)) {
     const Items items = items_of(call.state, iterable);
     for (const Value item : items.values) store_item(call.state, set, item, Adds ? Value::none() : Value::unbound());
-    set.open = set.open || items.open;
+    set.is_partial = set.is_partial || items.is_partial;
   }
   return Value::none();
 }
@@ -108,8 +107,8 @@ Value compare_with(Call& call) {
 
 }  // namespace
 
-std::span<const Native> dict_methods() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> dict_methods() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"__init__", update},
       {"get", get},
       {"setdefault", set_default},
@@ -128,8 +127,8 @@ std::span<const Native> dict_methods() {
   return table;
 }
 
-std::span<const Native> set_methods() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> set_methods() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"__init__", update_set<true>},
       {"add", add},
       {"update", update_set<true>},

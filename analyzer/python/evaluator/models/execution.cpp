@@ -1,6 +1,4 @@
 // The builtins that run text, or look at the running code.
-#include "analyzer/python/evaluator/models/execution.hpp"
-
 #include <algorithm>
 #include <array>
 #include <string>
@@ -11,7 +9,8 @@
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -24,16 +23,16 @@ struct Namespaces {
 Namespaces namespaces_for(Call& call) {
   const Frame* frame = call.state.frame;
   const bool has_globals = call.has(1) || frame == nullptr;
-  Dict* globals = has_globals ? &call.dict(1) : frame->surroundings.globals;
+  Dict* globals = has_globals ? &call.dict(1) : frame->enclosure.globals;
   return {globals, call.has(2) ? &call.dict(2) : has_globals ? globals : frame->locals};
 }
 
 Value execute(Call& call) {
   const Namespaces names = namespaces_for(call);
   const std::string_view text = call.text(0);
-  names.locals->open = names.locals->open || call.failed;
-  if (call.failed) return {};
-  run_body(call.state, parse_text(call.state, text).statements, call.state.heap.make(Unit{}), names.globals,
+  names.locals->is_partial = names.locals->is_partial || call.gives_unknown;
+  if (call.gives_unknown) return {};
+  run_body(call.state, parse_text(call.state, text).statements, call.state.heap.make(CodeUnit{}), names.globals,
            names.locals);
   return Value::none();
 }
@@ -41,7 +40,7 @@ Value execute(Call& call) {
 Value evaluate(Call& call) {
   const Namespaces names = namespaces_for(call);
   const std::string_view text = call.text(0);
-  return call.failed ? Value{} : evaluate_text(call.state, text, names.globals, names.locals);
+  return call.gives_unknown ? Value{} : evaluate_text(call.state, text, names.globals, names.locals);
 }
 
 Value make_super(Call& call) {
@@ -55,7 +54,7 @@ Value make_super(Call& call) {
 Value local_names(Call& call) {
   const Frame* frame = call.state.frame;
   if (frame == nullptr) return {};
-  capture(frame->surroundings.scope);
+  capture(frame->enclosure.scope);
   return frame->locals;
 }
 
@@ -70,10 +69,10 @@ Value list_names(Call& call) {
   if (const Class* type = object.is(Kind::type) ? object.type() : class_of(state, object);
       type != nullptr && !is_module(state, object)) {
     for (const Class* ancestor : type->order) update_dict(state, *names, ancestor->attributes);
-    names->open = names->open || type->open;
+    names->is_partial = names->is_partial || type->is_partial;
   }
   const Value list = collect(state, Kind::list, names);
-  std::erase_if(list.sequence()->items, [](Value name) { return !name.is(Kind::text); });
+  std::erase_if(list.sequence()->items, [](Value name) { return !name.is(Kind::str); });
   std::ranges::sort(list.sequence()->items, {}, &Value::text);
   return list;
 }
@@ -83,7 +82,7 @@ Value list_names(Call& call) {
 const syntax::Body& parse_text(State& state, std::string_view text) {
   constexpr std::size_t steps_for_a_tree = 200;
   state.spend(steps_for_a_tree + text.size());
-  state.run.progress_step += text.size();
+  state.running.progress_step += text.size();
   const syntax::Body& body = state.world.texts.emplace_back(syntax::Module::from_file(std::string(text)))->body();
   state.spend_on_code(text.size() + body.tree_bytes);
   return body;
@@ -91,25 +90,24 @@ const syntax::Body& parse_text(State& state, std::string_view text) {
 
 Value evaluate_text(State& state, std::string_view text, Dict* globals, Dict* locals) {
   const syntax::Block statements = parse_text(state, trim(text)).statements;
-  Unit* unit = state.heap.make(Unit{});
+  CodeUnit* unit = state.heap.make(CodeUnit{});
   // A code object is its text here, and `eval` takes one that was compiled for `exec`.
   if (statements.size() != 1 || statements.front()->kind != syntax::StatementKind::expression) {
     run_body(state, statements, unit, globals, locals);
     return {};
   }
-  Frame frame{.surroundings = {unit, globals}, .locals = locals, .caller = state.frame};
+  Frame frame{.enclosure = {unit, globals}, .locals = locals, .caller = state.frame};
   const Override in_frame(state.frame, &frame);
   return evaluate_expression(state, statements.front()->as<syntax::Simple>().values[0]);
 }
 
-std::span<const Native> execution_functions() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> execution_functions() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"exec", execute},
       {"eval", evaluate},
       {"compile", [](Call& call) { return call.optional(0, "source"); }},
       {"super", make_super},
-      {"globals",
-       [](Call& call) { return call.state.frame ? Value(call.state.frame->surroundings.globals) : Value{}; }},
+      {"globals", [](Call& call) { return call.state.frame ? Value(call.state.frame->enclosure.globals) : Value{}; }},
       {"locals", local_names},
       {"vars",
        [](Call& call) {

@@ -7,7 +7,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -39,15 +39,15 @@ Value is_file(Call& call) {
 Value list_folder(Call& call) {
   World& world = call.state.world;
   const std::string_view path = call.path(0);
-  if (call.failed) return {};
+  if (call.gives_unknown) return {};
   if (!is_folder(world, path)) return raise_error(call.state, "FileNotFoundError", path);
   const std::optional<std::string> folder = to_environment_path(path);
   const Value names = call.state.heap.sequence(Kind::list, {}, !folder);
   if (!folder) return names;
   for (const input::FolderEntry& entry : world.environment.list(*folder)) {
     if (world.is_removed(entry.file)) continue;
-    world.recorder.note_listed(entry.file);
-    names.sequence()->items.push_back(Value::of_text(entry.name));
+    world.load.note_listed(entry.file);
+    names.sequence()->items.push_back(Value::of_str(entry.name));
   }
   call.state.spend_on_items(names.sequence()->items.size());
   return names;
@@ -67,7 +67,7 @@ Value match_in_folder(Call& call) {
 Value read_file(Call& call) {
   State& state = call.state;
   const FileId file = state.world.file_at(call.path(0));
-  if (call.failed) return {};
+  if (call.gives_unknown) return {};
   if (file == no_file)
     return is_file(call).integer() != 0 ? Value{} : raise_error(state, "FileNotFoundError", call.path(0));
   // What is larger is data, which tells nothing of loading.
@@ -76,7 +76,7 @@ Value read_file(Call& call) {
   try {
     return state.text(state.world.environment.read(file), Kind::bytes);
   } catch (const ReadError& error) {
-    state.world.recorder.diagnose({file}, error.what(), true);
+    state.world.load.diagnose({file}, error.what(), true);
     return {};
   }
 }
@@ -89,7 +89,7 @@ Value find_distribution(Call& call) {
   for (const Distribution& distribution : inventory.distributions) {
     if (normalize_distribution_name(distribution.name) == wanted ||
         std::ranges::count(distribution.provides, wanted) != 0) {
-      return call.state.heap.tuple({Value::of_text(distribution.name), Value::of_text(distribution.version)});
+      return call.state.heap.tuple({Value::of_str(distribution.name), Value::of_str(distribution.version)});
     }
   }
   const bool is_unscanned = inventory.kind != InputKind::prefix &&
@@ -99,8 +99,8 @@ Value find_distribution(Call& call) {
 
 }  // namespace
 
-std::span<const Native> host_files() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> host_files() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"is_file", is_file},
       {"is_folder", [](Call& call) { return Value::of_bool(is_folder(call.state.world, call.path(0))); }},
       {"list_folder", list_folder},

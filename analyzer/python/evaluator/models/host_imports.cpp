@@ -3,15 +3,14 @@
 #include <string>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/python/evaluator/imports/extensions.hpp"
+#include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
 #include "analyzer/python/evaluator/imports/importer.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
-#include "analyzer/python/evaluator/models/execution.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 #include "analyzer/python/evaluator/models/library.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -19,7 +18,7 @@ namespace {
 Value import_by_name(Call& call) {
   State& state = call.state;
   const std::string_view name = call.text(0);
-  if (call.failed || name.empty()) return {};
+  if (call.gives_unknown || name.empty()) return {};
   ++state.effects;
   const Override context(state.context, call[0].doubtful() ? lowered(state, Certainty::likely) : state.context);
   return import_module(state, name);
@@ -28,7 +27,7 @@ Value import_by_name(Call& call) {
 Value import_from(Call& call) {
   const std::string_view name = call.text(1);
   const std::string_view member = call.text(2);
-  return call.failed ? Value{} : import_member(call.state, call[0], name, member, Need::optional);
+  return call.gives_unknown ? Value{} : import_member(call.state, call[0], name, member, IfAbsent::give_unbound);
 }
 
 Value resolve_name(Call& call) {
@@ -40,7 +39,7 @@ Value resolve_name(Call& call) {
 template <Discovery (*Discover)(State&, std::string_view, Value)>
 Value find_spec(Call& call) {
   const std::string_view name = call.text(0);
-  if (call.failed) return {};
+  if (call.gives_unknown) return {};
   ++call.state.effects;
   const Discovery discovery = Discover(call.state, name, call[1]);
   return make_spec(call.state, name, discovery).doubted(discovery.is_unsure);
@@ -69,10 +68,10 @@ Value parse_imports(Call& call) {
     const Value names = heap.sequence(Kind::list);
     for (const syntax::ImportedName& imported : import.names) {
       names.sequence()->items.push_back(
-          heap.tuple({Value::of_text(imported.name.text()), Value::of_text(imported.alias.text())}));
+          heap.tuple({Value::of_str(imported.name.text()), Value::of_str(imported.alias.text())}));
     }
     found.sequence()->items.push_back(
-        heap.tuple({Value::of_integer(import.level), Value::of_text(import.module), names}));
+        heap.tuple({Value::of_integer(import.level), Value::of_str(import.module), names}));
   }
   return found;
 }
@@ -85,19 +84,19 @@ Value run_file(Call& call) {
   const std::string_view name = call.text(1);
   const FileId file = state.world.file_at(call.path(2));
   if (module == nullptr) return {};
-  const Origin origin = current_origin(state, "ImportError");
-  const bool is_followed = !call.failed && file != no_file && origin.certainty != Certainty::possible &&
-                           state.run.import_depth < limits::import_depth;
+  const Trigger trigger = current_trigger(state, "ImportError");
+  const bool is_followed = !call.gives_unknown && file != no_file && trigger.certainty != Certainty::possible &&
+                           state.running.import_depth < limits::import_depth;
   if (!is_followed) {
-    module->attributes->open = true;
-    return call.failed || file != no_file
+    module->attributes->is_partial = true;
+    return call.gives_unknown || file != no_file
                ? Value{}
                : raise_error(state, What == ModuleKind::source ? "FileNotFoundError" : "ImportError");
   }
   if (What == ModuleKind::extension) {
-    load_extension(state, origin, *module, name, file);
+    load_extension(state, trigger, *module, name, file);
   } else {
-    run_source(state, origin, *module->attributes, name, file);
+    run_source(state, trigger, *module->attributes, name, file);
   }
   return Value::none();
 }
@@ -108,13 +107,13 @@ Value run_path_line(Call& call) {
   World& world = state.world;
   const FileId file = world.file_at(call.path(0));
   const auto line = static_cast<std::uint32_t>(call.integer(1));
-  if (call.failed || file == no_file) return {};
-  const NodeId node = world.recorder.module_node(NodeKind::module, file, file_name(world.inventory.files[file].path));
-  world.recorder.add_import(current_origin(state, "ImportError"), node);
-  const ModuleRun running(state, node);
-  state.run.place = state.run.module_place = {file, line};
+  if (call.gives_unknown || file == no_file) return {};
+  const NodeId node = world.load.module_node(NodeKind::module, file, file_name(world.inventory.files[file].path));
+  world.load.add_import(current_trigger(state, "ImportError"), node);
+  const EnteredModule running(state, node);
+  state.running.place = state.running.module_place = {file, line};
   // The lines that setuptools writes for namespace packages read `sitedir` from their caller's frame.
-  Frame caller{.surroundings = {state.heap.make(Unit{}), &call.dict(3)}, .locals = &call.dict(3)};
+  Frame caller{.enclosure = {state.heap.make(CodeUnit{}), &call.dict(3)}, .locals = &call.dict(3)};
   state.frame = &caller;
   return python::call(state, state.builtins->get("exec"), {call[2]});
 }
@@ -123,17 +122,17 @@ Value run_path_line(Call& call) {
 Value frame_namespaces(Call& call) {
   std::int64_t depth = call.integer(0);
   for (const Frame* frame = call.state.frame; frame != nullptr; frame = frame->caller) {
-    if (frame->surroundings.unit->is_model || depth-- > 0) continue;
-    capture(frame->surroundings.scope);
-    return call.state.heap.tuple({frame->surroundings.globals, frame->locals});
+    if (frame->enclosure.unit->is_model || depth-- > 0) continue;
+    capture(frame->enclosure.scope);
+    return call.state.heap.tuple({frame->enclosure.globals, frame->locals});
   }
   return {};
 }
 
 }  // namespace
 
-std::span<const Native> host_imports() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> host_imports() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"import_module", import_by_name},
       {"import_from", import_from},
       {"resolve_name", resolve_name},

@@ -6,7 +6,7 @@
 #include "analyzer/python/evaluator/imports/failures.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -25,7 +25,7 @@ Value load(Call& call) {
   const bool has_flags = call[1].is_integral();
   const auto flags = has_flags ? static_cast<std::uint32_t>(call[1].integer())
                                : loader::search::default_folders | loader::search::load_folder;
-  if (call.failed) return {};
+  if (call.gives_unknown) return {};
   ++state.effects;
   const bool is_guess = call[0].doubtful() || !has_flags;
   const Override context(state.context, is_guess ? lowered(state, Certainty::likely) : state.context);
@@ -48,14 +48,14 @@ Value path_of_handle(Call& call) {
 Value last_error(Call& call) {
   World& world = call.state.world;
   if (world.last_failure == Instance::no_failure) return Value::of_integer(0);
-  return Value::of_integer(static_cast<int>(world.recorder.failure(world.last_failure).load->error));
+  return Value::of_integer(static_cast<int>(world.load.failure(world.last_failure).load->error));
 }
 
 Value last_exception(Call& call) {
   State& state = call.state;
   const std::uint32_t failure = state.world.last_failure;
   if (failure == Instance::no_failure) return make_exception(state, "OSError", {});
-  const bool is_missing = state.world.recorder.failure(failure).load->error == LoadError::module_not_found;
+  const bool is_missing = state.world.load.failure(failure).load->error == LoadError::module_not_found;
   return exception_for(state, is_missing ? "FileNotFoundError" : "OSError", failure);
 }
 
@@ -63,7 +63,7 @@ Value last_exception(Call& call) {
 template <void (loader::Process::*Change)(std::string_view)>
 Value change_search(Call& call) {
   const std::string_view folder = call.path(0);
-  if (call.failed || call.state.context.discard_before != 0) return {};
+  if (call.gives_unknown || call.state.context.discards_older_than != 0) return {};
   (call.state.world.process.*Change)(folder);
   ++call.state.effects;
   return Value::none();
@@ -71,14 +71,14 @@ Value change_search(Call& call) {
 
 Value set_default_directories(Call& call) {
   const auto flags = static_cast<std::uint32_t>(call.integer(0));
-  if (!call.failed) call.state.world.process.set_default_dll_directories(flags);
+  if (!call.gives_unknown) call.state.world.process.set_default_dll_directories(flags);
   return Value::of_integer(1);
 }
 
 }  // namespace
 
-std::span<const Native> host_loader() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> host_loader() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"load_library", load},
       {"loaded_handle", loaded_handle},
       {"path_of_handle", path_of_handle},

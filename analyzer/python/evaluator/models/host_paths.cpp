@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analyzer/base/text.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -29,7 +29,7 @@ Value join_paths(Call& call) {
     }
     joined += part;
   }
-  return call.arguments.open ? Value{} : call.state.text(joined);
+  return call.arguments.is_partial ? Value{} : call.state.text(joined);
 }
 
 Value split_path(Call& call) {
@@ -38,7 +38,7 @@ Value split_path(Call& call) {
   const std::size_t anchor = drive_size(path) + (is_rooted(path) ? 1 : 0);
   std::string_view head = path.substr(0, tail);
   while (head.size() > anchor && is_slash(head.back())) head.remove_suffix(1);
-  return call.state.heap.tuple({Value::of_text(head), Value::of_text(path.substr(tail))});
+  return call.state.heap.tuple({Value::of_str(head), Value::of_str(path.substr(tail))});
 }
 
 Value split_suffix(Call& call) {
@@ -46,7 +46,7 @@ Value split_suffix(Call& call) {
   const std::size_t stem = path.find_first_not_of('.', path.find_last_of(slashes) + 1);
   const std::size_t dot = path.rfind('.');
   const std::size_t cut = dot != std::string_view::npos && stem < dot ? dot : path.size();
-  return call.state.heap.tuple({Value::of_text(path.substr(0, cut)), Value::of_text(path.substr(cut))});
+  return call.state.heap.tuple({Value::of_str(path.substr(0, cut)), Value::of_str(path.substr(cut))});
 }
 
 /// pathlib keeps `..`, and normpath resolves it.
@@ -72,9 +72,9 @@ Value normalize(Call& call) {
 
 }  // namespace
 
-std::span<const Native> host_paths() {
-  static constexpr auto table = std::to_array<Native>({
-      {"path_text", [](Call& call) { return Value::of_text(call.path(0)); }},
+std::span<const BuiltinFunction> host_paths() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
+      {"path_text", [](Call& call) { return Value::of_str(call.path(0)); }},
       {"join_paths", join_paths},
       {"split_path", split_path},
       {"split_suffix", split_suffix},

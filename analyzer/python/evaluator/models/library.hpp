@@ -2,7 +2,7 @@
 
 // The standard library is not in most scans, and much of it is compiled, so the evaluator brings models of the parts
 // that loaders use. They are the Python files in library/, which the evaluator runs like any other code. They reach
-// the files and the loader through the native functions of one module, `host`.
+// the files and the loader through the builtin functions of one module, `host`.
 
 #include <string_view>
 
@@ -16,5 +16,10 @@ void install_models(State& state);
 bool has_model(std::string_view name);
 /// The model of a module, run at its first use. Null if there is none. It does not enter `sys.modules`.
 Instance* model_module(State& state, std::string_view name);
+
+/// The tree lives as long as the evaluation.
+const syntax::Body& parse_text(State& state, std::string_view text);
+/// As `eval`.
+Value evaluate_text(State& state, std::string_view text, Dict* globals, Dict* locals);
 
 }  // namespace dllscope::python

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -38,7 +38,7 @@ Value position_of(Call& call) {
     if (same >= Truth::unknown)
       return same == Truth::unknown ? Value{} : Value::of_integer(static_cast<std::int64_t>(position));
   }
-  return items.open ? Value{} : Value::unbound();
+  return items.is_partial ? Value{} : Value::unbound();
 }
 
 Value index(Call& call) {
@@ -57,7 +57,7 @@ Value insert_at(Call& call, std::int64_t position, Value item) {
   if (list.items.size() >= limits::sequence_size) return call.state.too_large();
   position = std::clamp<std::int64_t>(position < 0 ? position + size : position, 0, size);
   call.state.spend_on_items(static_cast<std::size_t>(size - position));
-  list.items.insert(list.items.begin() + position, item.doubted(list.serial < call.state.context.doubt_before));
+  list.items.insert(list.items.begin() + position, item.doubted(list.serial < call.state.context.doubts_older_than));
   return Value::none();
 }
 
@@ -118,8 +118,8 @@ Value clear(Call& call) {
 
 }  // namespace
 
-std::span<const Native> sequence_methods() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> sequence_methods() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"__getitem__", read_item},
       {"__setitem__", write_item},
       {"__delitem__", write_item},
@@ -131,8 +131,8 @@ std::span<const Native> sequence_methods() {
   return table;
 }
 
-std::span<const Native> list_methods() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> list_methods() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"__init__", extend},
       {"append", [](Call& call) { return insert_at(call, INT64_MAX, call[1]); }},
       {"insert", [](Call& call) { return insert_at(call, call.integer(1), call[2]); }},

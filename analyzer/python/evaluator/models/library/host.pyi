@@ -1,4 +1,4 @@
-"""What the evaluator gives its models: facts of the target, and the native functions of models/host_*.cpp."""
+"""What the evaluator gives its models: facts of the target, and the builtin functions of models/host_*.cpp."""
 
 from typing import Any
 

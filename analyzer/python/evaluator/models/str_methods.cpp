@@ -8,7 +8,7 @@
 #include "analyzer/python/evaluator/interpreter/formatting.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -20,9 +20,9 @@ constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOP
 constexpr std::string_view small_letters = letters.substr(0, 26);
 constexpr std::string_view capitals = letters.substr(26, 26);
 
-Kind kind_of(const Call& call) { return call.self().is(Kind::bytes) ? Kind::bytes : Kind::text; }
+Kind kind_of(const Call& call) { return call.self().is(Kind::bytes) ? Kind::bytes : Kind::str; }
 /// For a part of the receiver, which needs no copy.
-Value part(const Call& call, std::string_view text) { return Value::of_text(text, kind_of(call)); }
+Value part(const Call& call, std::string_view text) { return Value::of_str(text, kind_of(call)); }
 
 /// Something to search the receiver for. The search is charged at its worst.
 std::string_view needle(Call& call, std::size_t position, Name keyword = {}) {
@@ -91,12 +91,12 @@ template <bool AtEnd>
 Value has_affix(Call& call) {
   const std::string_view whole = call.text(0);
   const std::string_view text = whole.substr(std::min(static_cast<std::size_t>(call.integer_or(0, 2)), whole.size()));
-  const Items choices = call[1].is(Kind::tuple) ? items_of(call.state, call[1]) : Items{{plain(call[1])}};
+  const Items choices = call[1].is(Kind::tuple) ? items_of(call.state, call[1]) : Items{{unwrapped(call[1])}};
   for (const Value choice : choices.values) {
     if (!choice.is_string()) return {};
     if (AtEnd ? text.ends_with(choice.text()) : text.starts_with(choice.text())) return Value::of_bool(true);
   }
-  return Value::of_bool(false).doubted(choices.open);
+  return Value::of_bool(false).doubted(choices.is_partial);
 }
 
 template <bool AtEnd>
@@ -116,7 +116,7 @@ Value find(Call& call) {
   const std::size_t at =
       FromRight ? text.rfind(needle(call, 1)) : text.find(needle(call, 1), static_cast<std::size_t>(start));
   if (at != npos && at >= static_cast<std::size_t>(start)) return Value::of_integer(static_cast<std::int64_t>(at));
-  return Raises && !call.failed ? raise_error(call.state, "ValueError") : Value::of_integer(-1);
+  return Raises && !call.gives_unknown ? raise_error(call.state, "ValueError") : Value::of_integer(-1);
 }
 
 Value count(Call& call) {
@@ -149,13 +149,14 @@ Value join_items(Call& call) {
   const Items items = items_of(call.state, call[1]);
   std::string result;
   for (const Value& item : items.values) {
-    if (!plain(item).is_string()) return {};
+    if (!unwrapped(item).is_string()) return {};
     if (&item != items.values.data()) result += separator;
-    result += plain(item).text();
+    result += unwrapped(item).text();
     if (result.size() > limits::text_size) break;
   }
   // The items that were seen are the best guess at all of them.
-  return items.open && items.values.empty() ? Value{} : call.state.text(result, kind_of(call)).doubted(items.open);
+  return items.is_partial && items.values.empty() ? Value{}
+                                                  : call.state.text(result, kind_of(call)).doubted(items.is_partial);
 }
 
 /// Turns the letters of one alphabet into those of the other.
@@ -202,13 +203,13 @@ Value is_identifier(Call& call) {
 Value decode(Call& call) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   const std::string_view text = call.text(0);
-  return Value::of_text(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  return Value::of_str(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
 }
 
 }  // namespace
 
-std::span<const Native> text_methods() {
-  static constexpr auto table = std::to_array<Native>({
+std::span<const BuiltinFunction> str_methods() {
+  static constexpr auto table = std::to_array<BuiltinFunction>({
       {"strip", strip<true, true>},
       {"lstrip", strip<true, false>},
       {"rstrip", strip<false, true>},
@@ -243,7 +244,7 @@ std::span<const Native> text_methods() {
       {"islower", [](Call& call) { return has_only_case(call, small_letters, capitals); }},
       {"isidentifier", is_identifier},
       {"format", [](Call& call) { return format_with_braces(call.state, call.text(0), call.arguments); }},
-      {"encode", [](Call& call) { return Value::of_text(call.text(0), Kind::bytes); }},
+      {"encode", [](Call& call) { return Value::of_str(call.text(0), Kind::bytes); }},
       {"decode", decode},
   });
   return table;

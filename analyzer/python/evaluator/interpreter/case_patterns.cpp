@@ -1,4 +1,4 @@
-#include "analyzer/python/evaluator/interpreter/patterns.hpp"
+// The patterns of a `match` statement. The parser gives each as the expression that it looks like.
 
 #include <algorithm>
 #include <optional>
@@ -7,9 +7,10 @@
 
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
-#include "analyzer/python/evaluator/interpreter/comparisons.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/evaluator/interpreter/statements.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -18,7 +19,8 @@ using syntax::Expression;
 using syntax::ExpressionKind;
 
 /// One item for each pattern: the one that is starred gets a list. Empty if the number does not fit.
-std::optional<std::vector<Value>> deal_items(State& state, syntax::Expressions patterns, std::vector<Value> items) {
+std::optional<std::vector<Value>> items_for_patterns(State& state, syntax::Expressions patterns,
+                                                     std::vector<Value> items) {
   const auto star = std::ranges::find(patterns, ExpressionKind::starred, &Expression::kind);
   if (star != patterns.end() && items.size() + 1 >= patterns.size()) {
     const auto first = items.begin() + (star - patterns.begin());
@@ -30,11 +32,11 @@ std::optional<std::vector<Value>> deal_items(State& state, syntax::Expressions p
 }
 
 Truth match_sequence(State& state, syntax::Expressions patterns, Value subject) {
-  const Sequence* sequence = plain(subject).sequence();
+  const Sequence* sequence = unwrapped(subject).sequence();
   if (sequence == nullptr && subject.known()) return Truth::no;
-  const bool is_exact = sequence != nullptr && !sequence->open;
+  const bool is_exact = sequence != nullptr && !sequence->is_partial;
   const std::optional<std::vector<Value>> items =
-      is_exact ? deal_items(state, patterns, items_of(state, plain(subject)).values)
+      is_exact ? items_for_patterns(state, patterns, items_of(state, unwrapped(subject)).values)
                : std::vector<Value>(patterns.size());
   if (!items) return Truth::no;
   Truth all = is_exact ? Truth::yes : Truth::unknown;
@@ -47,16 +49,16 @@ Truth match_sequence(State& state, syntax::Expressions patterns, Value subject) 
 }
 
 Truth match_mapping(State& state, syntax::Expressions entries, Value subject) {
-  const Dict* dict = plain(subject).dict();
+  const Dict* dict = unwrapped(subject).dict();
   const Class* type = subject.is(Kind::instance) ? subject.instance()->type : nullptr;
-  const bool may_be_mapping = type != nullptr && (type->open || type->lookup("__getitem__").bound());
+  const bool may_be_mapping = type != nullptr && (type->is_partial || type->lookup("__getitem__").bound());
   if (dict == nullptr && subject.known() && !may_be_mapping) return Truth::no;
-  Truth all = dict != nullptr && !dict->open ? Truth::yes : Truth::unknown;
+  Truth all = dict != nullptr && !dict->is_partial ? Truth::yes : Truth::unknown;
   for (const Expression& entry : entries) {
     const bool has_key = entry.is(ExpressionKind::pair);
     const Value key = has_key ? evaluate_expression(state, entry[0]) : Value{};
     const Value item = dict != nullptr && is_definite(key) ? dict->get_item(key) : Value{};
-    if (dict != nullptr && !dict->open && !item.bound()) return Truth::no;
+    if (dict != nullptr && !dict->is_partial && !item.bound()) return Truth::no;
     all = std::min(all, match_pattern(state, entry[has_key ? 1 : 0], item.otherwise({})));
   }
   return all;

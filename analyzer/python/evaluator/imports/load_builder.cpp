@@ -1,4 +1,7 @@
-#include "analyzer/python/evaluator/imports/recorder.hpp"
+// The evaluation meets the same import many times, and with several degrees of certainty. Each step of the graph is
+// kept once, at its best. A node's certainty is only known at the end, as that of the best chain that leads to it.
+
+#include "analyzer/python/evaluator/imports/load_builder.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -10,18 +13,19 @@
 namespace dllscope::python {
 namespace {
 
-Edge edge_from(const Origin& origin, NodeId to, EdgeKind kind) {
-  return {origin.from, to, kind, origin.certainty, origin.reason, origin.where, origin.called_from, origin.guarded};
+Edge edge_from(const Trigger& trigger, NodeId to, EdgeKind kind) {
+  return {trigger.from,   to, kind, trigger.certainty, trigger.reason, trigger.where, trigger.called_from,
+          trigger.guarded};
 }
 
 }  // namespace
 
-Recorder::Recorder(const Inventory& inventory, std::string statement) : inventory_(&inventory) {
+LoadBuilder::LoadBuilder(const Inventory& inventory, std::string statement) : inventory_(&inventory) {
   load_.nodes.push_back({.kind = NodeKind::statement, .name = statement});
   load_.statement = std::move(statement);
 }
 
-NodeId Recorder::module_node(NodeKind kind, FileId file, std::string_view name) {
+NodeId LoadBuilder::module_node(NodeKind kind, FileId file, std::string_view name) {
   const auto [entry, is_new] = file_nodes_.try_emplace(file, static_cast<NodeId>(load_.nodes.size()));
   if (is_new) {
     load_.nodes.push_back({.kind = kind, .name = std::string(name), .file = file});
@@ -30,11 +34,11 @@ NodeId Recorder::module_node(NodeKind kind, FileId file, std::string_view name) 
   return entry->second;
 }
 
-NodeId Recorder::image_node(FileId file) {
+NodeId LoadBuilder::image_node(FileId file) {
   return module_node(NodeKind::image, file, file_name(inventory_->files[file].path));
 }
 
-NodeId Recorder::target_node(const Link& link) {
+NodeId LoadBuilder::target_node(const Link& link) {
   if (link.resolution.file != no_file) return image_node(link.resolution.file);
   const std::string_view name = file_name(link.name);
   const auto [entry, is_new] = outside_nodes_.try_emplace(fold_case(name), static_cast<NodeId>(load_.nodes.size()));
@@ -42,7 +46,7 @@ NodeId Recorder::target_node(const Link& link) {
   return entry->second;
 }
 
-std::size_t Recorder::SameStep::operator()(std::size_t position) const {
+std::size_t LoadBuilder::SameStep::operator()(std::size_t position) const {
   const Edge& edge = load->edges[position];
   std::size_t hash = 0;
   for (const std::uint32_t part : {edge.from, edge.to, edge.where.line, edge.called_from.line})
@@ -50,14 +54,14 @@ std::size_t Recorder::SameStep::operator()(std::size_t position) const {
   return hash;
 }
 
-bool Recorder::SameStep::operator()(std::size_t first, std::size_t second) const {
+bool LoadBuilder::SameStep::operator()(std::size_t first, std::size_t second) const {
   const auto step = [](const Edge& edge) {
     return std::tie(edge.from, edge.to, edge.kind, edge.where, edge.called_from);
   };
   return step(load->edges[first]) == step(load->edges[second]);
 }
 
-std::size_t Recorder::add_edge(Edge edge) {
+std::size_t LoadBuilder::add_edge(Edge edge) {
   std::vector<Edge>& edges = load_.edges;
   edges.push_back(std::move(edge));
   const auto [position, is_new] = steps_.insert(edges.size() - 1);
@@ -67,27 +71,27 @@ std::size_t Recorder::add_edge(Edge edge) {
   return *position;
 }
 
-void Recorder::add_import(const Origin& origin, NodeId module) {
-  if (module != origin.from) add_edge(edge_from(origin, module, EdgeKind::python_import));
+void LoadBuilder::add_import(const Trigger& trigger, NodeId module) {
+  if (module != trigger.from) add_edge(edge_from(trigger, module, EdgeKind::python_import));
 }
 
-void Recorder::add_links(const Origin& origin, std::span<const FileId> mapped, std::span<const Link> links) {
+void LoadBuilder::add_links(const Trigger& trigger, std::span<const FileId> mapped, std::span<const Link> links) {
   for (const FileId image : mapped) image_node(image);
   for (const Link& link : links) {
     if (link.kind == EdgeKind::delay_import) continue;
     const bool is_call = link.importer == no_file;
-    const Origin source = is_call ? origin : Origin{image_node(link.importer), {}, {}, link.certainty, link.reason};
+    const Trigger source = is_call ? trigger : Trigger{image_node(link.importer), {}, {}, link.certainty, link.reason};
     Edge edge = edge_from(source, target_node(link), link.kind);
     edge.resolution = link.resolution;
     edge.missing_symbols = link.missing_symbols;
     const std::size_t position = add_edge(std::move(edge));
-    if (is_call && link.kind == EdgeKind::ctypes && origin.loop != 0 && link.resolution.file != no_file) {
-      loads_by_loop_[origin.loop].insert(position);
+    if (is_call && link.kind == EdgeKind::ctypes && trigger.loop != 0 && link.resolution.file != no_file) {
+      loads_by_loop_[trigger.loop].insert(position);
     }
   }
 }
 
-std::uint32_t Recorder::add_failure(ImportFailure failure) {
+std::uint32_t LoadBuilder::add_failure(ImportFailure failure) {
   const auto [entry, is_new] =
       failure_positions_.try_emplace({failure.from, failure.where, failure.certainty, failure.message},
                                      static_cast<std::uint32_t>(load_.failures.size()));
@@ -95,23 +99,23 @@ std::uint32_t Recorder::add_failure(ImportFailure failure) {
   return entry->second;
 }
 
-void Recorder::add_unscanned(std::string_view module) {
+void LoadBuilder::add_unscanned(std::string_view module) {
   if (!has_ended_) load_.unscanned_modules.emplace_back(module);
 }
 
-void Recorder::add_native_call(FileId image, std::string_view function, Place where) {
+void LoadBuilder::add_native_call(FileId image, std::string_view function, Place where) {
   if (!has_ended_ && calls_seen_.emplace(image, function).second) {
     load_.native_calls.push_back({image, std::string(function), where});
   }
 }
 
-void Recorder::add_deferred_use(Place deferred, std::string_view name, Place where) {
+void LoadBuilder::add_deferred_use(Place deferred, std::string_view name, Place where) {
   if (!has_ended_ && uses_seen_.emplace(deferred, name, where).second) {
     load_.deferred_uses.push_back({deferred, std::string(name), where});
   }
 }
 
-void Recorder::diagnose(Place place, std::string_view message, bool incomplete) {
+void LoadBuilder::diagnose(Place place, std::string_view message, bool incomplete) {
   if (has_ended_) return;
   const bool has_file = place.file != no_file;
   diagnostics_.insert({has_file ? inventory_->files[place.file].path : load_.statement,
@@ -119,19 +123,19 @@ void Recorder::diagnose(Place place, std::string_view message, bool incomplete) 
                        incomplete});
 }
 
-void Recorder::report_syntax_errors(FileId file, const syntax::Body& body) {
+void LoadBuilder::report_syntax_errors(FileId file, const syntax::Body& body) {
   if (file == no_file) return;
   for (const syntax::SyntaxError& error : body.errors) diagnose({file, error.line}, error.message, true);
 }
 
-void Recorder::end_statement(SearchState search, std::vector<Link> first_use) {
+void LoadBuilder::end_statement(SearchState search, std::vector<Link> first_use) {
   load_.search = std::move(search);
   load_.first_use = std::move(first_use);
   has_ended_ = true;
 }
 
 /// A loop that tries several places for one library, and then calls it, preloads nothing.
-void Recorder::mark_preloads() {
+void LoadBuilder::mark_preloads() {
   for (const auto& [loop, positions] : loads_by_loop_) {
     const FileId first = load_.edges[*positions.begin()].resolution.file;
     const auto call = calls_seen_.lower_bound({first, {}});
@@ -142,7 +146,7 @@ void Recorder::mark_preloads() {
 }
 
 /// Each node gets the certainty of its best chain: the search takes in one worse grade of edge at a time.
-void Recorder::grade_nodes() {
+void LoadBuilder::grade_nodes() {
   std::vector<std::vector<const Edge*>> outgoing(load_.nodes.size());
   for (const Edge& edge : load_.edges) outgoing[edge.from].push_back(&edge);
   std::vector<bool> is_reached(load_.nodes.size());
@@ -160,7 +164,7 @@ void Recorder::grade_nodes() {
   }
 }
 
-Load Recorder::finish() && {
+Load LoadBuilder::finish() && {
   mark_preloads();
   grade_nodes();
   for (Image& image : load_.images) {

@@ -18,7 +18,7 @@
 namespace dllscope::python {
 
 /// Where an import or a load comes from.
-struct Origin {
+struct Trigger {
   NodeId from = statement_node;
   Place where;
   Place called_from;
@@ -30,17 +30,17 @@ struct Origin {
 };
 
 /// Builds the Load as the evaluation goes.
-class Recorder {
+class LoadBuilder {
  public:
-  Recorder(const Inventory& inventory, std::string statement);
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
+  LoadBuilder(const Inventory& inventory, std::string statement);
+  LoadBuilder(const LoadBuilder&) = delete;
+  LoadBuilder& operator=(const LoadBuilder&) = delete;
 
   /// The node of a Python source or an extension, made if it is new.
   NodeId module_node(NodeKind kind, FileId file, std::string_view name);
-  void add_import(const Origin& origin, NodeId module);
-  /// Adds the images that the loader maps, and its links. Those without an importer come from the origin.
-  void add_links(const Origin& origin, std::span<const FileId> mapped, std::span<const Link> links);
+  void add_import(const Trigger& trigger, NodeId module);
+  /// Adds the images that the loader maps, and its links. Those without an importer come from the trigger.
+  void add_links(const Trigger& trigger, std::span<const FileId> mapped, std::span<const Link> links);
 
   /// Returns its position among the failures. One that repeats is kept once.
   std::uint32_t add_failure(ImportFailure failure);

@@ -11,8 +11,8 @@
 
 namespace dllscope::python {
 
-/// The arguments of a native function. Asking for one of a kind that it has not makes the call fail: the function
-/// goes on with an empty value, and its result is replaced by unknown.
+/// The arguments of a builtin function. Asking for one of a kind that it has not sets `gives_unknown`: the
+/// function goes on with an empty value, and its result is replaced by unknown.
 class Call {
  public:
   Call(State& running, Arguments& given) : state(running), arguments(given) {}
@@ -24,7 +24,7 @@ class Call {
   [[nodiscard]] bool has(std::size_t position, Name keyword = {}) const;
   Value operator[](std::size_t position) const { return optional(position).otherwise({}); }
   /// The builtin value that a method is called on.
-  [[nodiscard]] Value self() const { return plain((*this)[0]); }
+  [[nodiscard]] Value self() const { return unwrapped((*this)[0]); }
   [[nodiscard]] std::span<const Value> from(std::size_t position) const;
 
   std::string_view text(std::size_t position, Name keyword = {});
@@ -39,28 +39,28 @@ class Call {
 
   State& state;
   Arguments& arguments;
-  bool failed = false;
+  bool gives_unknown = false;
 };
 
-Value call_native(State& state, const Native& native, Arguments& arguments);
+Value call_builtin(State& state, const BuiltinFunction& builtin, Arguments& arguments);
 
 /// Puts a table of functions into a namespace.
-void define(Dict& names, std::span<const Native> natives);
+void define(Dict& names, std::span<const BuiltinFunction> functions);
 
 // The tables. Those of methods go into the builtin classes, and those of the host into the module that
 // library/host.pyi describes.
-std::span<const Native> builtin_functions();
-std::span<const Native> execution_functions();
-std::span<const Native> text_methods();
-std::span<const Native> sequence_methods();
-std::span<const Native> list_methods();
-std::span<const Native> dict_methods();
-std::span<const Native> set_methods();
-std::span<const Native> host_imports();
-std::span<const Native> host_loader();
-std::span<const Native> host_files();
-std::span<const Native> host_paths();
-std::span<const Native> host_patterns();
+std::span<const BuiltinFunction> builtin_functions();
+std::span<const BuiltinFunction> execution_functions();
+std::span<const BuiltinFunction> str_methods();
+std::span<const BuiltinFunction> sequence_methods();
+std::span<const BuiltinFunction> list_methods();
+std::span<const BuiltinFunction> dict_methods();
+std::span<const BuiltinFunction> set_methods();
+std::span<const BuiltinFunction> host_imports();
+std::span<const BuiltinFunction> host_loader();
+std::span<const BuiltinFunction> host_files();
+std::span<const BuiltinFunction> host_paths();
+std::span<const BuiltinFunction> host_regex();
 
 /// Makes `object`, `type`, the classes of the builtin values, and the exceptions.
 void install_builtin_classes(State& state);

@@ -9,13 +9,13 @@
 #include <pcre2.h>
 
 #include "analyzer/python/evaluator/imports/world.hpp"
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
 
-class CompiledPattern {
+class CompiledRegex {
  public:
-  CompiledPattern(std::string_view pattern, std::uint32_t options) {
+  CompiledRegex(std::string_view pattern, std::uint32_t options) {
     int error = 0;
     PCRE2_SIZE offset = 0;
     code_.reset(
@@ -49,11 +49,11 @@ std::uint32_t options_for(std::int64_t flags) {
 const pcre2_code* compiled(Call& call) {
   const std::string_view pattern = call.text(0);
   const std::uint32_t options = options_for(call.integer(1));
-  if (call.failed || pattern.size() > longest_pattern) return nullptr;
+  if (call.gives_unknown || pattern.size() > longest_pattern) return nullptr;
   auto& slot = call.state.world.patterns[fmt::format("{} {}", options, pattern)];
   if (slot == nullptr) {
     call.state.spend(pattern.size() + 100);
-    slot = std::make_shared<CompiledPattern>(pattern, options);
+    slot = std::make_shared<CompiledRegex>(pattern, options);
   }
   return slot->code();
 }
@@ -78,7 +78,7 @@ Value search(Call& call) {
   const std::string_view subject = call.text(2);
   const auto start = static_cast<std::size_t>(call.integer(3));
   const std::string_view mode = call.text(4);
-  if (code == nullptr || call.failed || subject.size() > longest_subject) return {};
+  if (code == nullptr || call.gives_unknown || subject.size() > longest_subject) return {};
   if (start > subject.size()) return Value::none();
 
   const std::unique_ptr<pcre2_match_context, decltype(&pcre2_match_context_free)> bounds(
@@ -128,8 +128,9 @@ Value group_numbers(Call& call) {
 
 }  // namespace
 
-std::span<const Native> host_patterns() {
-  static constexpr auto table = std::to_array<Native>({{"search_pattern", search}, {"group_numbers", group_numbers}});
+std::span<const BuiltinFunction> host_regex() {
+  static constexpr auto table =
+      std::to_array<BuiltinFunction>({{"search_pattern", search}, {"group_numbers", group_numbers}});
   return table;
 }
 

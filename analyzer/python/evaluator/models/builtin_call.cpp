@@ -1,4 +1,4 @@
-#include "analyzer/python/evaluator/models/native_call.hpp"
+#include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 #include <algorithm>
 
@@ -19,8 +19,8 @@ std::span<const Value> Call::from(std::size_t position) const {
 }
 
 std::string_view Call::text(std::size_t position, Name keyword) {
-  const Value value = plain(optional(position, keyword));
-  failed = failed || !value.is_string();
+  const Value value = unwrapped(optional(position, keyword));
+  gives_unknown = gives_unknown || !value.is_string();
   if (!value.is_string()) return "";
   state.spend_on_text(value.text().size());
   return value.text();
@@ -33,13 +33,13 @@ std::string_view Call::path(std::size_t position) {
   // No Windows path is longer.
   constexpr std::size_t longest_path = 32'767;
   const std::string_view found = text(position);
-  failed = failed || found.size() > longest_path;
-  return failed ? "" : found;
+  gives_unknown = gives_unknown || found.size() > longest_path;
+  return gives_unknown ? "" : found;
 }
 
 std::int64_t Call::integer(std::size_t position, Name keyword) {
-  const Value value = plain(optional(position, keyword));
-  failed = failed || !value.is_integral();
+  const Value value = unwrapped(optional(position, keyword));
+  gives_unknown = gives_unknown || !value.is_integral();
   return value.is_integral() ? value.integer() : 0;
 }
 
@@ -48,14 +48,14 @@ std::int64_t Call::integer_or(std::int64_t fallback, std::size_t position, Name 
 }
 
 Sequence& Call::sequence(std::size_t position) {
-  Sequence* found = plain((*this)[position]).sequence();
-  failed = failed || found == nullptr;
+  Sequence* found = unwrapped((*this)[position]).sequence();
+  gives_unknown = gives_unknown || found == nullptr;
   return found != nullptr ? *found : *state.heap.sequence(Kind::list).sequence();
 }
 
 Dict& Call::dict(std::size_t position) {
-  Dict* found = plain((*this)[position]).dict_or_set();
-  failed = failed || found == nullptr;
+  Dict* found = unwrapped((*this)[position]).dict_or_set();
+  gives_unknown = gives_unknown || found == nullptr;
   return found != nullptr ? *found : *state.heap.dict();
 }
 
@@ -66,15 +66,15 @@ Value Call::list_of(const std::vector<std::string>& texts) {
   return state.heap.sequence(Kind::list, items);
 }
 
-Value call_native(State& state, const Native& native, Arguments& arguments) {
+Value call_builtin(State& state, const BuiltinFunction& builtin, Arguments& arguments) {
   Call call(state, arguments);
-  const Value result = native.run(call);
-  if (call.failed) return {};
+  const Value result = builtin.run(call);
+  if (call.gives_unknown) return {};
   return result.otherwise({}).doubted(std::ranges::any_of(arguments.positional, &Value::doubtful));
 }
 
-void define(Dict& names, std::span<const Native> natives) {
-  for (const Native& native : natives) names.set(native.name, {Kind::native, &native});
+void define(Dict& names, std::span<const BuiltinFunction> functions) {
+  for (const BuiltinFunction& builtin : functions) names.set(builtin.name, {Kind::builtin_function, &builtin});
 }
 
 }  // namespace dllscope::python
