@@ -15,7 +15,7 @@
 #include "analyzer/input/open.hpp"
 #include "analyzer/input/tree/record_check.hpp"
 #include "analyzer/pe/read_binaries.hpp"
-#include "analyzer/pe/startup_reader.hpp"
+#include "analyzer/pe/startup/startup_reader.hpp"
 #include "analyzer/python/survey.hpp"
 #include "analyzer/size/duplicates.hpp"
 #include "analyzer/size/import_orders.hpp"

@@ -27,7 +27,7 @@
 #include "analyzer/input/target/detect.hpp"
 #include "analyzer/input/tree/digest.hpp"
 #include "analyzer/pe/read_binaries.hpp"
-#include "analyzer/pe/startup_reader.hpp"
+#include "analyzer/pe/startup/startup_reader.hpp"
 #include "reports/json/document.hpp"
 #include "reports/json/snapshots.hpp"
 #include "rules/gate/judge.hpp"

@@ -9,7 +9,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/pe/read_binaries.hpp"
-#include "analyzer/pe/startup_reader.hpp"
+#include "analyzer/pe/startup/startup_reader.hpp"
 #include "tests/support/memory_environment.hpp"
 #include "tests/support/pe_builder.hpp"
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "analyzer/base/text.hpp"
-#include "analyzer/pe/startup_reader.hpp"
+#include "analyzer/pe/startup/startup_reader.hpp"
 #include "tests/pe/reading.hpp"
 
 namespace dllscope::testing {

@@ -7,7 +7,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "analyzer/pe/limits.hpp"
-#include "analyzer/pe/startup_reader.hpp"
+#include "analyzer/pe/startup/startup_reader.hpp"
 #include "analyzer/pe/table_budget.hpp"
 #include "tests/pe/reading.hpp"
 

@@ -1,4 +1,4 @@
-#include "analyzer/pe/startup_reader.hpp"
+#include "analyzer/pe/startup/startup_reader.hpp"
 
 #include <map>
 #include <mutex>
