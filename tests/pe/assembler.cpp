@@ -19,14 +19,14 @@ constexpr std::uint32_t variables_start = constants_start + 2 * pe_page;
 constexpr std::uint32_t plain_unwind_info = constants_start;
 constexpr std::uint32_t chained_unwind_info = constants_start + 4;
 
-std::uint32_t append(std::string& section, const std::string& bytes) {
-  const std::uint32_t offset = static_cast<std::uint32_t>(section.size());
+std::uint32_t append_aligned(std::string& section, const std::string& bytes) {
+  const auto offset = static_cast<std::uint32_t>(section.size());
   section += bytes;
   section.resize((section.size() + 7) / 8 * 8);
   return offset;
 }
 
-char prefix(int in_register_field, int in_memory_field = 0) {
+char rex_prefix(int in_register_field, int in_memory_field = 0) {
   return static_cast<char>(0x48 + in_register_field / 8 * 4 + in_memory_field / 8);
 }
 
@@ -41,8 +41,12 @@ Assembler::Assembler(std::vector<std::string> python_symbols, std::vector<Import
   }
 }
 
-std::uint32_t Assembler::constant(const std::string& bytes) { return constants_start + append(constants_, bytes); }
-std::uint32_t Assembler::variable(const std::string& bytes) { return variables_start + append(variables_, bytes); }
+std::uint32_t Assembler::constant(const std::string& bytes) {
+  return constants_start + append_aligned(constants_, bytes);
+}
+std::uint32_t Assembler::variable(const std::string& bytes) {
+  return variables_start + append_aligned(variables_, bytes);
+}
 
 std::uint32_t Assembler::module_definition(std::uint32_t exec_function) {
   const std::uint32_t slots = variable(little_endian(2, 8) + pointer(exec_function) + std::string(16, '\0'));
@@ -58,11 +62,11 @@ Assembler& Assembler::raw(const std::string& bytes) {
 Assembler& Assembler::distance_to(std::uint32_t address) { return raw(little_endian(address - (here() + 4))); }
 
 Assembler& Assembler::relative(int target, char opcode, std::uint32_t address) {
-  return raw({prefix(target), opcode, static_cast<char>(target % 8 * 8 + 5)}).distance_to(address);
+  return raw({rex_prefix(target), opcode, static_cast<char>(target % 8 * 8 + 5)}).distance_to(address);
 }
 
 Assembler& Assembler::move(int target, int source) {
-  return raw({prefix(target, source), '\x8B', static_cast<char>(0xC0 + target % 8 * 8 + source % 8)});
+  return raw({rex_prefix(target, source), '\x8B', static_cast<char>(0xC0 + target % 8 * 8 + source % 8)});
 }
 
 Assembler& Assembler::set(int target, std::uint32_t number) {
@@ -70,7 +74,7 @@ Assembler& Assembler::set(int target, std::uint32_t number) {
 }
 
 Assembler& Assembler::store_on_stack(std::uint32_t offset, int source) {
-  return raw({prefix(source), '\x89', static_cast<char>(0x84 + source % 8 * 8), '\x24'}).raw(little_endian(offset));
+  return raw({rex_prefix(source), '\x89', static_cast<char>(0x84 + source % 8 * 8), '\x24'}).raw(little_endian(offset));
 }
 
 Assembler& Assembler::set_on_stack(std::uint32_t offset, std::uint32_t number) {

@@ -1,3 +1,5 @@
+// A breadth-first search over direct calls. Calls through pointers, such as those of virtual functions, lead nowhere,
+// so the graph holds less than can run. Conditions are ignored, so it also holds more than does run.
 #include "analyzer/pe/code/call_graph.hpp"
 
 #include <algorithm>
@@ -9,13 +11,13 @@
 namespace dllscope::pe {
 namespace {
 
-class Walker {
+class CallWalker {
  public:
-  Walker(std::size_t most_functions, LinkedCode* linked) : most_functions_(most_functions), linked_(linked) {}
+  CallWalker(std::size_t most_functions, LinkedCode* linked) : most_functions_(most_functions), linked_(linked) {}
 
   CallGraph walk(Code& code, std::span<const std::uint32_t> roots) {
     for (const std::uint32_t root : roots) {
-      if (const std::uint32_t start = code.resolve(root)) reach(code, start);
+      if (const std::uint32_t start = code.call_destination(root)) add_callee(code, start);
     }
     graph_.root_count = graph_.functions.size();
     for (std::uint32_t next = 0; next < graph_.functions.size() && bytes_ < most_walked_bytes; ++next) expand(next);
@@ -23,7 +25,7 @@ class Walker {
   }
 
  private:
-  CallGraph::Call reach(Code& code, std::uint32_t target) {
+  CallGraph::Call add_callee(Code& code, std::uint32_t target) {
     if (target == 0) return {.through_variable = true};
     const ImportedFunction* imported = code.imported_at(target);
     if (imported == nullptr) return {.callee = position_of({&code, target})};
@@ -47,7 +49,7 @@ class Walker {
     std::vector<CallGraph::Call> calls;
     calls.reserve(outline.calls.size());
     for (const auto [end, target] : outline.calls) {
-      CallGraph::Call& call = calls.emplace_back(reach(code, target));
+      CallGraph::Call& call = calls.emplace_back(add_callee(code, target));
       call.end = end;
       if (call.callee == CallGraph::no_function) continue;
       std::vector<std::uint32_t>& callers = graph_.functions[call.callee].callers;
@@ -78,7 +80,7 @@ const CallGraph::Call* CallGraph::Function::find_call(const Trace::Call& traced)
   const auto after = std::ranges::upper_bound(calls, traced.end, {}, &Call::end);
   if (after != calls.begin() && (after - 1)->end == traced.end) return &*(after - 1);
   // A call through a register stands in the list as the instruction that loaded it.
-  const ImportedFunction* imported = traced.target.is(Value::Kind::variable)
+  const ImportedFunction* imported = traced.target.is(Traced::variable)
                                          ? code->imported_at(static_cast<std::uint32_t>(traced.target.number))
                                          : nullptr;
   if (imported == nullptr) return nullptr;
@@ -116,7 +118,7 @@ void CallGraph::for_each_call(const std::function<void(std::uint32_t, const Call
 }
 
 CallGraph walk_calls(Code& code, std::span<const std::uint32_t> roots, std::size_t most_functions, LinkedCode* linked) {
-  return Walker(most_functions, linked).walk(code, roots);
+  return CallWalker(most_functions, linked).walk(code, roots);
 }
 
 }  // namespace dllscope::pe

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t most_stubs = 4;
 constexpr std::size_t longest_leaf = 256;
 
-enum Opcode : std::uint8_t {
+enum X64Opcode : std::uint8_t {
   load_vector = 0x10,  // After 0x0F.
   load = 0x8B,
   load_address = 0x8D,
@@ -23,15 +23,20 @@ enum Opcode : std::uint8_t {
   indirect = 0xFF,
 };
 
-/// The byte after `indirect`, for a target that lies in a variable.
+/// The ModR/M byte after `indirect`, for a target that lies in a variable.
 constexpr std::uint8_t call_through = 0x15;
 constexpr std::uint8_t jump_through = 0x25;
 
 constexpr std::array<bool, 256> starts_reference = [] {
   std::array<bool, 256> table{};
-  for (const Opcode opcode : {load_vector, load, load_address, call, jump, indirect}) table[opcode] = true;
+  for (const X64Opcode opcode : {load_vector, load, load_address, call, jump, indirect}) table[opcode] = true;
   return table;
 }();
+
+/// Mod is 0 and R/M is 5.
+bool is_rip_relative(std::uint8_t modrm) { return (modrm & 0b11'000'111U) == 0b00'000'101; }
+/// The prefix that makes an operand 64 bits wide.
+bool is_rex_w(std::uint8_t prefix) { return (prefix & 0b1111'1000U) == 0b0100'1000; }
 
 std::uint8_t byte_at(std::string_view bytes, std::size_t offset) { return offset < bytes.size() ? bytes[offset] : 0; }
 
@@ -61,9 +66,9 @@ const ImportedFunction* Code::imported_at(std::uint32_t slot) const {
   return found == slots_.end() ? nullptr : &found->second;
 }
 
-std::uint32_t Code::resolve(std::uint32_t address) {
+std::uint32_t Code::call_destination(std::uint32_t address) {
   if (!image_.is_code(address)) return 0;
-  const auto [found, is_new] = resolved_.try_emplace(address);
+  const auto [found, is_new] = destinations_.try_emplace(address);
   if (is_new) found->second = follow_stubs(address);
   return found->second;
 }
@@ -104,23 +109,23 @@ Extent Code::measure_leaf(std::uint32_t start) {
 void Code::read_instruction(std::string_view bytes, std::uint32_t address, Outline& outline) {
   const std::uint8_t prefix = byte_at(bytes, 0);
   const std::uint8_t opcode = byte_at(bytes, 1);
-  const std::uint8_t operands = byte_at(bytes, 2);
+  const std::uint8_t modrm = byte_at(bytes, 2);
   if (opcode == call || opcode == jump) {
     const std::uint32_t target = relative_target(bytes.substr(1), address, 5);
     if (target - outline.bounds.start < outline.bounds.size) return;
-    if (const std::uint32_t callee = resolve(target)) outline.calls.push_back({address + 5, callee});
+    if (const std::uint32_t callee = call_destination(target)) outline.calls.push_back({address + 5, callee});
     return;
   }
-  if ((operands & 0xC7U) != 5) return;  // Not relative to the instruction pointer.
+  if (!is_rip_relative(modrm)) return;
   const std::uint32_t target = relative_target(bytes.substr(1), address, 6);
-  const bool is_wide = (prefix & 0xF8U) == 0x48;
-  if (opcode == indirect ? operands == call_through || operands == jump_through : opcode == load && is_wide) {
+  const bool has_rex_w = is_rex_w(prefix);
+  if (opcode == indirect ? modrm == call_through || modrm == jump_through : opcode == load && has_rex_w) {
     if (slots_.contains(target)) {
       outline.calls.push_back({address + 6, target});
     } else if (opcode == indirect && image_.is_variable(target)) {
       outline.calls.push_back({address + 6, 0});
     }
-  } else if ((opcode == load_address && is_wide) || (opcode == load_vector && prefix == 0x0F)) {
+  } else if ((opcode == load_address && has_rex_w) || (opcode == load_vector && prefix == 0x0F)) {
     if (target < image_.binary().mapped_size) outline.references.push_back({address + 6, target});
   }
 }

@@ -54,8 +54,8 @@ class Code {
   [[nodiscard]] const ImportedFunction* imported_at(std::uint32_t slot) const;
 
   /// The function or slot that a call of `address` ends at, past any stubs. 0 if no function starts there.
-  std::uint32_t resolve(std::uint32_t address);
-  /// `start` comes from `resolve`.
+  std::uint32_t call_destination(std::uint32_t address);
+  /// `start` comes from `call_destination`.
   Outline outline(std::uint32_t start);
   /// Empty once the binary's share of instructions is spent.
   Trace trace(TraceRequest request);
@@ -71,7 +71,7 @@ class Code {
   FunctionTable functions_;
   Decoder decoder_;
   std::unordered_map<std::uint32_t, ImportedFunction> slots_;
-  std::unordered_map<std::uint32_t, std::uint32_t> resolved_;
+  std::unordered_map<std::uint32_t, std::uint32_t> destinations_;
 };
 
 }  // namespace dllscope::pe

@@ -17,7 +17,7 @@ FunctionTable::FunctionTable(const Image& image)
             row_size),
       blocks_(size_ * row_size / block_size + 1) {}
 
-FunctionTable::Row FunctionTable::row(std::size_t position) {
+FunctionTable::RuntimeFunction FunctionTable::row(std::size_t position) {
   const std::size_t offset = position * row_size % block_size;
   std::string& block = blocks_[position * row_size / block_size];
   if (block.empty())
@@ -26,32 +26,35 @@ FunctionTable::Row FunctionTable::row(std::size_t position) {
   return {field(0), field(1), field(2)};
 }
 
-bool FunctionTable::continues_a_function(const Row& row) const {
-  // The low bit marks a row that points at another row. The flag is UNW_FLAG_CHAININFO, above three bits of version.
-  constexpr std::uint8_t chained = 4U << 3U;
-  return (row.unwind_info & 1U) != 0 || (image_->number<std::uint8_t>(row.unwind_info) & chained) != 0;
+bool FunctionTable::continues_a_function(const RuntimeFunction& row) const {
+  // The low bit marks a row that points at another row. The flags lie above three bits of version.
+  constexpr std::uint8_t unw_flag_chaininfo = 4U << 3U;
+  return (row.unwind_info_address & 1U) != 0 ||
+         (image_->number<std::uint8_t>(row.unwind_info_address) & unw_flag_chaininfo) != 0;
 }
 
 std::optional<Extent> FunctionTable::find(std::uint32_t address) {
   std::size_t next = 0;  // Becomes the first row that starts after `address`.
   for (std::size_t last = size_; next < last;) {
     const std::size_t middle = next + (last - next) / 2;
-    if (row(middle).start <= address) {
+    if (row(middle).begin_address <= address) {
       next = middle + 1;
     } else {
       last = middle;
     }
   }
-  if (next == 0 || row(next - 1).end <= address) return std::nullopt;
+  if (next == 0 || row(next - 1).end_address <= address) return std::nullopt;
 
-  Row found = row(next - 1);
-  for (const std::size_t last = std::min(size_, next + most_rows_of_a_function); found.start == address && next < last;
-       ++next) {
-    const Row following = row(next);
-    if (following.start != found.end || following.end < found.end || !continues_a_function(following)) break;
-    found.end = following.end;
+  RuntimeFunction found = row(next - 1);
+  for (const std::size_t last = std::min(size_, next + most_rows_of_a_function);
+       found.begin_address == address && next < last; ++next) {
+    const RuntimeFunction following = row(next);
+    if (following.begin_address != found.end_address || following.end_address < found.end_address ||
+        !continues_a_function(following))
+      break;
+    found.end_address = following.end_address;
   }
-  return Extent{found.start, found.end - found.start};
+  return Extent{found.begin_address, found.end_address - found.begin_address};
 }
 
 }  // namespace dllscope::pe

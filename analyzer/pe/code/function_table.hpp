@@ -20,14 +20,14 @@ class FunctionTable {
   std::optional<Extent> find(std::uint32_t address);
 
  private:
-  struct Row {
-    std::uint32_t start = 0;
-    std::uint32_t end = 0;
-    std::uint32_t unwind_info = 0;
+  struct RuntimeFunction {
+    std::uint32_t begin_address = 0;
+    std::uint32_t end_address = 0;
+    std::uint32_t unwind_info_address = 0;
   };
 
-  Row row(std::size_t position);
-  [[nodiscard]] bool continues_a_function(const Row& row) const;
+  RuntimeFunction row(std::size_t position);
+  [[nodiscard]] bool continues_a_function(const RuntimeFunction& row) const;
 
   const Image* image_;
   std::size_t size_;

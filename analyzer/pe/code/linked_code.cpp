@@ -51,7 +51,7 @@ LinkedCode::Function LinkedCode::follow(const Binary& importer, const ImportedFu
   const std::optional<Export> entry = provider->find_export(*imported.symbol);
   if (!entry) return {};
   Code& code = open(*provider);
-  const std::uint32_t start = code.resolve(entry->address);
+  const std::uint32_t start = code.call_destination(entry->address);
   return start == 0 || code.imported_at(start) != nullptr ? Function{} : Function{&code, start};
 }
 

@@ -18,8 +18,6 @@
 namespace dllscope::pe {
 namespace {
 
-using enum Value::Kind;
-
 constexpr std::array argument_registers{rcx, rdx, r8, r9};
 /// Above the space that a caller reserves for the four arguments in registers.
 constexpr std::int64_t fifth_argument = 0x20;
@@ -28,53 +26,56 @@ constexpr std::int64_t sixth_argument = 0x28;
 constexpr std::int64_t distant_frame = std::int64_t{1} << 40U;
 constexpr std::size_t most_pending_jumps = 4096;
 
-using Registers = std::array<Value, xmm0>;
-using Vector = std::array<Value, 4>;
+using Registers = std::array<Traced, xmm0>;
+using Vector = std::array<Traced, 4>;
 
-Value offset_by(Value value, std::uint64_t offset) {
-  if (!value.is(number) && !value.is(address) && !value.is(stack)) return offset == 0 ? value : Value{};
+Traced offset_by(Traced value, std::uint64_t offset) {
+  if (!value.is(Traced::integer) && !value.is(Traced::address) && !value.is(Traced::stack))
+    return offset == 0 ? value : Traced{};
   return {value.kind, static_cast<std::int64_t>(static_cast<std::uint64_t>(value.number) + offset)};
 }
 
-Value sum(Value left, Value right) {
-  if (right.is(number)) return offset_by(left, right.number);
-  return left.is(number) ? offset_by(right, left.number) : Value{};
+Traced sum(Traced left, Traced right) {
+  if (right.is(Traced::integer)) return offset_by(left, right.number);
+  return left.is(Traced::integer) ? offset_by(right, left.number) : Traced{};
 }
 
-Value product(Value value, std::uint64_t factor) {
-  return value.is(number) ? offset_by({number, 0}, static_cast<std::uint64_t>(value.number) * factor) : Value{};
+Traced product(Traced value, std::uint64_t factor) {
+  return value.is(Traced::integer) ? offset_by({Traced::integer, 0}, static_cast<std::uint64_t>(value.number) * factor)
+                                   : Traced{};
 }
 
 /// What is left of a value in `size` bytes.
-Value narrowed(Value value, std::size_t size) {
+Traced narrowed(Traced value, std::size_t size) {
   if (size >= 8) return value;
-  if (value.is(number)) return {number, value.number & ((std::int64_t{1} << (8 * size)) - 1)};
-  return value.is(argument) ? value : Value{};
+  if (value.is(Traced::integer)) return {Traced::integer, value.number & ((std::int64_t{1} << (8 * size)) - 1)};
+  return value.is(Traced::argument) ? value : Traced{};
 }
 
-Value calculate(Operation operation, Value left, Value right) {
+Traced calculate(Operation operation, Traced left, Traced right) {
   if (operation == Operation::add) return sum(left, right);
-  if (!right.is(number)) return {};
+  if (!right.is(Traced::integer)) return {};
   if (operation == Operation::subtract) return offset_by(left, 0 - static_cast<std::uint64_t>(right.number));
 
-  if (operation == Operation::bit_and && left.is(stack)) return left;  // Aligns the frame.
+  if (operation == Operation::bit_and && left.is(Traced::stack)) return left;  // Aligns the frame.
   // Clears a bit field in memory that was never set. Only the field matters.
-  if (operation == Operation::bit_and && !left.is(number) && right.number % 2 == 0) return {number, 0};
+  if (operation == Operation::bit_and && !left.is(Traced::integer) && right.number % 2 == 0)
+    return {Traced::integer, 0};
   if (operation == Operation::bit_or && (right.number == -1 || right.number == 0xFFFFFFFF)) return right;
-  if (!left.is(number)) return {};
-  if (operation == Operation::bit_and) return {number, left.number & right.number};
-  return {number, operation == Operation::bit_or ? left.number | right.number : left.number ^ right.number};
+  if (!left.is(Traced::integer)) return {};
+  if (operation == Operation::bit_and) return {Traced::integer, left.number & right.number};
+  return {Traced::integer, operation == Operation::bit_or ? left.number | right.number : left.number ^ right.number};
 }
 
 class Tracer {
  public:
   Tracer(const Image& image, const TraceRequest& request)
       : image_(&image), function_(request.function), range_(request.range) {
-    const Arguments& arguments = request.arguments;
+    const TracedArguments& arguments = request.arguments;
     for (std::size_t position = 0; position < 4; ++position)
       registers_[argument_registers[position]] = arguments[position];
-    registers_[rsp] = {stack, 0};
-    registers_[rbp] = {stack, distant_frame};
+    registers_[rsp] = {Traced::stack, 0};
+    registers_[rbp] = {Traced::stack, distant_frame};
     trace_.stack[8 + fifth_argument] = {arguments[4], 8};
     trace_.stack[8 + sixth_argument] = {arguments[5], 8};
     at_last_jump_ = registers_;
@@ -106,10 +107,10 @@ class Tracer {
     falls_through_ = true;
     if (!arriving) return;
     for (std::size_t position = 0; position < registers_.size(); ++position) {
-      const Value other = arriving.mapped()[position];
+      const Traced other = arriving.mapped()[position];
       // A constant that replaces an argument on one path is the exception, not the rule.
-      const bool restores_argument = other.is(argument) && registers_[position].is(number);
-      if (registers_[position].is(unknown) || restores_argument) registers_[position] = other;
+      const bool restores_argument = other.is(Traced::argument) && registers_[position].is(Traced::integer);
+      if (registers_[position].is(Traced::unknown) || restores_argument) registers_[position] = other;
     }
   }
 
@@ -119,7 +120,8 @@ class Tracer {
       case Operation::move:
         return write(target, read(source));
       case Operation::conditional_move:
-        return write(target, read(target).is(unknown) || read(source).is(argument) ? read(source) : read(target));
+        return write(target, read(target).is(Traced::unknown) || read(source).is(Traced::argument) ? read(source)
+                                                                                                   : read(target));
       case Operation::move_vector:
         return write_vector(target, read_vector(source));
       case Operation::join_vectors:
@@ -129,10 +131,10 @@ class Tracer {
       case Operation::load_address:
         return write(target, place_of(source));
       case Operation::push:
-        registers_[rsp] = sum(registers_[rsp], {number, -8});
+        registers_[rsp] = sum(registers_[rsp], {Traced::integer, -8});
         return;
       case Operation::pop:
-        registers_[rsp] = sum(registers_[rsp], {number, 8});
+        registers_[rsp] = sum(registers_[rsp], {Traced::integer, 8});
         return write(target, {});
       case Operation::call:
         return call(target, 0);
@@ -152,21 +154,21 @@ class Tracer {
   void arithmetic(Operation operation, const Operand& target, const Operand& source) {
     const bool clears = operation == Operation::bit_xor && target.kind == Operand::Kind::in_register &&
                         source.kind == target.kind && source.base == target.base;
-    write(target, clears ? Value{number, 0} : calculate(operation, read(target), read(source)));
+    write(target, clears ? Traced{Traced::integer, 0} : calculate(operation, read(target), read(source)));
   }
 
   /// `pushed` is the size of a return address that is on the stack already.
   void call(const Operand& operand, std::int64_t pushed) {
     Trace::Call made{.end = end_, .reads_before = trace_.reads.size()};
-    made.target = operand.kind == Operand::Kind::immediate ? Value{address, operand.number} : read(operand);
+    made.target = operand.kind == Operand::Kind::immediate ? Traced{Traced::address, operand.number} : read(operand);
     for (std::size_t position = 0; position < 4; ++position)
       made.arguments[position] = registers_[argument_registers[position]];
-    made.arguments[4] = contents(sum(registers_[rsp], {number, pushed + fifth_argument}), 8);
-    made.arguments[5] = contents(sum(registers_[rsp], {number, pushed + sixth_argument}), 8);
-    for (const Value value : std::span(made.arguments).first(4)) pass(value);
+    made.arguments[4] = contents(sum(registers_[rsp], {Traced::integer, pushed + fifth_argument}), 8);
+    made.arguments[5] = contents(sum(registers_[rsp], {Traced::integer, pushed + sixth_argument}), 8);
+    for (const Traced value : std::span(made.arguments).first(4)) pass(value);
     made.passed_before = trace_.passed.size();
     for (const Register lost : {rcx, rdx, r8, r9, r10, r11}) registers_[lost] = {};
-    registers_[rax] = {result, static_cast<std::int64_t>(trace_.calls.size())};
+    registers_[rax] = {Traced::result, static_cast<std::int64_t>(trace_.calls.size())};
     trace_.calls.push_back(made);
   }
 
@@ -189,55 +191,55 @@ class Tracer {
     }
   }
 
-  [[nodiscard]] Value value_of(Register name) const {
-    if (name == rip) return {address, end_};
+  [[nodiscard]] Traced value_of(Register name) const {
+    if (name == rip) return {Traced::address, end_};
     if (name == no_register) return {};
     return name < xmm0 ? registers_[name] : vectors_[name - xmm0][0];
   }
 
-  [[nodiscard]] Value place_of(const Operand& operand) const {
+  [[nodiscard]] Traced place_of(const Operand& operand) const {
     if (operand.kind != Operand::Kind::memory) return {};
-    const Value place =
-        offset_by(operand.base == no_register ? Value{number, 0} : value_of(operand.base), operand.number);
+    const Traced place =
+        offset_by(operand.base == no_register ? Traced{Traced::integer, 0} : value_of(operand.base), operand.number);
     if (operand.index == no_register) return place;
-    const Value index = value_of(operand.index);
+    const Traced index = value_of(operand.index);
     return sum(place, operand.scale == 1 ? index : product(index, operand.scale));
   }
 
-  [[nodiscard]] Value contents(Value place, std::size_t size) const {
-    if (place.is(stack)) {
+  [[nodiscard]] Traced contents(Traced place, std::size_t size) const {
+    if (place.is(Traced::stack)) {
       const auto found = trace_.stack.find(place.number);
-      return found == trace_.stack.end() ? Value{} : narrowed(found->second.value, size);
+      return found == trace_.stack.end() ? Traced{} : narrowed(found->second.value, size);
     }
-    if (!place.is(address) || size < 8) return {};
+    if (!place.is(Traced::address) || size < 8) return {};
     const std::uint32_t target = image_->pointer(place.number);
-    return target != 0 ? Value{address, target} : Value{variable, place.number};
+    return target != 0 ? Traced{Traced::address, target} : Traced{Traced::variable, place.number};
   }
 
-  Value load(Value place, std::size_t size) {
-    if (place.is(address) || place.is(stack)) trace_.reads.push_back(place);
+  Traced load(Traced place, std::size_t size) {
+    if (place.is(Traced::address) || place.is(Traced::stack)) trace_.reads.push_back(place);
     return contents(place, size);
   }
 
-  void pass(Value value) {
-    if (value.is(variable)) trace_.passed.push_back(static_cast<std::uint32_t>(value.number));
+  void pass(Traced value) {
+    if (value.is(Traced::variable)) trace_.passed.push_back(static_cast<std::uint32_t>(value.number));
   }
 
-  void store(Value place, Value value, std::uint8_t size) {
+  void store(Traced place, Traced value, std::uint8_t size) {
     pass(value);
-    if (place.is(address) && value.is(result)) {
+    if (place.is(Traced::address) && value.is(Traced::result)) {
       trace_.stores.push_back({static_cast<std::uint32_t>(place.number), static_cast<std::size_t>(value.number)});
     }
-    if (place.is(stack)) trace_.stack[place.number] = {value, size};
+    if (place.is(Traced::stack)) trace_.stack[place.number] = {value, size};
   }
 
-  Value read(const Operand& operand) {
-    if (operand.kind == Operand::Kind::immediate) return {number, operand.number};
+  Traced read(const Operand& operand) {
+    if (operand.kind == Operand::Kind::immediate) return {Traced::integer, operand.number};
     if (operand.kind == Operand::Kind::in_register) return narrowed(value_of(operand.base), operand.size);
     return load(place_of(operand), operand.size);
   }
 
-  void write(const Operand& operand, Value value) {
+  void write(const Operand& operand, Traced value) {
     value = narrowed(value, operand.size);
     if (operand.kind != Operand::Kind::in_register) return store(place_of(operand), value, operand.size);
     if (operand.base < xmm0) registers_[operand.base] = value;
@@ -286,8 +288,13 @@ class Tracer {
 
 }  // namespace
 
-Arguments own_arguments() {
-  return {{{argument, 0}, {argument, 1}, {argument, 2}, {argument, 3}, {argument, 4}, {argument, 5}}};
+TracedArguments own_arguments() {
+  return {{{Traced::argument, 0},
+           {Traced::argument, 1},
+           {Traced::argument, 2},
+           {Traced::argument, 3},
+           {Traced::argument, 4},
+           {Traced::argument, 5}}};
 }
 
 Trace trace_code(const Image& image, Decoder& decoder, const TraceRequest& request) {

@@ -10,11 +10,11 @@
 
 namespace dllscope::pe {
 
-/// What a register or a place on the stack holds.
-struct Value {
-  enum class Kind : std::uint8_t {
+/// What a trace knows of the value in a register or on the stack.
+struct Traced {
+  enum Kind : std::uint8_t {
     unknown,
-    number,
+    integer,
     /// An address in the image.
     address,
     /// An address on the stack, counted from where the trace began.
@@ -28,24 +28,26 @@ struct Value {
   };
 
   Kind kind = Kind::unknown;
+  /// The integer, address or position that `kind` speaks of.
   std::int64_t number = 0;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
-  friend bool operator==(const Value&, const Value&) = default;
+  friend bool operator==(const Traced&, const Traced&) = default;
 };
 
 /// Four in registers, and two on the stack.
-using Arguments = std::array<Value, 6>;
+using TracedArguments = std::array<Traced, 6>;
 
-/// Each stands for itself.
-Arguments own_arguments();
+/// For a function whose caller is not known: each argument is `Traced::argument` with its own position.
+TracedArguments own_arguments();
 
+/// What one pass over a piece of code saw it do.
 struct Trace {
   /// Also a jump that leaves the function.
   struct Call {
     std::uint32_t end = 0;
-    Value target;
-    Arguments arguments;
+    Traced target;
+    TracedArguments arguments;
     /// The sizes of `reads` and `passed` at the time.
     std::size_t reads_before = 0;
     std::size_t passed_before = 0;
@@ -56,13 +58,13 @@ struct Trace {
     std::size_t call = 0;
   };
   struct Cell {
-    Value value;
+    Traced value;
     std::uint8_t size = 0;
   };
 
   std::vector<Call> calls;
   /// The places that were read, in the image and on the stack.
-  std::vector<Value> reads;
+  std::vector<Traced> reads;
   /// The global variables whose values were stored somewhere or were arguments.
   std::vector<std::uint32_t> passed;
   std::vector<Store> stores;
@@ -75,7 +77,7 @@ struct TraceRequest {
   /// The part of the function to read.
   Extent range;
   /// What is known of them where `range` starts.
-  Arguments arguments{};
+  TracedArguments arguments{};
 };
 
 /// Follows constants through x64 code. Throws ReadError.

@@ -1,3 +1,5 @@
+// Nothing marks where a string table starts or ends. So each reader takes whatever has the right shape, and its caller
+// keeps the result if it holds a string that every module has.
 #include "analyzer/pe/startup/cython_tables.hpp"
 
 #include <algorithm>
@@ -12,44 +14,43 @@
 namespace dllscope::pe {
 namespace {
 
-using enum Value::Kind;
-
 constexpr std::size_t most_strings = 200'000;
 constexpr std::size_t largest_blob = 8 * mib;
 
 /// Every module has it, so it tells the table from other data.
 constexpr std::string_view universal_string = "__name__";
 
-void keep(StringVariables& strings, std::uint64_t variable, std::string_view text) {
+void keep_if_importable(StringVariables& strings, std::uint64_t variable, std::string_view text) {
   // `from . import a` names the module "".
   if (text.empty() || is_module_name(text)) strings.try_emplace(static_cast<std::uint32_t>(variable), text);
 }
 
 /// A record of 0.29 or 3.0. The size counts the NUL.
-void keep_record(const Image& image, StringVariables& strings, std::uint64_t variable, std::uint64_t text,
+void read_record(const Image& image, StringVariables& strings, std::uint64_t variable, std::uint64_t text,
                  std::uint64_t size) {
   const std::uint32_t mapped_size = image.binary().mapped_size;
   if (size == 0 || size > longest_module_name || variable >= mapped_size || text >= mapped_size) return;
   const std::optional<std::string> found = image.string(text, size);
-  if (found && found->size() + 1 == size) keep(strings, variable, *found);
+  if (found && found->size() + 1 == size) keep_if_importable(strings, variable, *found);
 }
 
-Value stack_value(const Trace& trace, std::uint64_t place) {
+Traced stack_value(const Trace& trace, std::uint64_t place) {
   const auto found = trace.stack.find(static_cast<std::int64_t>(place));
-  return found == trace.stack.end() ? Value{} : found->second.value;
+  return found == trace.stack.end() ? Traced{} : found->second.value;
 }
 
 /// The four bytes at `place`, in the image or on the stack.
-std::optional<std::uint32_t> length_at(const Image& image, const Trace& trace, Value::Kind memory,
+std::optional<std::uint32_t> length_at(const Image& image, const Trace& trace, Traced::Kind memory,
                                        std::uint64_t place) {
-  if (memory == address)
+  if (memory == Traced::address)
     return image.stored_from(place).size >= 4 ? std::optional(image.number<std::uint32_t>(place)) : std::nullopt;
   for (const std::uint64_t skipped : {0, 4}) {
     const auto found = trace.stack.find(static_cast<std::int64_t>(place - skipped));
     if (found == trace.stack.end() || found->second.size <= skipped) continue;
-    const Value value = found->second.value;
-    if (value.is(number)) return static_cast<std::uint32_t>(static_cast<std::uint64_t>(value.number) >> (8 * skipped));
-    if (value.is(variable)) return image.number<std::uint32_t>(value.number + skipped);
+    const Traced value = found->second.value;
+    if (value.is(Traced::integer))
+      return static_cast<std::uint32_t>(static_cast<std::uint64_t>(value.number) >> (8 * skipped));
+    if (value.is(Traced::variable)) return image.number<std::uint32_t>(value.number + skipped);
   }
   return std::nullopt;
 }
@@ -58,7 +59,7 @@ StringVariables split_blob(std::string_view blob, std::span<const std::uint32_t>
                            std::uint64_t first_variable) {
   StringVariables strings;
   for (std::size_t position = 0; position < lengths.size() && lengths[position] <= blob.size(); ++position) {
-    keep(strings, first_variable + 8 * position, blob.substr(0, lengths[position]));
+    keep_if_importable(strings, first_variable + 8 * position, blob.substr(0, lengths[position]));
     blob.remove_prefix(lengths[position]);
   }
   return strings;
@@ -66,18 +67,18 @@ StringVariables split_blob(std::string_view blob, std::span<const std::uint32_t>
 
 }  // namespace
 
-bool is_table(const StringVariables& strings) {
+bool is_string_table(const StringVariables& strings) {
   return std::ranges::any_of(strings, [](const auto& entry) { return entry.second == universal_string; });
 }
 
-StringVariables read_static_records(const Image& image, Among data) {
-  const bool writable = data == Among::variables;
+StringVariables read_static_records(const Image& image, DataKind data) {
+  const bool writable = data == DataKind::writable;
   StringVariables strings;
   const std::uint64_t base = image.binary().image_base;
   const auto search = [&](const Chunk& chunk) {
     for (std::size_t at = chunk.begin; at < chunk.end && at + 24 <= chunk.bytes.size(); at += 8) {
       const auto field = [&](std::size_t number) { return number_at<std::uint64_t>(chunk.bytes, at + 8 * number); };
-      if (strings.size() < most_strings) keep_record(image, strings, field(0) - base, field(1) - base, field(2));
+      if (strings.size() < most_strings) read_record(image, strings, field(0) - base, field(1) - base, field(2));
     }
   };
   for (const Section& section : image.binary().sections) {
@@ -89,32 +90,34 @@ StringVariables read_static_records(const Image& image, Among data) {
 StringVariables read_stack_records(const Image& image, const Trace& trace) {
   StringVariables strings;
   for (const auto& [place, cell] : trace.stack) {
-    const Value text = stack_value(trace, static_cast<std::uint64_t>(place) + 8);
-    if (!cell.value.is(address) || !text.is(address)) continue;
-    const std::optional<std::uint32_t> size = length_at(image, trace, stack, static_cast<std::uint64_t>(place) + 16);
-    keep_record(image, strings, cell.value.number, text.number, size.value_or(0));
+    const Traced text = stack_value(trace, static_cast<std::uint64_t>(place) + 8);
+    if (!cell.value.is(Traced::address) || !text.is(Traced::address)) continue;
+    const std::optional<std::uint32_t> size =
+        length_at(image, trace, Traced::stack, static_cast<std::uint64_t>(place) + 16);
+    read_record(image, strings, cell.value.number, text.number, size.value_or(0));
   }
   return strings;
 }
 
 StringVariables read_ordered_records(const Image& image, const Trace& trace, Trace::Store store) {
   constexpr std::uint64_t record_size = 16;
-  const Value text = trace.calls[store.call].arguments[0];
-  if (!text.is(address)) return {};
-  const auto table = std::ranges::find_if(
-      trace.reads, [&](Value place) { return place.is(address) && image.pointer(place.number) == text.number; });
+  const Traced text = trace.calls[store.call].arguments[0];
+  if (!text.is(Traced::address)) return {};
+  const auto table = std::ranges::find_if(trace.reads, [&](Traced place) {
+    return place.is(Traced::address) && image.pointer(place.number) == text.number;
+  });
   if (table == trace.reads.end()) return {};
   StringVariables strings;
   for (std::uint64_t position = 0; position < most_strings; ++position) {
     const std::uint32_t next_text = image.pointer(table->number + record_size * position);
     if (next_text == 0) break;
     if (const auto found = image.string(next_text, longest_module_name))
-      keep(strings, store.variable + 8 * position, *found);
+      keep_if_importable(strings, store.variable + 8 * position, *found);
   }
   return strings;
 }
 
-std::vector<std::uint32_t> read_lengths(const Image& image, const Trace& trace, Value first) {
+std::vector<std::uint32_t> read_lengths(const Image& image, const Trace& trace, Traced first) {
   std::vector<std::uint32_t> lengths;
   std::uint64_t total = 0;
   for (std::uint64_t place = first.number; lengths.size() < most_strings; place += 4) {
@@ -134,7 +137,7 @@ StringVariables unpack_blob(const Image& image, std::uint32_t start, std::span<c
   const std::string data = image.read_available({start, 2 * size + 64 * kib});
   for (const std::string& blob : {decompress_standard(data, size), decompress_lzss(data, size), data}) {
     if (blob.find(universal_string) == std::string::npos) continue;
-    if (StringVariables strings = split_blob(blob, lengths, first_variable); is_table(strings)) return strings;
+    if (StringVariables strings = split_blob(blob, lengths, first_variable); is_string_table(strings)) return strings;
   }
   return {};
 }

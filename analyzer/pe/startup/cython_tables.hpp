@@ -23,12 +23,12 @@ namespace dllscope::pe {
 using StringVariables = std::unordered_map<std::uint32_t, std::string>;
 
 /// Tells a string table from nonsense.
-bool is_table(const StringVariables& strings);
+bool is_string_table(const StringVariables& strings);
 
-enum class Among : std::uint8_t { variables, constants };
+enum class DataKind : std::uint8_t { writable, read_only };
 
 /// 0.29.
-StringVariables read_static_records(const Image& image, Among data);
+StringVariables read_static_records(const Image& image, DataKind data);
 
 /// 3.0.
 StringVariables read_stack_records(const Image& image, const Trace& trace);
@@ -37,7 +37,7 @@ StringVariables read_stack_records(const Image& image, const Trace& trace);
 StringVariables read_ordered_records(const Image& image, const Trace& trace, Trace::Store store);
 
 /// 3.2. The list lies in the image or on the stack. It has no known end, so this may take in what follows it.
-std::vector<std::uint32_t> read_lengths(const Image& image, const Trace& trace, Value first);
+std::vector<std::uint32_t> read_lengths(const Image& image, const Trace& trace, Traced first);
 
 /// 3.2. Empty unless the data at `start` is the blob.
 StringVariables unpack_blob(const Image& image, std::uint32_t start, std::span<const std::uint32_t> lengths,

@@ -21,27 +21,27 @@
 namespace dllscope::pe {
 namespace {
 
-using enum Value::Kind;
 using Function = CallGraph::Function;
 using Call = CallGraph::Call;
 
 constexpr std::uint64_t longest_helper = 2048;
 constexpr int most_helper_levels = 6;
 /// How far before a call a trace begins.
-constexpr std::uint32_t shortest_lead = 64;
-constexpr std::uint32_t longest_lead = 4096;
+constexpr std::uint32_t shortest_approach = 64;
+constexpr std::uint32_t longest_approach = 4096;
 /// An import whose level is unknown is tried both ways, so knowing it is worth only a short trace.
 constexpr std::uint64_t longest_level_search = 32768;
 /// How long after loading an import function's address the code may still call it.
-constexpr std::uint64_t register_reach = 16384;
+constexpr std::uint64_t register_lifetime = 16384;
 constexpr std::size_t most_variables = 512;
 constexpr std::size_t most_examined_calls = 10'000;
 
 /// How one of Python's functions imports, in terms of its arguments.
 std::optional<ImportCall> python_import(std::string_view symbol) {
-  constexpr Value first{argument, 0};
+  constexpr Traced first{Traced::argument, 0};
   if (symbol == "PyCapsule_Import") return ImportCall{.name = first, .capsule = true};
-  if (symbol.starts_with("PyImport_ImportModuleLevel")) return ImportCall{.name = first, .level = {argument, 4}};
+  if (symbol.starts_with("PyImport_ImportModuleLevel"))
+    return ImportCall{.name = first, .level = {Traced::argument, 4}};
   if (symbol.starts_with("PyImport_ImportModule") || symbol == "PyImport_Import" ||
       symbol.starts_with("_PyImport_GetModuleAttr")) {
     return ImportCall{.name = first};
@@ -97,11 +97,11 @@ class ImportFinder {
       const Function& function = graph_->functions[position];
       if (function.bounds.size > longest_helper || helpers_.contains(position)) continue;
       for (const auto& [call, import] : trace_imports(function, function.bounds)) {
-        if (!import.name.is(argument)) continue;
+        if (!import.name.is(Traced::argument)) continue;
         ImportCall& helper = helpers_.try_emplace(position, import).first->second;
         // Code that tries a relative import and then an absolute one has two calls.
-        if (helper.level != import.level && !helper.level.is(argument))
-          helper.level = import.level.is(argument) ? import.level : Value{number, -1};
+        if (helper.level != import.level && !helper.level.is(Traced::argument))
+          helper.level = import.level.is(Traced::argument) ? import.level : Traced{Traced::integer, -1};
         callers.insert(function.callers.begin(), function.callers.end());
       }
     }
@@ -110,7 +110,8 @@ class ImportFinder {
 
   [[nodiscard]] std::optional<ImportCall> import_function(const Call& call) const {
     // Cython's modules can share one copy of their helpers, and then call `__Pyx__Import` through a pointer.
-    if (call.through_variable && is_cython_) return ImportCall{.name = {argument, 0}, .level = {argument, 5}};
+    if (call.through_variable && is_cython_)
+      return ImportCall{.name = {Traced::argument, 0}, .level = {Traced::argument, 5}};
     const auto helper = helpers_.find(call.callee);
     return helper != helpers_.end() ? helper->second : python_import(call.symbol());
   }
@@ -123,13 +124,13 @@ class ImportFinder {
     std::uint64_t second_size = 0;
     for (const Call& call : function.calls) {
       if (!import_function(call) || ++examined_ > most_examined_calls) continue;
-      const std::uint32_t start = lead_of(function, call);
+      const std::uint32_t start = trace_start(function, call);
       const auto traced = trace_imports(function, {start, call.end - start}).extract(&call);
-      const bool has_name = traced && !traced.mapped().name.is(unknown);
+      const bool has_name = traced && !traced.mapped().name.is(Traced::unknown);
       const std::uint64_t offset = call.end - function.bounds.start;
-      if (!has_name && !call.through_variable) second_size = offset + register_reach;
+      if (!has_name && !call.through_variable) second_size = offset + register_lifetime;
       if (!has_name) continue;
-      if (traced.mapped().level.is(unknown) && offset < longest_level_search)
+      if (traced.mapped().level.is(Traced::unknown) && offset < longest_level_search)
         second_size = std::max(second_size, offset);
       found.emplace(&call, traced.mapped());
     }
@@ -138,7 +139,7 @@ class ImportFinder {
       const auto known = found.find(call);
       if (known == found.end() || known->second.name != import.name) {
         found.emplace(call, std::move(import));
-      } else if (known->second.level.is(unknown)) {
+      } else if (known->second.level.is(Traced::unknown)) {
         known->second.level = import.level;
       }
     }
@@ -155,13 +156,13 @@ class ImportFinder {
          other != earlier.rend() && call.end - other->end < longest_helper && !import_function(*other); ++other) {
       if (other->symbol() == "PyImport_GetModule" && call.imported != nullptr) last = std::next(other);
     }
-    while (last != earlier.rend() && call.end - last->end < longest_lead && builds_list(*last)) ++last;
+    while (last != earlier.rend() && call.end - last->end < longest_approach && builds_list(*last)) ++last;
     return last == earlier.rend() ? static_cast<std::uint32_t>(function.bounds.start) : last->end;
   }
 
   /// Where to begin a trace towards `call`. A string may have been made just before the statement.
-  [[nodiscard]] std::uint32_t lead_of(const Function& function, const Call& call) const {
-    const std::uint32_t latest = std::min(statement_start(function, call), call.end - shortest_lead);
+  [[nodiscard]] std::uint32_t trace_start(const Function& function, const Call& call) const {
+    const std::uint32_t latest = std::min(statement_start(function, call), call.end - shortest_approach);
     const auto after = std::ranges::upper_bound(function.calls, latest, {}, &Call::end);
     return after == function.calls.begin() ? static_cast<std::uint32_t>(function.bounds.start) : (after - 1)->end;
   }
@@ -191,22 +192,22 @@ class ImportFinder {
 
   Found trace_imports(const Function& function, Extent range) {
     const Trace trace = function.code->trace(
-        {function.bounds, range, range.start == function.bounds.start ? own_arguments() : Arguments{}});
+        {function.bounds, range, range.start == function.bounds.start ? own_arguments() : TracedArguments{}});
     Found found;
     for (std::size_t position = 0; position < trace.calls.size(); ++position) {
       const Call* call = function.find_call(trace.calls[position]);
       std::optional<ImportCall> import = call != nullptr ? import_function(*call) : std::nullopt;
       if (import && ++examined_ > most_examined_calls) break;
       // The fifth argument of `__Pyx__Import` is the module's dictionary.
-      if (!import || (call->through_variable && !trace.calls[position].arguments[4].is(variable))) continue;
-      for (Value* value : {&import->name, &import->length, &import->level}) {
-        if (value->is(argument)) *value = trace.calls[position].arguments[value->number];
+      if (!import || (call->through_variable && !trace.calls[position].arguments[4].is(Traced::variable))) continue;
+      for (Traced* value : {&import->name, &import->length, &import->level}) {
+        if (value->is(Traced::argument)) *value = trace.calls[position].arguments[value->number];
       }
       import->code = function.code;
       import->variables = variables_passed(trace, statement_start(function, *call), position);
-      if (import->name.is(result)) {
+      if (import->name.is(Traced::result)) {
         take_text(function, trace.calls[import->name.number], *import);
-      } else if ((import->name.is(stack) || import->name.is(unknown)) && position > 0) {
+      } else if ((import->name.is(Traced::stack) || import->name.is(Traced::unknown)) && position > 0) {
         take_text(function, trace.calls[position - 1], *import);  // A C++ string object, just constructed.
       }
       found.emplace(call, std::move(*import));
@@ -220,9 +221,9 @@ class ImportFinder {
     const TextArgument form = call != nullptr ? text_argument(*call) : TextArgument::none;
     if (form == TextArgument::none) return;
     // A constructor's first argument is the object.
-    const std::size_t text = made.arguments[0].is(address) || made.arguments[0].is(argument) ? 0 : 1;
+    const std::size_t text = made.arguments[0].is(Traced::address) || made.arguments[0].is(Traced::argument) ? 0 : 1;
     import.name = made.arguments[text];
-    import.length = form == TextArgument::with_length ? made.arguments[text + 1] : Value{};
+    import.length = form == TextArgument::with_length ? made.arguments[text + 1] : Traced{};
   }
 
   /// The variables handed on from `start` to the call at `position`.

@@ -12,10 +12,10 @@ struct ImportCall {
   /// The binary that makes it.
   const Code* code = nullptr;
   /// The address of a C string, or a global variable that holds a Python string.
-  Value name;
+  Traced name;
   /// Known if the name has no NUL at its end.
-  Value length;
-  Value level{Value::Kind::number, 0};
+  Traced length;
+  Traced level{Traced::integer, 0};
   /// The name goes on to an attribute of the module.
   bool capsule = false;
   /// Global variables that were handed on just before the call: perhaps the names of a `from ... import`.

@@ -1,3 +1,5 @@
+// The argument of LoadLibrary is mostly a path that the code has put together, which a trace cannot follow. So a DLL
+// counts as loaded if start-up code takes the address of its name, in a function that leads to LoadLibrary.
 #include "analyzer/pe/startup/library_use.hpp"
 
 #include <algorithm>
@@ -19,12 +21,12 @@ constexpr std::size_t most_loading_functions = 3000;
 constexpr std::size_t most_loading_initialisers = 200;
 /// Libraries that load others as they start are small ones. In a wheel, a walk would inflate a large one again.
 constexpr std::uint64_t largest_loading_library = 32 * mib;
-constexpr int most_loader_levels = 2;
+constexpr int most_calls_above_load = 2;
 constexpr std::size_t most_init_functions = 8;
 constexpr std::size_t most_loads = 256;
 constexpr std::size_t longest_dll_name = 128;
 /// From the instruction that takes a string's address to the end of the call that it is an argument of.
-constexpr std::uint32_t argument_reach = 32;
+constexpr std::uint32_t farthest_argument = 32;
 
 bool is_load_library(std::string_view symbol) { return symbol.starts_with("LoadLibrary"); }
 
@@ -45,13 +47,13 @@ std::vector<std::uint32_t> find_all_module_roots(Code& code) {
 }
 
 /// The functions that call LoadLibrary, and those a few calls above them. Others use a DLL's name for something else.
-std::set<std::uint32_t> find_loaders(const CallGraph& graph) {
+std::set<std::uint32_t> find_load_library_callers(const CallGraph& graph) {
   std::set<std::uint32_t> loaders;
   for (std::uint32_t position = 0; position < graph.functions.size(); ++position) {
     if (std::ranges::any_of(graph.functions[position].calls, is_load_library, &CallGraph::Call::symbol))
       loaders.insert(position);
   }
-  for (int level = 0; level < most_loader_levels; ++level) {
+  for (int level = 0; level < most_calls_above_load; ++level) {
     for (const std::uint32_t position : std::set(loaders)) {
       loaders.insert(graph.functions[position].callers.begin(), graph.functions[position].callers.end());
     }
@@ -79,7 +81,7 @@ std::optional<std::string> dll_name_at(const Image& image, std::uint32_t address
 /// The call that a reference is an argument of, or null.
 const CallGraph::Call* call_after(const CallGraph::Function& function, Outline::Reference reference) {
   const auto call = std::ranges::upper_bound(function.calls, reference.end, {}, &CallGraph::Call::end);
-  return call != function.calls.end() && call->end - reference.end <= argument_reach ? &*call : nullptr;
+  return call != function.calls.end() && call->end - reference.end <= farthest_argument ? &*call : nullptr;
 }
 
 void add_dll_names(const CallGraph::Function& function, std::vector<StartupLoad>& loads) {
@@ -110,7 +112,8 @@ std::vector<StartupLoad> find_startup_loads(LinkedCode& linked, const Binary& bi
   if (roots.size() > most_loading_initialisers) roots.clear();
   roots.insert(roots.begin(), binary.entry_point);
   const CallGraph from_entry = walk_calls(code, roots, most_loading_functions);
-  for (const std::uint32_t position : find_loaders(from_entry)) add_dll_names(from_entry.functions[position], loads);
+  for (const std::uint32_t position : find_load_library_callers(from_entry))
+    add_dll_names(from_entry.functions[position], loads);
 
   // A module's path to LoadLibrary can lead through a virtual function, so here any function's names count.
   const CallGraph from_modules = walk_calls(code, find_all_module_roots(code), most_loading_functions);

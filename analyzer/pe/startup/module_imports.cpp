@@ -1,3 +1,6 @@
+// Gives names to the import calls that an extension's `PyInit` function reaches. The argument of such a call is a C
+// string, or a variable that Cython fills from its string table. sip keeps the names in a table of its own. Where the
+// code cannot be followed, every string that could name a module is reported as untraced.
 #include "analyzer/pe/startup/module_imports.hpp"
 
 #include <algorithm>
@@ -17,19 +20,17 @@
 namespace dllscope::pe {
 namespace {
 
-using enum Value::Kind;
-
 constexpr int deepest_level = 32;
 constexpr std::size_t most_sip_imports = 256;
 
-int level_of(Value level) {
+int level_of(Traced level) {
   const auto dots = static_cast<std::int32_t>(level.number);
-  return level.is(number) && dots >= 0 && dots <= deepest_level ? dots : -1;
+  return level.is(Traced::integer) && dots >= 0 && dots <= deepest_level ? dots : -1;
 }
 
 std::optional<std::string> text_of(const ImportCall& call) {
   const Image& image = call.code->image();
-  if (!call.length.is(number)) return image.string(call.name.number, longest_module_name);
+  if (!call.length.is(Traced::integer)) return image.string(call.name.number, longest_module_name);
   const auto length = static_cast<std::uint64_t>(call.length.number);
   return image.read_available(
       {static_cast<std::uint64_t>(call.name.number), std::min<std::uint64_t>(length, longest_module_name + 1)});
@@ -63,14 +64,14 @@ bool is_sip_runtime(const CompiledImport& import) {
 
 /// sip's runtime imports what a table names. `PyInit` hands it a structure that points at the table's records.
 std::vector<CompiledImport> read_sip_imports(const CallGraph::Function& init) {
-  constexpr std::uint64_t table_field = 32;
+  constexpr std::uint64_t em_imports_offset = 32;
   constexpr std::uint64_t record_size = 32;
   const Image& image = init.code->image();
   std::vector<CompiledImport> imports;
   for (const auto [end, structure] : init.references) {
     // The structure is a link of a list, and not yet linked.
     const std::uint64_t table =
-        image.number<std::uint64_t>(structure) == 0 ? image.pointer(structure + table_field) : 0;
+        image.number<std::uint64_t>(structure) == 0 ? image.pointer(structure + em_imports_offset) : 0;
     for (std::uint64_t record = table; table != 0 && imports.size() < most_sip_imports; record += record_size) {
       std::optional<std::string> name = module_name_at(image, image.pointer(record));
       if (!name) break;
@@ -84,13 +85,13 @@ void append(std::vector<CompiledImport>& imports, std::vector<CompiledImport> mo
   std::ranges::move(more, std::back_inserter(imports));
 }
 
-std::vector<CompiledImport> trace_imports(const CallGraph& graph, const Code& extension) {
+std::vector<CompiledImport> read_imports(const CallGraph& graph, const Code& extension) {
   std::vector<CompiledImport> imports;
   std::map<const Code*, StringVariables> tables;
   for (const ImportCall& call : find_import_calls(graph)) {
     std::optional<CompiledImport> import;
-    if (call.name.is(address)) import = import_by_text(call);
-    if (call.name.is(variable)) {
+    if (call.name.is(Traced::address)) import = import_by_text(call);
+    if (call.name.is(Traced::variable)) {
       const auto [table, is_new] = tables.try_emplace(call.code);
       if (is_new) table->second = read_cython_strings(graph, *call.code);
       import = import_by_variable(call, table->second);
@@ -125,7 +126,7 @@ std::vector<CompiledImport> find_module_imports(LinkedCode& linked, const Binary
   const CallGraph graph = walk_calls(code, find_module_roots(code, init->address), most_walked_functions, &linked);
   std::vector<CompiledImport> imports;
   std::set<std::tuple<std::string, int, std::vector<std::string>>> seen;
-  for (CompiledImport& import : trace_imports(graph, code)) {
+  for (CompiledImport& import : read_imports(graph, code)) {
     if (seen.emplace(import.module, import.level, import.names).second) imports.push_back(std::move(import));
   }
   return imports;

@@ -1,3 +1,9 @@
+// Most start-up code is not called directly. `PyInit` only hands a definition to Python, which then runs its slots:
+//
+//     PyInit_m  ->  PyModuleDef_Init(&definition)        definition.m_slots = {{Py_mod_exec, body}, {0}}
+//
+// Likewise the C runtime runs the initialisers of global objects from a table. Both structures are recognised by their
+// shape, among the addresses that the code near `PyInit` or the entry point takes.
 #include "analyzer/pe/startup/roots.hpp"
 
 #include <algorithm>
@@ -10,7 +16,7 @@ namespace {
 
 /// A `PyInit` up to this size only passes the work on. A larger one takes the addresses of methods, which do not run.
 constexpr std::uint64_t longest_stub = 256;
-constexpr std::uint64_t longest_go_between = 2048;
+constexpr std::uint64_t longest_wrapper = 2048;
 /// How many functions next to `PyInit` may hold the module's definition, and how many references of each are tried.
 constexpr std::size_t functions_near_init = 8;
 constexpr std::size_t most_references = 2000;
@@ -19,9 +25,9 @@ constexpr std::size_t functions_near_entry = 64;
 constexpr std::size_t most_tables = 64;
 constexpr std::uint64_t most_initialisers = 20'000;
 
-/// Offsets in a PyModuleDef, counted from its name.
-constexpr std::uint64_t methods_field = 24;
-constexpr std::uint64_t slots_field = 32;
+/// Offsets in a PyModuleDef, counted from `m_name`.
+constexpr std::uint64_t m_methods_offset = 24;
+constexpr std::uint64_t m_slots_offset = 32;
 constexpr std::uint64_t definition_end = 64;
 
 /// The address of the name field of the PyModuleDef at or shortly after `address`, or 0. The object header before it
@@ -37,16 +43,16 @@ std::uint64_t find_definition(const Image& image, std::uint64_t address) {
 }
 
 void add_definition_roots(const Image& image, std::uint64_t definition, std::vector<std::uint32_t>& roots) {
-  constexpr std::uint32_t create_slot = 1;
-  constexpr std::uint32_t exec_slot = 2;
-  const std::uint64_t slots = image.pointer(definition + slots_field);
+  constexpr std::uint32_t py_mod_create = 1;
+  constexpr std::uint32_t py_mod_exec = 2;
+  const std::uint64_t slots = image.pointer(definition + m_slots_offset);
   for (std::uint64_t slot = slots; slots != 0 && slot < slots + 16 * most_slots; slot += 16) {
     const auto kind = image.number<std::uint32_t>(slot);
     if (kind == 0) break;
-    if (kind == create_slot || kind == exec_slot) roots.push_back(image.pointer(slot + 8));
+    if (kind == py_mod_create || kind == py_mod_exec) roots.push_back(image.pointer(slot + 8));
   }
   // PyO3 gives a module neither slots nor methods, and keeps its initialiser right beside the definition.
-  if (slots != 0 || image.pointer(definition + methods_field) != 0) return;
+  if (slots != 0 || image.pointer(definition + m_methods_offset) != 0) return;
   for (const std::uint64_t beside : {definition - 48, definition + definition_end})
     roots.push_back(image.pointer(beside));
 }
@@ -87,7 +93,7 @@ std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_func
   // PyO3 puts one more small function in between, which holds the definition or passes the body on.
   const CallGraph passed = walk_calls(code, std::span(roots).subspan(1), std::min(roots.size() - 1, most_slots));
   for (const CallGraph::Function& function : passed.functions) {
-    if (function.bounds.size > longest_go_between) continue;
+    if (function.bounds.size > longest_wrapper) continue;
     add_passed_roots(function, function.bounds.size <= longest_stub && function.references.size() == 1, roots);
   }
   return roots;

@@ -16,7 +16,7 @@ namespace {
 
 /// Works out each answer once. Threads wait for each other only if they ask the same question.
 template <typename Key, typename Answer>
-class Answers {
+class AnswerCache {
  public:
   template <typename Find>
   const Answer& get(const Key& key, const Find& find) {
@@ -87,9 +87,9 @@ class StartupReader : public StartupFacts {
   const input::Environment* environment_;
   const Binaries* binaries_;
   PythonUsers python_users_;
-  mutable Answers<std::pair<FileId, std::string>, std::vector<CompiledImport>> imports_;
-  mutable Answers<FileId, std::vector<StartupLoad>> loads_;
-  mutable Answers<FileId, std::vector<std::string>> called_dlls_;
+  mutable AnswerCache<std::pair<FileId, std::string>, std::vector<CompiledImport>> imports_;
+  mutable AnswerCache<FileId, std::vector<StartupLoad>> loads_;
+  mutable AnswerCache<FileId, std::vector<std::string>> called_dlls_;
   mutable std::mutex failures_mutex_;
   mutable std::set<Diagnostic> failures_;
 };
