@@ -1,3 +1,5 @@
+// Some DLLs call LoadLibrary themselves, so no import table shows what they need: MKL picks a kernel for the processor,
+// and Qt opens plug-ins. Such calls are known from data/loads_by_name.txt, and from names in a DLL's start-up code.
 #include "analyzer/loader/loads_by_name.hpp"
 
 #include <algorithm>
@@ -13,7 +15,7 @@
 namespace dllscope::loader {
 namespace {
 
-struct Row {
+struct LoadByNameRow {
   std::vector<std::string_view> libraries;
   std::vector<std::string_view> loads;
   bool at_import = false;
@@ -22,8 +24,8 @@ struct Row {
   std::string_view depends_on;
 };
 
-std::vector<Row> read_rows() {
-  std::vector<Row> rows;
+std::vector<LoadByNameRow> read_rows() {
+  std::vector<LoadByNameRow> rows;
   for (const TableRow& cells : read_table(embedded::loads_by_name(), 5)) {
     const std::vector<std::string_view> when = words(cells[2]);
     rows.push_back({.libraries = words(cells[0]),
@@ -35,11 +37,11 @@ std::vector<Row> read_rows() {
   return rows;
 }
 
-std::vector<const Row*> rows_of(const Catalog& catalog, FileId library) {
-  static const std::vector<Row> rows = read_rows();
+std::vector<const LoadByNameRow*> rows_of(const Catalog& catalog, FileId library) {
+  static const std::vector<LoadByNameRow> rows = read_rows();
   const std::string name = plain_dll_name(catalog.path(library));
-  std::vector<const Row*> found;
-  for (const Row& row : rows) {
+  std::vector<const LoadByNameRow*> found;
+  for (const LoadByNameRow& row : rows) {
     if (matches_any(row.libraries, name)) found.push_back(&row);
   }
   return found;
@@ -53,7 +55,7 @@ Link call_by_name(FileId library, std::string name, std::string reason) {
           .reason = std::move(reason)};
 }
 
-void add_calls(const Catalog& catalog, FileId library, const Row& row, std::vector<Link>& calls) {
+void add_calls(const Catalog& catalog, FileId library, const LoadByNameRow& row, std::vector<Link>& calls) {
   std::string reason = "loaded by name";
   if (!row.depends_on.empty()) reason += fmt::format(", depending on {}", row.depends_on);
   for (const std::string_view pattern : row.loads) {
@@ -68,11 +70,11 @@ void add_calls(const Catalog& catalog, FileId library, const Row& row, std::vect
 
 }  // namespace
 
-std::vector<Link> calls_at_import(const Catalog& catalog, FileId library, std::span<const FileId> newcomers) {
+std::vector<Link> calls_at_import(const Catalog& catalog, FileId library, std::span<const FileId> newly_mapped) {
   std::vector<Link> calls;
-  for (const Row* row : rows_of(catalog, library)) {
+  for (const LoadByNameRow* row : rows_of(catalog, library)) {
     const auto triggers = [&](FileId image) { return matches_wildcard(row->under, file_name(catalog.path(image))); };
-    if (row->at_import && (row->under.empty() || std::ranges::any_of(newcomers, triggers))) {
+    if (row->at_import && (row->under.empty() || std::ranges::any_of(newly_mapped, triggers))) {
       add_calls(catalog, library, *row, calls);
     }
   }
@@ -81,7 +83,7 @@ std::vector<Link> calls_at_import(const Catalog& catalog, FileId library, std::s
 
 std::vector<Link> calls_at_first_use(const Catalog& catalog, FileId library) {
   std::vector<Link> calls;
-  for (const Row* row : rows_of(catalog, library)) {
+  for (const LoadByNameRow* row : rows_of(catalog, library)) {
     if (!row->at_import) add_calls(catalog, library, *row, calls);
   }
   return calls;
@@ -90,10 +92,11 @@ std::vector<Link> calls_at_first_use(const Catalog& catalog, FileId library) {
 std::vector<Link> calls_in_startup_code(const Catalog& catalog, FileId library) {
   std::vector<Link> calls;
   const std::string_view folder = parent_folder(catalog.path(library));
-  const std::vector<const Row*> rows = rows_of(catalog, library);
+  const std::vector<const LoadByNameRow*> rows = rows_of(catalog, library);
   for (const StartupLoad& load : catalog.startup().loads(library)) {
     // Code that can be reached need not run, so the table decides on the names that it knows.
-    if (std::ranges::any_of(rows, [&](const Row* row) { return matches_any(row->loads, load.name); })) continue;
+    if (std::ranges::any_of(rows, [&](const LoadByNameRow* row) { return matches_any(row->loads, load.name); }))
+      continue;
     const std::string name = load.passed_directly ? load.name : to_windows_path(join_path(folder, load.name));
     calls.push_back(call_by_name(library, name, "named in its start-up code"));
   }

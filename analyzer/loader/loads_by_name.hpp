@@ -9,9 +9,9 @@
 // Loads that compiled code makes with LoadLibrary. Each function gives the calls, as links that are not resolved yet.
 namespace dllscope::loader {
 
-/// What a library loads during the import that reaches it, by the table. `newcomers` are the images which that load
+/// What a library loads during the import that reaches it, by the table. `newly_mapped` are the images which that load
 /// maps.
-std::vector<Link> calls_at_import(const Catalog& catalog, FileId library, std::span<const FileId> newcomers);
+std::vector<Link> calls_at_import(const Catalog& catalog, FileId library, std::span<const FileId> newly_mapped);
 
 /// What a library loads when it is first used, by the table.
 std::vector<Link> calls_at_first_use(const Catalog& catalog, FileId library);

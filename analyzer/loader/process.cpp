@@ -12,13 +12,13 @@ namespace dllscope::loader {
 namespace {
 
 /// CPython searched PATH for an extension's DLLs until this version.
-constexpr PythonVersion first_without_path{3, 8};
+constexpr PythonVersion first_python_to_ignore_path{3, 8};
 
 void append(std::vector<Link>& links, std::vector<Link> more) { std::ranges::move(more, std::back_inserter(links)); }
 
 /// Code that loads by name finds the DLL's neighbours too: it passes a full path with this flag.
 Attempt attempt_call(const Process& process, Link call) {
-  return Resolver::resolve(process, std::move(call), search::altered_path);
+  return Resolver::resolve(process, std::move(call), load_flags::with_altered_search_path);
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ Process::Process(const Catalog& catalog, const Edits& edits) : catalog_(&catalog
   if (target.layout == Layout::conda) {
     // conda's interpreter registers these itself. An older one needs them on PATH, where activation puts them.
     std::vector<std::string>& list =
-        target.python < first_without_path ? folders_.path_folders : folders_.added_folders;
+        target.python < first_python_to_ignore_path ? folders_.path_folders : folders_.added_folders;
     for (const char* folder : {"bin", "Scripts", "Library/bin", "Library/usr/bin", "Library/mingw-w64/bin"}) {
       list.push_back(to_windows_path(folder));
     }
@@ -50,7 +50,7 @@ void Process::start_interpreter() {
   }
   for (const std::string& name :
        {python_dll_name(target), std::string("python3.dll"), std::string("vcruntime140.dll")}) {
-    if (comes_with_python(name, target)) by_name_.emplace(name, Resolution{.supplier = Supplier::python});
+    if (comes_with_python(name, target)) loaded_modules_.emplace(name, Resolution{.supplier = Supplier::python});
   }
 }
 
@@ -59,16 +59,17 @@ Attempt Process::attempt(std::string_view name, std::uint32_t flags) const {
 }
 
 Attempt Process::attempt_extension(FileId extension) const {
-  const bool searches_path = catalog_->inventory().target.python < first_without_path;
+  const bool searches_path = catalog_->inventory().target.python < first_python_to_ignore_path;
   return Resolver::resolve(*this, {.name = to_windows_path(catalog_->path(extension)), .kind = EdgeKind::python_import},
-                           searches_path ? search::altered_path : search::default_folders | search::load_folder);
+                           searches_path ? load_flags::with_altered_search_path
+                                         : load_flags::search_default_dirs | load_flags::search_dll_load_dir);
 }
 
 Attempt Process::attempt_program(FileId program) const { return Resolver::resolve_program(*this, program); }
 
 Attempt Process::attempt_delayed(FileId importer, const Import& import) const {
   return Resolver::resolve(*this, {.importer = importer, .name = import.name, .kind = EdgeKind::delay_import},
-                           search::standard, &import);
+                           load_flags::none, &import);
 }
 
 void Process::map(const Attempt& attempt) {
@@ -78,7 +79,8 @@ void Process::map(const Attempt& attempt) {
   for (const Link& link : attempt.links) {
     if (link.resolution.route == Route::none || link.resolution.route == Route::api_set) continue;
     const FileId file = link.resolution.file;
-    by_name_.try_emplace(fold_case(file_name(file == no_file ? link.name : catalog_->path(file))), link.resolution);
+    loaded_modules_.try_emplace(fold_case(file_name(file == no_file ? link.name : catalog_->path(file))),
+                                link.resolution);
   }
 }
 
@@ -96,7 +98,7 @@ void Process::restore(const Load& load) {
   map(earlier);
 }
 
-bool Process::is_first_time(const Link& call) {
+bool Process::note_first_call(const Link& call) {
   refuse_excess_calls(*catalog_, calls_made_.size());
   return calls_made_.emplace(call.importer, call.name).second;
 }
@@ -111,7 +113,7 @@ std::vector<Link> Process::calls_after(const Attempt& attempt) {
     }
   }
   for (const FileId library : attempt.mapped) append(calls, calls_in_startup_code(*catalog_, library));
-  std::erase_if(calls, [this](const Link& call) { return !is_first_time(call); });
+  std::erase_if(calls, [this](const Link& call) { return !note_first_call(call); });
   return calls;
 }
 
@@ -146,7 +148,7 @@ std::vector<Link> Process::first_use() const {
     std::vector<Link> calls = calls_at_import(*catalog_, image, {});
     append(calls, calls_at_first_use(*catalog_, image));
     for (Link& call : calls) {
-      if (later.is_first_time(call)) take(attempt_call(later, std::move(call)));
+      if (later.note_first_call(call)) take(attempt_call(later, std::move(call)));
     }
   }
   return links;

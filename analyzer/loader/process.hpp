@@ -1,3 +1,6 @@
+// What Windows finds for a DLL's name depends on what the process did before: the folders that it registered, and the
+// modules that it holds, since the first DLL of a name serves all later importers. So loading has two steps. `attempt`
+// works out what a call would do and changes nothing, and `commit` makes it part of the process.
 #pragma once
 
 #include <cstdint>
@@ -17,16 +20,20 @@
 
 namespace dllscope::loader {
 
-/// The flags of LoadLibraryExW that decide where Windows looks.
-namespace search {
-inline constexpr std::uint32_t standard = 0;
-inline constexpr std::uint32_t altered_path = 0x8;
-inline constexpr std::uint32_t load_folder = 0x100;
-inline constexpr std::uint32_t application_folder = 0x200;
-inline constexpr std::uint32_t added_folders = 0x400;
-inline constexpr std::uint32_t system_folder = 0x800;
-inline constexpr std::uint32_t default_folders = 0x1000;
-}  // namespace search
+/// The flags of LoadLibraryExW, by Microsoft's names less their prefixes LOAD_LIBRARY_ and LOAD_.
+namespace load_flags {
+inline constexpr std::uint32_t none = 0;
+inline constexpr std::uint32_t dont_resolve_dll_references = 0x1;
+inline constexpr std::uint32_t as_datafile = 0x2;
+inline constexpr std::uint32_t with_altered_search_path = 0x8;
+inline constexpr std::uint32_t as_image_resource = 0x20;
+inline constexpr std::uint32_t as_datafile_exclusive = 0x40;
+inline constexpr std::uint32_t search_dll_load_dir = 0x100;
+inline constexpr std::uint32_t search_application_dir = 0x200;
+inline constexpr std::uint32_t search_user_dirs = 0x400;
+inline constexpr std::uint32_t search_system32 = 0x800;
+inline constexpr std::uint32_t search_default_dirs = 0x1000;
+}  // namespace load_flags
 
 /// What one call of LoadLibraryExW would do.
 struct Attempt {
@@ -88,7 +95,7 @@ class Process {
   [[nodiscard]] bool is_removed(FileId file) const;
   [[nodiscard]] bool is_delayed(FileId importer, const Import& import) const;
   /// Notes a load by name. Throws ReadError past the limit on them.
-  bool is_first_time(const Link& call);
+  bool note_first_call(const Link& call);
   /// The loads by name that follow from an attempt which was just mapped, as calls that are yet to be resolved.
   std::vector<Link> calls_after(const Attempt& attempt);
 
@@ -99,11 +106,11 @@ class Process {
   std::optional<std::string> application_folder_;
   SearchState folders_;
   std::string dll_directory_;
-  std::uint32_t default_flags_ = search::standard;
+  std::uint32_t default_flags_ = load_flags::none;
   std::vector<FileId> load_order_;
   std::unordered_set<FileId> mapped_;
   /// The first module loaded under each case-folded file name, which serves every later importer of that name.
-  StringMap<Resolution> by_name_;
+  StringMap<Resolution> loaded_modules_;
   /// Loads by name that were made already: the caller and the name.
   std::set<std::pair<FileId, std::string>> calls_made_;
 };

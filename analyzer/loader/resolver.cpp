@@ -1,3 +1,6 @@
+// One load is a depth-first walk of import tables. Each name is looked up as an API set, among the loaded modules, as a
+// known DLL and at last in the folders of the search order. Each imported symbol is then looked up in the DLL that was
+// found, and a forwarder leads on to another. The walk goes on past a failure, so that one run shows every fault.
 #include "analyzer/loader/resolver.hpp"
 
 #include <algorithm>
@@ -12,8 +15,8 @@ namespace {
 
 /// Real chains have two or three. A longer one is a cycle.
 constexpr int most_forwarders = 32;
-/// DONT_RESOLVE_DLL_REFERENCES and the flags that map a file as data.
-constexpr std::uint32_t without_imports = 0x1 | 0x2 | 0x20 | 0x40;
+constexpr std::uint32_t without_imports = load_flags::dont_resolve_dll_references | load_flags::as_datafile |
+                                          load_flags::as_image_resource | load_flags::as_datafile_exclusive;
 
 /// Windows appends ".dll" only to a name without a dot, and a final dot asks it not to.
 std::string with_default_suffix(std::string_view name) {
@@ -44,7 +47,7 @@ Attempt Resolver::resolve(const Process& process, Link call, std::uint32_t flags
 
 Attempt Resolver::resolve_program(const Process& process, FileId program) {
   const std::string path = to_windows_path(process.catalog_->path(program));
-  Resolver resolver(process, search::altered_path, parent_folder(path));
+  Resolver resolver(process, load_flags::with_altered_search_path, parent_folder(path));
   resolver.follow({.name = path}, resolver.order_);
   return resolver.finish();
 }
@@ -71,7 +74,7 @@ std::size_t Resolver::follow(Link link, const SearchOrder& order) {
   const std::string name = fold_case(with_default_suffix(link.name));
   SearchResult result = locate(name, order);
   link.resolution = std::move(result.resolution);
-  if (link.resolution.supplier == Supplier::missing) excuse_by_companion(link);
+  if (link.resolution.supplier == Supplier::missing) credit_to_unscanned_binaries(link);
   const std::size_t position = attempt_.links.size();
   const Resolution& resolution = attempt_.links.emplace_back(std::move(link)).resolution;
 
@@ -79,7 +82,7 @@ std::size_t Resolver::follow(Link link, const SearchOrder& order) {
     fail(position, result.wrong_machine ? LoadError::bad_image : LoadError::module_not_found);
     return position;
   }
-  if (resolution.supplier != Supplier::unscanned) by_name_.try_emplace(std::string(file_name(name)), resolution);
+  if (resolution.supplier != Supplier::unscanned) loaded_modules_.try_emplace(std::string(file_name(name)), resolution);
   const FileId file = resolution.file;
   if (file != no_file && reached_by_.try_emplace(file, position).second && !process_->is_mapped(file)) {
     attempt_.mapped.push_back(file);
@@ -88,17 +91,18 @@ std::size_t Resolver::follow(Link link, const SearchOrder& order) {
   return position;
 }
 
-void Resolver::excuse_by_companion(Link& link) const {
+void Resolver::credit_to_unscanned_binaries(Link& link) const {
   if (link.importer == no_file || is_absolute(link.name) || !catalog_->named(link.name).empty()) return;
-  if (auto companion = companion_of(catalog_->inventory().owner_name(link.importer), catalog_->absent_requirements())) {
-    link.resolution = {.supplier = Supplier::unscanned, .requirement = std::move(*companion)};
+  if (auto package =
+          binary_package_of(catalog_->inventory().owner_name(link.importer), catalog_->absent_requirements())) {
+    link.resolution = {.supplier = Supplier::unscanned, .requirement = std::move(*package)};
   }
 }
 
 SearchResult Resolver::locate(std::string_view name, const SearchOrder& order) const {
   if (is_absolute(name)) return order.find_at(name);
   if (is_api_set(name)) return {{.supplier = Supplier::windows, .route = Route::api_set}};
-  for (const StringMap<Resolution>* loaded : {&process_->by_name_, &by_name_}) {
+  for (const StringMap<Resolution>* loaded : {&process_->loaded_modules_, &loaded_modules_}) {
     if (const auto found = loaded->find(name); found != loaded->end()) {
       return {{.supplier = found->second.supplier, .route = Route::already_loaded, .file = found->second.file}};
     }

@@ -24,7 +24,7 @@ class Resolver {
 
  private:
   /// An image whose imports are being bound.
-  struct Frame {
+  struct PendingImage {
     const Binary* binary;
     std::size_t next_import = 0;
   };
@@ -35,7 +35,7 @@ class Resolver {
   /// Adds the link, and maps its target if that is new. Returns the link's position.
   std::size_t follow(Link link, const SearchOrder& order);
   /// A DLL that is nowhere is only unknown if the importer's binaries come in a requirement that was not scanned.
-  void excuse_by_companion(Link& link) const;
+  void credit_to_unscanned_binaries(Link& link) const;
   [[nodiscard]] SearchResult locate(std::string_view name, const SearchOrder& order) const;
   void bind_symbols(std::size_t link, const Import& import);
   void bind_symbol(std::size_t link, ImportedSymbol symbol);
@@ -49,8 +49,8 @@ class Resolver {
   std::string load_folder_;
   SearchOrder order_;
   Attempt attempt_;
-  std::vector<Frame> pending_;
-  StringMap<Resolution> by_name_;
+  std::vector<PendingImage> pending_;
+  StringMap<Resolution> loaded_modules_;
   /// For each image that this load reaches, the link that first led to it.
   std::unordered_map<FileId, std::size_t> reached_by_;
   /// Forwarder links, by the forwarding image and the module that it names.

@@ -12,8 +12,9 @@ namespace {
 constexpr std::string_view system_label = "<System32>";
 constexpr std::string_view python_label = "<Python>";
 
-constexpr std::uint32_t explicit_folders = search::load_folder | search::application_folder | search::added_folders |
-                                           search::system_folder | search::default_folders;
+constexpr std::uint32_t explicit_folders = load_flags::search_dll_load_dir | load_flags::search_application_dir |
+                                           load_flags::search_user_dirs | load_flags::search_system32 |
+                                           load_flags::search_default_dirs;
 
 bool fits_machine(const Binary& binary, Machine machine) {
   // An ARM64X image also serves x64 processes. Nothing is known of a damaged one, and it is reported elsewhere.
@@ -24,29 +25,29 @@ bool fits_machine(const Binary& binary, Machine machine) {
 
 SearchOrder::SearchOrder(const Process& process, std::uint32_t flags, std::string_view load_folder)
     : process_(&process), target_(&process.catalog_->inventory().target) {
-  const bool altered = (flags & search::altered_path) != 0 && !load_folder.empty();
-  if ((flags & explicit_folders) == 0 && process.default_flags_ != search::standard) {
-    flags = process.default_flags_ | (altered ? search::load_folder : 0);
+  const bool altered = (flags & load_flags::with_altered_search_path) != 0 && !load_folder.empty();
+  if ((flags & explicit_folders) == 0 && process.default_flags_ != load_flags::none) {
+    flags = process.default_flags_ | (altered ? load_flags::search_dll_load_dir : 0);
   }
-  if ((flags & search::default_folders) != 0) {
-    flags |= search::application_folder | search::added_folders | search::system_folder;
+  if ((flags & load_flags::search_default_dirs) != 0) {
+    flags |= load_flags::search_application_dir | load_flags::search_user_dirs | load_flags::search_system32;
   }
   const bool standard = (flags & explicit_folders) == 0;
   const auto add = [this](std::string_view path, Route route) {
     if (!path.empty()) folders_.push_back(folder_at(path, route));
   };
 
-  if (standard ? altered : (flags & search::load_folder) != 0) add(load_folder, Route::load_folder);
-  if (standard ? !altered : (flags & search::application_folder) != 0) add_application_folder();
-  if ((flags & search::added_folders) != 0) {
+  if (standard ? altered : (flags & load_flags::search_dll_load_dir) != 0) add(load_folder, Route::load_folder);
+  if (standard ? !altered : (flags & load_flags::search_application_dir) != 0) add_application_folder();
+  if ((flags & load_flags::search_user_dirs) != 0) {
     // Microsoft leaves the order open. Wine takes the newest first, and conda relies on that.
     for (const std::string& folder : process.folders_.added_folders | std::views::reverse) {
       add(folder, Route::added_folder);
     }
   }
-  if (standard || (flags & search::added_folders) != 0) add(process.dll_directory_, Route::added_folder);
-  if (standard || (flags & search::system_folder) != 0) {
-    folders_.push_back({Route::system_folder, Holds::system, std::string(system_label)});
+  if (standard || (flags & load_flags::search_user_dirs) != 0) add(process.dll_directory_, Route::added_folder);
+  if (standard || (flags & load_flags::search_system32) != 0) {
+    folders_.push_back({Route::system_folder, Contents::system, std::string(system_label)});
   }
   if (standard) {
     for (const std::string& folder : process.folders_.path_folders) add(folder, Route::path_variable);
@@ -54,18 +55,19 @@ SearchOrder::SearchOrder(const Process& process, std::uint32_t flags, std::strin
 }
 
 SearchOrder::Folder SearchOrder::folder_at(std::string_view windows_path, Route route) {
-  if (std::optional<std::string> path = to_environment_path(windows_path)) return {route, Holds::scanned_files, *path};
+  if (std::optional<std::string> path = to_environment_path(windows_path))
+    return {route, Contents::scanned_files, *path};
   if (ends_with_ignoring_case(normalize_path(windows_path).value_or(""), "/Windows/System32")) {
-    return {route, Holds::system, std::string(system_label)};
+    return {route, Contents::system, std::string(system_label)};
   }
-  return {route, Holds::unknown, std::string(windows_path)};
+  return {route, Contents::unknown, std::string(windows_path)};
 }
 
 void SearchOrder::add_application_folder() {
   if (process_->application_folder_) {
-    folders_.push_back({Route::application_folder, Holds::scanned_files, *process_->application_folder_});
+    folders_.push_back({Route::application_folder, Contents::scanned_files, *process_->application_folder_});
   } else {
-    folders_.push_back({Route::application_folder, Holds::python, std::string(python_label)});
+    folders_.push_back({Route::application_folder, Contents::python, std::string(python_label)});
   }
 }
 
@@ -74,7 +76,8 @@ SearchResult SearchOrder::find(std::string_view name) const { return search(fold
 SearchResult SearchOrder::find_at(std::string_view path) const {
   Folder folder = folder_at(parent_folder(path), Route::full_path);
   // Where the interpreter lies is not known, so a path outside the scan may well lead to one of its files.
-  if (folder.holds == Holds::unknown && comes_with_python(file_name(path), *target_)) folder.holds = Holds::python;
+  if (folder.contents == Contents::unknown && comes_with_python(file_name(path), *target_))
+    folder.contents = Contents::python;
   return search({folder}, file_name(path));
 }
 
@@ -110,15 +113,15 @@ SearchResult SearchOrder::search(const std::vector<Folder>& folders, std::string
 }
 
 std::optional<Resolution> SearchOrder::look_in(const Folder& folder, std::string_view name, bool& wrong_machine) const {
-  if (folder.holds == Holds::python && comes_with_python(name, *target_)) {
+  if (folder.contents == Contents::python && comes_with_python(name, *target_)) {
     return Resolution{.supplier = Supplier::python, .route = folder.route};
   }
-  if (folder.holds == Holds::system) {
+  if (folder.contents == Contents::system) {
     const Supplier supplier = system_supplier(name);
     const bool present = supplier == Supplier::driver ? is_assumed(name, *target_) : supplier != Supplier::missing;
     if (present) return Resolution{.supplier = supplier, .route = folder.route};
   }
-  if (folder.holds != Holds::scanned_files) return std::nullopt;
+  if (folder.contents != Contents::scanned_files) return std::nullopt;
 
   const Catalog& catalog = *process_->catalog_;
   const FileId file = catalog.at(normalize_path(join_path(folder.name, name)).value_or(""));

@@ -30,10 +30,10 @@ class SearchOrder {
   [[nodiscard]] SearchResult find_at(std::string_view path) const;
 
  private:
-  enum class Holds : std::uint8_t { scanned_files, python, system, unknown };
+  enum class Contents : std::uint8_t { scanned_files, python, system, unknown };
   struct Folder {
     Route route;
-    Holds holds;
+    Contents contents;
     /// An environment path, or a label.
     std::string name;
   };

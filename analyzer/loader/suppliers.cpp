@@ -15,7 +15,7 @@ namespace dllscope::loader {
 namespace {
 
 /// What marks a distribution that holds the binaries of the one without the ending.
-constexpr std::array<std::string_view, 6> companion_endings{"-libs", "-lib", "-bin", "-runtime", "-rt", "-core"};
+constexpr std::array<std::string_view, 6> binary_package_endings{"-libs", "-lib", "-bin", "-runtime", "-rt", "-core"};
 
 struct SystemDll {
   Supplier supplier = Supplier::windows;
@@ -43,21 +43,21 @@ const SystemDll* find_system_dll(std::string_view name) {
 }
 
 /// The letters that a DLL and its distribution would share: "libFoo_core-2.dll" gives "foo-core-2".
-std::string family_of(std::string_view name) {
-  std::string family = normalize_distribution_name(name.substr(0, name.size() - file_suffix(name).size()));
-  if (family.starts_with("lib")) family.erase(0, 3);
-  if (family.starts_with('-')) family.erase(0, 1);
-  return family;
+std::string distribution_style_name(std::string_view name) {
+  std::string library = normalize_distribution_name(name.substr(0, name.size() - file_suffix(name).size()));
+  if (library.starts_with("lib")) library.erase(0, 3);
+  if (library.starts_with('-')) library.erase(0, 1);
+  return library;
 }
 
-bool is_named_after(std::string_view family, std::string_view requirement) {
+bool is_named_after(std::string_view library, std::string_view requirement) {
   if (requirement.starts_with("lib")) requirement.remove_prefix(3);
-  for (const std::string_view ending : companion_endings) {
+  for (const std::string_view ending : binary_package_endings) {
     if (requirement.ends_with(ending)) requirement.remove_suffix(ending.size());
   }
   constexpr std::size_t shortest = 3;
-  if (requirement.size() < shortest || !family.starts_with(requirement)) return false;
-  const std::string_view rest = family.substr(requirement.size());
+  if (requirement.size() < shortest || !library.starts_with(requirement)) return false;
+  const std::string_view rest = library.substr(requirement.size());
   return rest.empty() || rest.front() < 'a' || rest.front() > 'z';
 }
 
@@ -102,16 +102,16 @@ std::optional<std::string> requirement_for(std::string_view name, std::span<cons
       if (found != requirements.end()) return *found;
     }
   }
-  const std::string family = family_of(plain);
-  const auto found = std::ranges::find_if(requirements, [&](auto& one) { return is_named_after(family, one); });
+  const std::string library = distribution_style_name(plain);
+  const auto found = std::ranges::find_if(requirements, [&](auto& one) { return is_named_after(library, one); });
   return found == requirements.end() ? std::nullopt : std::optional(*found);
 }
 
-std::optional<std::string> companion_of(std::string_view distribution, std::span<const std::string> requirements) {
+std::optional<std::string> binary_package_of(std::string_view distribution, std::span<const std::string> requirements) {
   if (distribution.empty()) return std::nullopt;
-  for (const std::string_view ending : companion_endings) {
-    std::string companion = normalize_distribution_name(distribution).append(ending);
-    if (std::ranges::binary_search(requirements, companion)) return companion;
+  for (const std::string_view ending : binary_package_endings) {
+    std::string package = normalize_distribution_name(distribution).append(ending);
+    if (std::ranges::binary_search(requirements, package)) return package;
   }
   return std::nullopt;
 }

@@ -23,6 +23,6 @@ bool is_assumed(std::string_view name, const Target& target);
 /// Which of these normalised distribution names would bring the DLL.
 std::optional<std::string> requirement_for(std::string_view name, std::span<const std::string> requirements);
 /// Which of them, given sorted, holds the binaries of `distribution`, as "a-core" does for "a". It may bring any DLL.
-std::optional<std::string> companion_of(std::string_view distribution, std::span<const std::string> requirements);
+std::optional<std::string> binary_package_of(std::string_view distribution, std::span<const std::string> requirements);
 
 }  // namespace dllscope::loader

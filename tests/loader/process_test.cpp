@@ -103,7 +103,7 @@ TEST_CASE("the first DLL of a name serves later importers, but a full path maps 
   const Attempt second = scene.import("q/e.pyd");
   CHECK(scene.targets(second.links) == Paths{"q/e.pyd", "p/z.dll"});
   CHECK(second.links.back().resolution.route == Route::already_loaded);
-  CHECK(scene.mapped(scene.process.attempt(to_windows_path("q/z.dll"), search::standard)) == Paths{"q/z.dll"});
+  CHECK(scene.mapped(scene.process.attempt(to_windows_path("q/z.dll"), load_flags::none)) == Paths{"q/z.dll"});
 }
 
 TEST_CASE("suppliers from outside are told apart") {
@@ -204,14 +204,14 @@ TEST_CASE("a DLL for another machine is passed over, and is error 193 if nothing
 
 TEST_CASE("a name gains .dll only if it has no dot") {
   const Scene scene({{"a.dll", {}}, {"b.1.dll", {}}});
-  CHECK_FALSE(scene.process.attempt(to_windows_path("a"), search::standard).failure);
-  CHECK(scene.process.attempt(to_windows_path("a."), search::standard).failure);
-  CHECK(scene.process.attempt(to_windows_path("b.1"), search::standard).failure);
+  CHECK_FALSE(scene.process.attempt(to_windows_path("a"), load_flags::none).failure);
+  CHECK(scene.process.attempt(to_windows_path("a."), load_flags::none).failure);
+  CHECK(scene.process.attempt(to_windows_path("b.1"), load_flags::none).failure);
 }
 
 TEST_CASE("an image's dependent load flags override the caller's") {
   PeSpec strict = linking({"a.dll"});
-  strict.dependent_load_flags = search::system_folder;
+  strict.dependent_load_flags = load_flags::search_system32;
   CHECK(Scene({{"e.pyd", strict}, {"a.dll", {}}}).import("e.pyd").failure);
 }
 
@@ -224,7 +224,7 @@ TEST_CASE("the delay-load helper searches PATH, and added folders only after Set
   Process with_path = scene.process;
   with_path.set_path_variable(to_windows_path("p") + ";" + with_path.path_variable());
   CHECK(scene.targets(with_path.first_use()) == Paths{"p/a.dll"});
-  scene.process.set_default_dll_directories(search::default_folders);
+  scene.process.set_default_dll_directories(load_flags::search_default_dirs);
   CHECK(scene.targets(scene.process.first_use()) == Paths{"p/a.dll"});
 }
 

@@ -94,7 +94,7 @@ Value call_compiled(State& state, const Opaque& function, const Arguments& argum
   }
   if (const std::optional<std::string_view> library = library_loaded_by(state, function.name, arguments)) {
     const Override context(state.context, lowered(state, Certainty::likely));
-    const std::uint32_t flags = loader::search::default_folders | loader::search::load_folder;
+    const std::uint32_t flags = loader::load_flags::search_default_dirs | loader::load_flags::search_dll_load_dir;
     return Value::made_by(load_library(state, *library, flags).value_or(no_file));
   }
   const Truth answer = probe_processor(function.name, arguments);

@@ -33,7 +33,7 @@ Value is_file(Call& call) {
     return Value::of_bool(world.file_at(path) != no_file || is_part_of_any_venv(world, *inside));
   }
   const bool is_system_dll = ends_with_ignoring_case(path, ".dll") && is_folder(world, parent_folder(path));
-  return Value::of_bool(is_system_dll && !world.process.attempt(path, loader::search::standard).failure);
+  return Value::of_bool(is_system_dll && !world.process.attempt(path, loader::load_flags::none).failure);
 }
 
 Value list_folder(Call& call) {

@@ -24,7 +24,7 @@ Value load(Call& call) {
   const std::string_view name = call.path(0);
   const bool has_flags = call[1].is_integral();
   const auto flags = has_flags ? static_cast<std::uint32_t>(call[1].integer())
-                               : loader::search::default_folders | loader::search::load_folder;
+                               : loader::load_flags::search_default_dirs | loader::load_flags::search_dll_load_dir;
   if (call.gives_unknown) return {};
   ++state.effects;
   const bool is_guess = call[0].doubtful() || !has_flags;
@@ -35,7 +35,7 @@ Value load(Call& call) {
 
 /// GetModuleHandleW. Windows' own DLLs count as loaded.
 Value loaded_handle(Call& call) {
-  const loader::Attempt attempt = call.state.world.process.attempt(call.path(0), loader::search::system_folder);
+  const loader::Attempt attempt = call.state.world.process.attempt(call.path(0), loader::load_flags::search_system32);
   return attempt.failure || !attempt.mapped.empty() ? Value::of_integer(0)
                                                     : handle_of(attempt.links.front().resolution.file);
 }
