@@ -27,5 +27,8 @@ endforeach()
 # Rules judge what the whole pipeline finds.
 target_link_libraries(rules_tests PRIVATE dllscope::cli)
 
+# Some cases show what LIEF gets wrong.
+target_link_libraries(pe_tests PRIVATE LIEF::LIEF)
+
 add_subdirectory(fuzz)
 add_subdirectory(syntax_check)

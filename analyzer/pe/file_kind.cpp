@@ -17,7 +17,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t dos_header_size = 64;
 constexpr std::uint64_t smallest_binary = 512;
 
 StringSet read_other_suffixes() {
@@ -35,9 +34,9 @@ bool belongs_to_another_system(std::string_view start) {
   return std::ranges::any_of(signatures, [start](std::string_view signature) { return start.starts_with(signature); });
 }
 
-bool is_16_bit(std::string_view dos_header, std::string_view signature) {
+bool is_16_bit(std::string_view start, std::string_view signature) {
   // A DOS program keeps its relocations where later formats keep the offset of their header.
-  const auto relocations = number_at<std::uint16_t>(dos_header, 0x18);
+  const auto relocations = number_at<std::uint16_t>(start, dos_header::e_lfarlc);
   return signature.starts_with("NE") || signature.starts_with("LE") || (relocations >= 0x1C && relocations < 0x40);
 }
 
@@ -63,13 +62,13 @@ Expectation expectation_of(const File& file, InputKind input) {
 
 bool is_windows_binary(input::ByteSource& source, Expectation expectation) {
   const bool promised = expectation == Expectation::binary;
-  const std::string start = input::read_available(source, 0, dos_header_size);
+  const std::string start = input::read_available(source, 0, dos_header::size);
   if (!start.starts_with("MZ")) {
     if (!promised || belongs_to_another_system(start)) return false;
     throw ReadError(describe_impostor(start));
   }
-  if (start.size() < dos_header_size) return promised;
-  const std::string signature = input::read_available(source, number_at<std::uint32_t>(start, 0x3C), 4);
+  if (start.size() < dos_header::size) return promised;
+  const std::string signature = input::read_available(source, number_at<std::uint32_t>(start, dos_header::e_lfanew), 4);
   return signature == "PE\0\0"sv || (promised && !is_16_bit(start, signature));
 }
 

@@ -18,7 +18,7 @@ namespace {
 /// The steps follow the usual order of the file, so that a member of an archive is inflated about once.
 Binary read_binary(input::ByteSource& source, Facts facts) {
   PagedFile file(source);
-  const Headers headers = find_headers(file);
+  const Headers headers = read_headers(file);
   Binary binary = decode_headers(file, headers);
   const Image image(file, binary);
 

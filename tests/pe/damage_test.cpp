@@ -217,6 +217,18 @@ TEST_CASE("exports that share one long name are refused") {
   CHECK_THAT(damage_of(file), ContainsSubstring("the names in the export table pass"));
 }
 
+TEST_CASE("a tree of resources that is nested without end is no damage") {
+  constexpr std::uint32_t subdirectory = 0x80000000;
+  std::string tree;
+  while (tree.size() < 4 * mib) {
+    tree += std::string(14, '\0') + little_endian(1, 2) + little_endian(16) +
+            little_endian(subdirectory + tree.size() + 24);
+  }
+  const std::string file = build_pe({.data = tree});
+  CHECK(read_sound(patched(patched(file, directory_field(2), 2 * pe_page), directory_field(2) + 4, 24))
+            .file_version.empty());
+}
+
 TEST_CASE("random changes give either a cause or sections inside the file") {
   const std::string sound = full_file();
   std::mt19937 random(1);

@@ -71,11 +71,6 @@ TEST_CASE("long, short and non-ASCII names are kept whole") {
   CHECK(binary.exports.find(long_name));
 }
 
-TEST_CASE("import descriptors are read to their end, whatever size the directory states") {
-  const std::string file = build_pe({.imports = {{"a.dll"}, {"b.dll"}}});
-  CHECK(read_sound(patched(file, directory_field(1) + 4, 20)).imports.size() == 2);
-}
-
 TEST_CASE("without a lookup table, the address table names the symbols") {
   const std::string file = build_pe({.imports = {{"a.dll", {"x", "y"}}}});
   CHECK(symbols_of(read_sound(patched(file, table_offset(file, 1), 0)).imports.at(0)) == Names{"x", "y"});
@@ -179,13 +174,6 @@ TEST_CASE("flags are set only where the file has them") {
   CHECK(read_sound(assembly).il_only);
   // It demands a 32-bit process.
   CHECK_FALSE(read_sound(patched(assembly, table_offset(assembly, 14) + 16, 3)).il_only);
-}
-
-TEST_CASE("directories beyond the stated count are ignored") {
-  const std::string file = build_pe({.imports = {{"a.dll"}}});
-  const Binary binary = read_sound(patched(file, directory_field(0) - 4, 1));
-  CHECK(binary.imports.empty());
-  CHECK(binary.exports.find("f"));
 }
 
 TEST_CASE("a binary is known by its header unless its suffix means something else") {

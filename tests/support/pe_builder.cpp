@@ -25,7 +25,7 @@ enum Directory : std::uint8_t {
   tls_directory = 9,
   load_config_directory = 10,
   delay_directory = 13,
-  dotnet_directory = 14,
+  clr_header_directory = 14,
 };
 
 std::size_t round_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
@@ -165,11 +165,11 @@ class Builder {
   }
 
   [[nodiscard]] std::string load_config(std::uint64_t hybrid_metadata) const {
-    const bool wide = pointer_size_ == 8;
-    std::string config = little_endian(wide ? 0x140 : 0xC0);
-    config.resize(wide ? 0x140 : 0xC0);
-    config.replace(wide ? 0x4E : 0x36, 2, little_endian(spec_->dependent_load_flags, 2));
-    return config.replace(wide ? 0xC8 : 0x7C, pointer_size_, little_endian(hybrid_metadata, pointer_size_));
+    const bool is_pe32_plus = pointer_size_ == 8;
+    std::string config = little_endian(is_pe32_plus ? 0x140 : 0xC0);
+    config.resize(is_pe32_plus ? 0x140 : 0xC0);
+    config.replace(is_pe32_plus ? 0x4E : 0x36, 2, little_endian(spec_->dependent_load_flags, 2));
+    return config.replace(is_pe32_plus ? 0xC8 : 0x7C, pointer_size_, little_endian(hybrid_metadata, pointer_size_));
   }
 
   void add_small_tables() {
@@ -185,7 +185,7 @@ class Builder {
     for (const std::uint32_t address : spec_->function_table) functions += little_endian(address);
     if (!functions.empty()) put_table(exception_directory, functions);
     if (spec_->static_tls) put_table(tls_directory, std::string(4 * pointer_size_ + 8, '\0'));
-    if (spec_->il_only) put_table(dotnet_directory, padded(fields({72, 0x50002, 0, 0, 1}), 72));
+    if (spec_->il_only) put_table(clr_header_directory, padded(fields({72, 0x50002, 0, 0, 1}), 72));
   }
 
   void add_unmapped_parts() {
@@ -213,10 +213,10 @@ class Builder {
   }
 
   [[nodiscard]] std::string optional_header() const {
-    const bool wide = pointer_size_ == 8;
-    std::string header = little_endian(wide ? 0x20B : 0x10B, 2) + fields({14, spec_->linker_minor}, 1);
+    const bool is_pe32_plus = pointer_size_ == 8;
+    std::string header = little_endian(is_pe32_plus ? 0x20B : 0x10B, 2) + fields({14, spec_->linker_minor}, 1);
     header += fields({0, 0, 0, spec_->entry_point, code_address_});
-    header += wide ? little_endian(pe_image_base, 8) : fields({data_address_, pe_image_base});
+    header += is_pe32_plus ? little_endian(pe_image_base, 8) : fields({data_address_, pe_image_base});
     header += fields({pe_page, file_alignment, 6, 0, 6, 0, next_address_, headers_size_, 0}) + fields({3, 0x160}, 2);
     header += fields({0x100000, 0x1000, 0x100000, 0x1000}, pointer_size_) + fields({0, directories_.size()});
     for (const auto& [address, size] : directories_) header += fields({address, size});

@@ -1,5 +1,8 @@
-// Not read through LIEF, which drops names of more than 4,096 bytes, keeps one name for each ordinal, splits a
-// forwarder at its first dot, and would take three quarters of the scan's time.
+// An export table has an address for each ordinal, and a list of names that each lead to one of those addresses. An
+// address inside the table itself is a forwarder: the name of another DLL's export.
+//
+// It is read directly. LIEF drops names of more than 4,096 bytes, keeps one name for each ordinal and splits a
+// forwarder at its first dot, as tests/pe/lief_defects_test.cpp shows.
 #include <utility>
 
 #include "analyzer/pe/limits.hpp"
@@ -11,6 +14,18 @@ namespace {
 
 constexpr std::string_view export_table = "export table";
 
+/// The size of the export directory table, and the offsets of its fields.
+namespace export_directory {
+constexpr std::size_t size = 40;
+constexpr std::size_t name_rva = 12;
+constexpr std::size_t ordinal_base = 16;
+constexpr std::size_t address_table_entries = 20;
+constexpr std::size_t number_of_name_pointers = 24;
+constexpr std::size_t export_address_table_rva = 28;
+constexpr std::size_t name_pointer_rva = 32;
+constexpr std::size_t ordinal_table_rva = 36;
+}  // namespace export_directory
+
 struct ExportArrays {
   std::uint32_t first_ordinal = 0;
   /// Four bytes for each ordinal.
@@ -21,16 +36,16 @@ struct ExportArrays {
 };
 
 ExportArrays read_arrays(const Image& image, std::uint64_t start) {
-  const std::string header = image.read({start, 40}, export_table);
+  const std::string header = image.read({start, export_directory::size}, export_table);
   if (header.find_first_not_of('\0') == std::string::npos) throw ReadError("the export table is blank");
-  const auto field = [&header](std::size_t offset) -> std::uint64_t {
-    return number_at<std::uint32_t>(header, offset);
-  };
-  if (field(20) > most_exports || field(24) > most_exports) throw past_limit(most_exports, "exports");
-  return {.first_ordinal = number_at<std::uint32_t>(header, 16),
-          .addresses = image.read({field(28), 4 * field(20)}, export_table),
-          .names = image.read({field(32), 4 * field(24)}, export_table),
-          .positions = image.read({field(36), 2 * field(24)}, export_table)};
+  const auto field = [&header](std::size_t offset) { return number_at<std::uint32_t>(header, offset); };
+  const std::uint64_t addresses = field(export_directory::address_table_entries);
+  const std::uint64_t names = field(export_directory::number_of_name_pointers);
+  if (addresses > most_exports || names > most_exports) throw past_limit(most_exports, "exports");
+  return {.first_ordinal = field(export_directory::ordinal_base),
+          .addresses = image.read({field(export_directory::export_address_table_rva), 4 * addresses}, export_table),
+          .names = image.read({field(export_directory::name_pointer_rva), 4 * names}, export_table),
+          .positions = image.read({field(export_directory::ordinal_table_rva), 2 * names}, export_table)};
 }
 
 }  // namespace
@@ -38,7 +53,8 @@ ExportArrays read_arrays(const Image& image, std::uint64_t start) {
 std::string read_export_name(const Image& image, Extent directory) {
   constexpr std::size_t longest_name = 1024;
   if (directory.start == 0) return {};
-  return image.string(image.number<std::uint32_t>(directory.start + 12), longest_name).value_or("");
+  return image.string(image.number<std::uint32_t>(directory.start + export_directory::name_rva), longest_name)
+      .value_or("");
 }
 
 ExportTable read_exports(const Image& image, Extent directory) {

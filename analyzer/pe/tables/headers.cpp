@@ -1,3 +1,5 @@
+// LIEF decodes the headers. It names no cause when it fails, and succeeds on a file that is cut anywhere after them, so
+// the checks here are what tells a damaged file from a sound one.
 #include "analyzer/pe/tables/headers.hpp"
 
 #include <algorithm>
@@ -7,13 +9,18 @@
 #include <LIEF/PE/Section.hpp>
 #include <fmt/format.h>
 
+#include "analyzer/pe/file_kind.hpp"
 #include "analyzer/pe/limits.hpp"
-#include "analyzer/pe/tables/lief_view.hpp"
+#include "analyzer/pe/tables/sparse_stream.hpp"
 
 namespace dllscope::pe {
 namespace {
 
+/// With the signature before it.
 constexpr std::size_t file_header_size = 24;
+constexpr std::size_t data_directory_size = 8;
+constexpr std::size_t section_header_size = 40;
+constexpr std::uint64_t page_size = 4096;
 constexpr std::size_t coff_symbol_size = 18;
 constexpr std::size_t longest_section_name = 255;
 
@@ -49,8 +56,8 @@ bool lies_in_a_section(const Binary& binary, std::uint64_t offset) {
 }
 
 CoffTables find_coff_tables(PagedFile& file, const Headers& headers, const Binary& binary) {
-  const std::uint64_t start = number_at<std::uint32_t>(headers.fixed_part, 12);
-  const std::uint64_t count = number_at<std::uint32_t>(headers.fixed_part, 16);
+  const std::uint64_t start = headers.parsed->header().pointerto_symbol_table();
+  const std::uint64_t count = headers.parsed->header().numberof_symbols();
   const auto has_long_name = [](const Section& section) { return section.name.starts_with('/'); };
   const bool is_unused = count == 0 && std::ranges::none_of(binary.sections, has_long_name);
   if (start == 0 || is_unused || lies_in_a_section(binary, start)) return {};
@@ -105,41 +112,58 @@ void check_sections(const PagedFile& file, const Binary& binary) {
       throw ReadError(fmt::format("{} overlaps an earlier one", label));
     }
     end = std::uint64_t{section.virtual_address} + section.virtual_size;
-    if (section.virtual_address == 0 || end > std::uint64_t{binary.mapped_size} + 0xFFF) {
+    if (section.virtual_address == 0 || end >= binary.mapped_size + page_size) {
       throw ReadError(fmt::format("{} lies outside the image", label));
     }
   }
 }
 
+struct HeaderLayout {
+  /// How many data directories the optional header has room for.
+  std::size_t directories = 0;
+  /// The offset at which the section table ends.
+  std::uint64_t end = 0;
+};
+
+HeaderLayout check_headers(PagedFile& file) {
+  const std::uint64_t start =
+      number_at<std::uint32_t>(read_part(file, {0, dos_header::size}, "DOS header"), dos_header::e_lfanew);
+  const std::string header = read_part(file, {start, file_header_size + 2}, "PE header");
+  if (!header.starts_with(std::string_view("PE\0\0", 4))) throw ReadError("the PE signature is missing");
+  const auto number_of_sections = number_at<std::uint16_t>(header, 6);
+  const auto size_of_optional_header = number_at<std::uint16_t>(header, 20);
+  const auto magic = static_cast<LIEF::PE::PE_TYPE>(number_at<std::uint16_t>(header, file_header_size));
+
+  using enum LIEF::PE::PE_TYPE;
+  if (number_of_sections > most_sections) throw past_limit(most_sections, "sections");
+  if (magic != PE32 && magic != PE32_PLUS) throw ReadError("the optional header is neither PE32 nor PE32+");
+  const std::size_t before_directories = magic == PE32_PLUS ? 112 : 96;
+  if (size_of_optional_header < before_directories) throw ReadError("the optional header is too small");
+  require_stored(file, {start, file_header_size + size_of_optional_header}, "PE header");
+  const Extent table{start + file_header_size + size_of_optional_header, section_header_size * number_of_sections};
+  require_stored(file, table, "section table");
+  return {(size_of_optional_header - before_directories) / data_directory_size, table.start + table.size};
+}
+
 }  // namespace
 
-Headers find_headers(PagedFile& file) {
-  const std::uint64_t start = number_at<std::uint32_t>(read_part(file, {0, 64}, "DOS header"), 0x3C);
-  const std::string first = read_part(file, {start, file_header_size + 2}, "PE header");
-  if (!first.starts_with(std::string_view("PE\0\0", 4))) throw ReadError("the PE signature is missing");
-  const auto section_count = number_at<std::uint16_t>(first, 6);
-  if (section_count > most_sections) throw past_limit(most_sections, "sections");
-  const auto magic = number_at<std::uint16_t>(first, file_header_size);
-  if (magic != 0x10B && magic != 0x20B) throw ReadError("the optional header is neither PE32 nor PE32+");
-
-  Headers headers{.wide = magic == 0x20B};
-  const std::size_t fixed_size = file_header_size + (headers.wide ? 112 : 96);
-  const std::size_t size = file_header_size + number_at<std::uint16_t>(first, 20);
-  if (size < fixed_size) throw ReadError("the optional header is too small");
-  const std::string all = read_part(file, {start, size}, "PE header");
-  headers.fixed_part = all.substr(0, fixed_size);
-  const std::size_t count = std::min<std::size_t>(directory_count, number_at<std::uint32_t>(all, fixed_size - 4));
-  for (std::size_t position = 0; position < count && fixed_size + 8 * position < size; ++position) {
-    const auto address = number_at<std::uint32_t>(all, fixed_size + 8 * position);
-    if (address != 0)
-      headers.directories[position] = {address, number_at<std::uint32_t>(all, fixed_size + 8 * position + 4)};
+Headers read_headers(PagedFile& file) {
+  const HeaderLayout layout = check_headers(file);
+  Headers headers{.parsed = lief_headers(file, layout.end)};
+  if (!headers.parsed) throw ReadError("the headers cannot be decoded");
+  headers.is_pe32_plus = headers.parsed->type() == LIEF::PE::PE_TYPE::PE32_PLUS;
+  // LIEF reads sixteen directories, however many the file says that it has.
+  const std::size_t stated = headers.parsed->optional_header().numberof_rva_and_size();
+  const auto directories = headers.parsed->data_directories();
+  for (std::size_t position = 0; position < std::min({stated, layout.directories, directory_count}); ++position) {
+    const LIEF::PE::DataDirectory& directory = directories[position];
+    if (directory.RVA() != 0) headers.directories[position] = {directory.RVA(), directory.size()};
   }
-  headers.section_table = read_part(file, {start + size, section_header_size * section_count}, "section table");
   return headers;
 }
 
 Binary decode_headers(PagedFile& file, const Headers& headers) {
-  const std::unique_ptr<LIEF::PE::Binary> parsed = parse_headers(headers);
+  const LIEF::PE::Binary* parsed = headers.parsed.get();
   const LIEF::PE::OptionalHeader& optional = parsed->optional_header();
   Binary binary{.machine = machine_of(parsed->header().machine()),
                 .is_dll = parsed->header().has_characteristic(LIEF::PE::Header::CHARACTERISTICS::DLL),

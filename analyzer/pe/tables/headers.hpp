@@ -2,14 +2,18 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
+#include <memory>
 
 #include "analyzer/model/binary.hpp"
 #include "analyzer/pe/paged_file.hpp"
 
+namespace LIEF::PE {
+class Binary;
+}
+
 namespace dllscope::pe {
 
-/// Positions in the optional header's list of tables.
+/// Positions among the optional header's data directories.
 enum class Directory : std::uint8_t {
   exports = 0,
   imports = 1,
@@ -21,20 +25,17 @@ enum class Directory : std::uint8_t {
   tls = 9,
   load_config = 10,
   delay_imports = 13,
-  dotnet = 14,
+  clr_header = 14,
 };
 
 inline constexpr std::size_t directory_count = 16;
-inline constexpr std::size_t section_header_size = 40;
 
-/// The headers of a file, parted but not decoded.
+/// The headers and the section table of a file.
 struct Headers {
-  /// From the PE signature up to the directories.
-  std::string fixed_part;
+  std::shared_ptr<const LIEF::PE::Binary> parsed;
   std::array<Extent, directory_count> directories{};
-  std::string section_table;
-  /// PE32+, with pointers of 64 bits.
-  bool wide = true;
+  /// Pointers have 64 bits.
+  bool is_pe32_plus = true;
 
   /// Empty if the file has no such table.
   [[nodiscard]] Extent operator[](Directory directory) const {
@@ -42,8 +43,8 @@ struct Headers {
   }
 };
 
-/// Checks that the headers of a PE file are whole. Throws ReadError.
-Headers find_headers(PagedFile& file);
+/// Throws a ReadError that names the fault unless the headers are whole.
+Headers read_headers(PagedFile& file);
 
 /// A binary with all that the headers say. Throws ReadError unless the file holds all that they promise.
 Binary decode_headers(PagedFile& file, const Headers& headers);

@@ -1,3 +1,6 @@
+// The load configuration and the debug entries are read directly. LIEF finds them only in a copy of their whole
+// section, which can be hundreds of megabytes, as tests/pe/lief_defects_test.cpp shows. It does not read the CLR
+// header.
 #include <algorithm>
 
 #include "analyzer/pe/limits.hpp"
@@ -6,26 +9,34 @@
 namespace dllscope::pe {
 namespace {
 
-constexpr std::size_t debug_entry_size = 28;
+/// The size of an entry of the debug directory, and the offsets of its fields.
+namespace debug_entry {
+constexpr std::size_t size = 28;
+constexpr std::size_t size_of_data = 16;
+constexpr std::size_t pointer_to_raw_data = 24;
+}  // namespace debug_entry
 
 void read_load_config(const Image& image, const Headers& headers, Binary& binary) {
   const Extent directory = headers[Directory::load_config];
   if (directory.size == 0) return;
   // The structure grew over the years, and its first field says how much of it there is.
   const auto size = number_at<std::uint32_t>(image.read({directory.start, 4}, "load configuration"), 0);
-  const std::uint64_t flags = headers.wide ? 0x4E : 0x36;
-  const std::uint64_t hybrid_metadata = headers.wide ? 0xC8 : 0x7C;
-  if (size >= flags + 2) binary.dependent_load_flags = image.number<std::uint16_t>(directory.start + flags);
-  binary.hybrid = headers.wide && size >= hybrid_metadata + 8 &&
-                  image.number<std::uint64_t>(directory.start + hybrid_metadata) != 0;
+  const std::uint64_t dependent_load_flags = headers.is_pe32_plus ? 0x4E : 0x36;
+  constexpr std::uint64_t chpe_metadata_pointer = 0xC8;
+  if (size >= dependent_load_flags + 2) {
+    binary.dependent_load_flags = image.number<std::uint16_t>(directory.start + dependent_load_flags);
+  }
+  binary.hybrid = headers.is_pe32_plus && size >= chpe_metadata_pointer + 8 &&
+                  image.number<std::uint64_t>(directory.start + chpe_metadata_pointer) != 0;
 }
 
 std::vector<Extent> read_debug_ranges(const Image& image, Extent directory) {
-  if (directory.size / debug_entry_size > most_debug_entries) throw past_limit(most_debug_entries, "debug entries");
+  if (directory.size / debug_entry::size > most_debug_entries) throw past_limit(most_debug_entries, "debug entries");
   const std::string entries = image.read(directory, "debug directory");
   std::vector<Extent> ranges;
-  for (std::size_t entry = 0; entry + debug_entry_size <= entries.size(); entry += debug_entry_size) {
-    const Extent range{number_at<std::uint32_t>(entries, entry + 24), number_at<std::uint32_t>(entries, entry + 16)};
+  for (std::size_t entry = 0; entry + debug_entry::size <= entries.size(); entry += debug_entry::size) {
+    const Extent range{number_at<std::uint32_t>(entries, entry + debug_entry::pointer_to_raw_data),
+                       number_at<std::uint32_t>(entries, entry + debug_entry::size_of_data)};
     // Tools that strip a file can leave its entries pointing at nothing.
     if (range.start != 0 && range.size != 0 && image.file().holds(range.start, range.size)) ranges.push_back(range);
   }
@@ -33,12 +44,15 @@ std::vector<Extent> read_debug_ranges(const Image& image, Extent directory) {
 }
 
 bool is_il_only(const Image& image, Extent directory) {
+  // COMIMAGE_FLAGS_ILONLY, _32BITREQUIRED and _32BITPREFERRED. The last turns the requirement into a wish.
   constexpr std::uint32_t il_only = 1;
-  constexpr std::uint32_t needs_32_bits = 2;
-  constexpr std::uint32_t prefers_32_bits = 0x20000;  // Turns the need into a wish.
+  constexpr std::uint32_t required_32_bit = 2;
+  constexpr std::uint32_t preferred_32_bit = 0x20000;
+  constexpr std::size_t flags_offset = 16;
   if (directory.size == 0) return false;
-  const auto flags = number_at<std::uint32_t>(image.read({directory.start, 20}, ".NET header"), 16);
-  return (flags & il_only) != 0 && (flags & (needs_32_bits | prefers_32_bits)) != needs_32_bits;
+  const auto flags =
+      number_at<std::uint32_t>(image.read({directory.start, flags_offset + 4}, ".NET header"), flags_offset);
+  return (flags & il_only) != 0 && (flags & (required_32_bit | preferred_32_bit)) != required_32_bit;
 }
 
 /// A download that stopped can leave a file of the right size that ends in zeros. These two tables come last.
@@ -62,12 +76,12 @@ Extent stored_part(const Image& image, Extent directory, std::string_view table)
 void read_small_tables(const Image& image, const Headers& headers, Binary& binary) {
   read_load_config(image, headers, binary);
   binary.debug_data = read_debug_ranges(image, headers[Directory::debug]);
-  binary.il_only = is_il_only(image, headers[Directory::dotnet]);
+  binary.il_only = is_il_only(image, headers[Directory::clr_header]);
   binary.has_static_tls = headers[Directory::tls].size != 0;
   binary.function_table = headers[Directory::exceptions];
   binary.resources = stored_part(image, headers[Directory::resources], "resource table");
   binary.relocations = stored_part(image, headers[Directory::relocations], "relocation table");
-  binary.file_version = read_file_version(image, headers[Directory::resources]);
+  read_resources(image, headers[Directory::resources], binary);
   check_tail(image.file(), binary);
 }
 

@@ -23,8 +23,8 @@ ExportTable read_exports(const Image& image, Extent directory);
 /// Empty if there is none. Windows ignores it, so a fault in it is no damage.
 std::string read_export_name(const Image& image, Extent directory);
 
-/// Empty if the resources hold no version.
-std::string read_file_version(const Image& image, Extent resources);
+/// Fills in what the resources say.
+void read_resources(const Image& image, Extent directory, Binary& binary);
 
 /// Fills in what the load configuration and the debug, .NET, resource and relocation directories say.
 void read_small_tables(const Image& image, const Headers& headers, Binary& binary);

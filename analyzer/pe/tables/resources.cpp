@@ -1,0 +1,58 @@
+// Resources form a tree of three levels: type, name and language. Windows loads a file whatever they hold, so a fault
+// in them is no damage.
+#include <LIEF/PE/ResourceData.hpp>
+#include <LIEF/PE/ResourcesManager.hpp>
+#include <LIEF/PE/resources/ResourceVersion.hpp>
+#include <fmt/format.h>
+
+#include "analyzer/pe/tables/sparse_stream.hpp"
+#include "analyzer/pe/tables/tables.hpp"
+
+namespace dllscope::pe {
+namespace {
+
+constexpr int tree_levels = 3;
+constexpr std::size_t most_resource_entries = 100'000;
+
+/// LIEF follows a tree to any depth by recursion, so one that is nested a few thousand times would overflow the stack.
+bool is_shallow(const Image& image, std::uint64_t root, std::uint64_t table, int levels, std::size_t& entries_left) {
+  constexpr std::size_t number_of_name_entries = 12;
+  constexpr std::size_t number_of_id_entries = 14;
+  constexpr std::size_t first_entry = 16;
+  constexpr std::uint32_t subdirectory_flag = 0x80000000;
+  const std::size_t count = std::size_t{image.number<std::uint16_t>(table + number_of_name_entries)} +
+                            image.number<std::uint16_t>(table + number_of_id_entries);
+  if (levels == 0 || count > entries_left || image.stored_from(table).size < first_entry + 8 * count) return false;
+  entries_left -= count;
+  for (std::size_t entry = 0; entry < count; ++entry) {
+    const auto child = image.number<std::uint32_t>(table + first_entry + 8 * entry + 4);
+    if (child < subdirectory_flag) continue;
+    const std::uint64_t offset = child - subdirectory_flag;
+    if (offset >= image.stored_from(root).size || !is_shallow(image, root, root + offset, levels - 1, entries_left)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string file_version_in(const LIEF::PE::ResourcesManager& resources) {
+  const std::vector<LIEF::PE::ResourceVersion> versions = resources.version();
+  if (versions.empty()) return {};
+  const auto& info = versions.front().file_info();
+  if (info.signature != LIEF::PE::ResourceVersion::fixed_file_info_t::SIGNATURE_VALUE) return {};
+  return fmt::format("{}.{}.{}.{}", info.file_version_ms >> 16U, info.file_version_ms & 0xFFFFU,
+                     info.file_version_ls >> 16U, info.file_version_ls & 0xFFFFU);
+}
+
+}  // namespace
+
+void read_resources(const Image& image, Extent directory, Binary& binary) {
+  std::size_t entries_left = most_resource_entries;
+  if (directory.size == 0 || !is_shallow(image, directory.start, directory.start, tree_levels, entries_left)) return;
+  const std::unique_ptr<LIEF::PE::ResourceNode> tree = lief_resources(image, directory.start);
+  if (!tree) return;
+  const LIEF::PE::ResourcesManager resources(*tree);
+  binary.file_version = file_version_in(resources);
+}
+
+}  // namespace dllscope::pe
