@@ -1,41 +1,46 @@
 #include "analyzer/base/decode_text.hpp"
 
-#include <string_view>
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include <iconv.h>
 
 #include "analyzer/base/utf8.hpp"
 
-namespace dllscope::input {
-namespace {
+namespace dllscope {
 
-bool is_high_surrogate(char32_t unit) { return (unit & ~0x3FFU) == 0xD800; }
-bool is_low_surrogate(char32_t unit) { return (unit & ~0x3FFU) == 0xDC00; }
+std::optional<Decoded> to_utf8(std::string_view bytes, const std::string& encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  const std::unique_ptr<void, decltype(&iconv_close)> closer(converter, &iconv_close);
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit_at = [&](std::size_t offset) -> char32_t {
-    if (offset + 1 >= bytes.size()) return replacement_character;
-    const auto first = static_cast<unsigned char>(bytes[offset]);
-    const auto second = static_cast<unsigned char>(bytes[offset + 1]);
-    return big_endian ? (first << 8) | second : (second << 8) | first;
-  };
-  std::string text;
-  for (std::size_t offset = 0; offset < bytes.size(); offset += 2) {
-    char32_t code = unit_at(offset);
-    if (is_high_surrogate(code) && is_low_surrogate(unit_at(offset + 2))) {
-      offset += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit_at(offset) & 0x3FF);
-    }
-    append_utf8(text, code);
+  Decoded decoded;
+  char* input = const_cast<char*>(bytes.data());  // NOLINT: iconv only reads it.
+  std::array<char, 4096> buffer{};
+  for (std::size_t unread = bytes.size(); unread > 0;) {
+    char* output = buffer.data();
+    std::size_t room = buffer.size();
+    const bool misfit = iconv(converter, &input, &unread, &output, &room) == SIZE_MAX && errno != E2BIG;
+    decoded.text.append(buffer.data(), buffer.size() - room);
+    if (!misfit) continue;
+    if (!decoded.first_misfit) decoded.first_misfit = decoded.text.size();
+    append_utf8(decoded.text, replacement_character);
+    const std::size_t unit = encoding.starts_with("UTF-16") && unread > 1 ? 2 : 1;
+    input += unit;
+    unread -= unit;
   }
-  return text;
+  return decoded;
 }
 
-}  // namespace
-
-std::string decode_text(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(std::string_view(bytes).substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(std::string_view(bytes).substr(2), true);
+std::string input::decode_text(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    return to_utf8(bytes, "UTF-16").value_or(Decoded{}).text;
+  }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   return bytes;
 }
 
-}  // namespace dllscope::input
+}  // namespace dllscope

@@ -1,18 +1,36 @@
 #include "analyzer/base/text.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
+
+#include <utf8proc.h>
+
+#include "analyzer/base/utf8.hpp"
 
 namespace dllscope {
 namespace {
 
-/// Lower case for the code points that UTF-8 writes in two bytes. The result takes two bytes as well.
-unsigned lower_two_byte(unsigned code) {
-  const bool latin = code >= 0xC0 && code <= 0xDE && code != 0xD7;
-  const bool greek = code >= 0x391 && code <= 0x3AB;
-  const bool cyrillic = code >= 0x410 && code <= 0x42F;
-  if (latin || greek || cyrillic) return code + 0x20;
-  return code >= 0x400 && code <= 0x40F ? code + 0x50 : code;
+unsigned lower_ascii(char letter) {
+  const unsigned code = static_cast<unsigned char>(letter);
+  return code >= 'A' && code <= 'Z' ? code + ('a' - 'A') : code;
+}
+
+/// Windows pairs single UTF-16 units that are each other's capital and small letter. So the Kelvin sign is no "k".
+char32_t small_partner(char32_t code) {
+  const auto capital = static_cast<utf8proc_int32_t>(code);
+  const utf8proc_int32_t lower = utf8proc_tolower(capital);
+  return code <= 0xFFFF && utf8proc_toupper(lower) == capital ? static_cast<char32_t>(lower) : code;
+}
+
+/// Folds the character beyond ASCII that starts at `at`, and returns its size. A few phonetic letters have a partner of
+/// another size, and are left alone.
+std::size_t fold_character(std::string& text, std::size_t at) {
+  const Character character = first_character(std::string_view(text).substr(at));
+  std::string partner;
+  if (character.valid) append_utf8(partner, small_partner(character.code));
+  if (partner.size() == character.size) partner.copy(&text[at], partner.size());
+  return character.size;
 }
 
 /// Edits between two words, where swapping neighbours counts as one.
@@ -38,21 +56,31 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 
 std::string fold_case(std::string_view text) {
   std::string folded(text);
-  for (std::size_t i = 0; i < folded.size(); ++i) {
-    const auto lead = static_cast<unsigned char>(folded[i]);
-    if (lead >= 'A' && lead <= 'Z') {
-      folded[i] = static_cast<char>(lead + ('a' - 'A'));
-    } else if (lead >= 0xC2 && lead <= 0xDF && i + 1 < folded.size() && (folded[i + 1] & 0xC0) == 0x80) {
-      const unsigned code = lower_two_byte(((lead & 0x1FU) << 6) | (static_cast<unsigned char>(folded[i + 1]) & 0x3FU));
-      folded[i] = static_cast<char>(0xC0 | (code >> 6));
-      folded[++i] = static_cast<char>(0x80 | (code & 0x3F));
+  for (std::size_t at = 0; at < folded.size();) {
+    if (const unsigned lower = lower_ascii(folded[at]); lower < 0x80) {
+      folded[at++] = static_cast<char>(lower);
+    } else {
+      at += fold_character(folded, at);
     }
   }
   return folded;
 }
 
+std::strong_ordering compare_ignoring_case(std::string_view left, std::string_view right) {
+  constexpr std::size_t word = 8;
+  const std::size_t shared = std::min(left.size(), right.size());
+  std::size_t at = 0;
+  while (at + word <= shared && std::memcmp(&left[at], &right[at], word) == 0) at += word;
+  for (; at < shared; ++at) {
+    const unsigned first = lower_ascii(left[at]);
+    const unsigned second = lower_ascii(right[at]);
+    if (first != second) return (first | second) < 0x80 ? first <=> second : fold_case(left) <=> fold_case(right);
+  }
+  return left.size() <=> right.size();
+}
+
 bool equal_ignoring_case(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && (left == right || fold_case(left) == fold_case(right));
+  return left.size() == right.size() && std::is_eq(compare_ignoring_case(left, right));
 }
 
 bool starts_with_ignoring_case(std::string_view text, std::string_view prefix) {

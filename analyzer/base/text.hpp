@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <functional>
 #include <optional>
 #include <span>
@@ -11,8 +12,11 @@
 
 namespace dllscope {
 
-/// The spelling under which Windows compares file names. Folds ASCII, Latin-1, Greek and Cyrillic letters.
+/// The spelling under which Windows compares file names: each capital becomes its one small letter, so "ß" is not
+/// "SS". The result has as many bytes as the text.
 std::string fold_case(std::string_view text);
+/// The order of the folded texts.
+std::strong_ordering compare_ignoring_case(std::string_view left, std::string_view right);
 bool equal_ignoring_case(std::string_view left, std::string_view right);
 bool starts_with_ignoring_case(std::string_view text, std::string_view prefix);
 bool ends_with_ignoring_case(std::string_view text, std::string_view suffix);

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 namespace dllscope {
 namespace {
@@ -17,42 +19,42 @@ bool rearranges_text(char32_t code) {
   return within(code, 0x200E, 0x200F) || within(code, 0x2028, 0x202E) || within(code, 0x2066, 0x2069);
 }
 
-std::size_t columns_of(char32_t code) {
-  if (within(code, 0x300, 0x36F) || within(code, 0x200B, 0x200D) || within(code, 0xFE00, 0xFE0F)) return 0;
-  const bool east_asian = within(code, 0x1100, 0x115F) || within(code, 0x2E80, 0xA4CF) ||
-                          within(code, 0xAC00, 0xD7A3) || within(code, 0xF900, 0xFAFF) ||
-                          within(code, 0xFF00, 0xFF60) || within(code, 0x20000, 0x3FFFD);
-  return east_asian || within(code, 0x1F300, 0x1FAFF) ? 2 : 1;
+}  // namespace
+
+std::size_t ascii_length(std::string_view text) {
+  std::size_t length = 0;
+  for (std::uint64_t word = 0; length + sizeof word <= text.size(); length += sizeof word) {
+    std::memcpy(&word, text.data() + length, sizeof word);
+    if ((word & 0x8080808080808080) != 0) break;
+  }
+  while (length < text.size() && (text[length] & 0x80) == 0) ++length;
+  return length;
 }
 
-}  // namespace
+bool is_valid_utf8(std::string_view text) {
+  for (text.remove_prefix(ascii_length(text)); !text.empty(); text.remove_prefix(ascii_length(text))) {
+    const Character character = first_character(text);
+    if (!character.valid) return false;
+    text.remove_prefix(character.size);
+  }
+  return true;
+}
 
 Character first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   if (lead < 0x80) return {lead};
-  const Character stray{.code = lead, .valid = false};
-  const std::size_t size = lead >= 0xF0 ? 4 : (lead >= 0xE0 ? 3 : 2);
-  if (lead < 0xC0 || lead > 0xF4 || text.size() < size) return stray;
-  char32_t code = lead & (0x7FU >> size);
-  for (const char next : text.substr(1, size - 1)) {
-    if ((next & 0xC0) != 0x80) return stray;
-    code = (code << 6) | (static_cast<unsigned char>(next) & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> smallest = {0, 0, 0x80, 0x800, 0x10000};
-  if (!within(code, smallest[size], 0x10FFFF) || within(code, 0xD800, 0xDFFF)) return stray;
-  return {code, size};
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                                 static_cast<utf8proc_ssize_t>(text.size()), &code);
+  if (size < 0) return {.code = lead, .valid = false};
+  return {static_cast<char32_t>(code), static_cast<std::size_t>(size)};
 }
 
 void append_utf8(std::string& text, char32_t code) {
-  if (code > 0x10FFFF || within(code, 0xD800, 0xDFFF)) code = replacement_character;
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  int continuations = 1;
-  if (code >= 0x800) continuations = code < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80U >> continuations) | (code >> (6 * continuations)));
-  while (continuations-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * continuations)) & 0x3F));
+  if (!utf8proc_codepoint_valid(static_cast<utf8proc_int32_t>(code))) code = replacement_character;
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  const utf8proc_ssize_t size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes.data());
+  text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(size));
 }
 
 std::string printable(std::string_view text) {
@@ -75,7 +77,7 @@ std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {
     const Character character = first_character(text);
-    width += columns_of(character.code);
+    width += static_cast<std::size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(character.code)));
     text.remove_prefix(character.size);
   }
   return width;

@@ -15,6 +15,11 @@ struct Character {
   bool valid = true;
 };
 
+/// The number of bytes before the first that is not ASCII.
+std::size_t ascii_length(std::string_view text);
+inline bool is_ascii(std::string_view text) { return ascii_length(text) == text.size(); }
+bool is_valid_utf8(std::string_view text);
+
 /// The character with which a text that is not empty begins.
 Character first_character(std::string_view text);
 

@@ -3,6 +3,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/table.hpp"
 #include "analyzer/base/text.hpp"
@@ -14,7 +15,14 @@ namespace dllscope {
 TEST_CASE("names compare as on Windows") {
   CHECK(fold_case("KERNEL32.Dll") == "kernel32.dll");
   CHECK(fold_case("ÄÖ×ΩЖЁ中") == "äö×ωжё中");
+  CHECK(fold_case("ŁÓDŹ ẠＡԱ") == "łódź ạａա");
   CHECK(fold_case("A\xC3") == "a\xC3");
+  CHECK(equal_ignoring_case("lib/Łódź.DLL", "LIB/łÓDŹ.dll"));
+  CHECK(std::is_lt(compare_ignoring_case("a/Ä", "A/ö")));
+  // Unicode's full folding would join each of these pairs.
+  CHECK_FALSE(equal_ignoring_case("ß", "SS"));
+  CHECK_FALSE(equal_ignoring_case("ς", "σ"));
+  CHECK(fold_case("İ\u212A\U00010400") == "İ\u212A\U00010400");
   CHECK(ends_with_ignoring_case("a.PYD", ".pyd"));
   CHECK_FALSE(ends_with_ignoring_case("d", ".pyd"));
 }
@@ -75,6 +83,22 @@ TEST_CASE("printable text cannot steer a terminal") {
   CHECK(printable(std::string{'\xE2', '\x80', '\xAE'}) == "\\u202e");
   CHECK(printable("数据 é") == "数据 é");
   CHECK(display_width("数据 é") == 6);
+  CHECK(display_width("e\u0301\u0E31\u231A") == 3);
+}
+
+TEST_CASE("a byte order mark tells a text's encoding") {
+  using namespace std::string_literals;
+  CHECK(input::decode_text("\xEF\xBB\xBFé") == "é");
+  CHECK(input::decode_text("\xFF\xFE\xE9\0\x3D\xD8\0\xDE"s) == "é\U0001F600");
+  CHECK(input::decode_text("\xFE\xFF\0\xE9"s) == "é");
+  CHECK(input::decode_text("\xFF\xFE\0\xDCx\0y"s) == "\uFFFDx\uFFFD");
+}
+
+TEST_CASE("a byte that does not fit the encoding is replaced, and its place is told") {
+  const Decoded decoded = to_utf8(std::string(5000, '\x80') + "\x81.", "cp1252").value_or(Decoded{});
+  CHECK(decoded.text.ends_with("€\uFFFD."));
+  CHECK(decoded.first_misfit == 15'000);
+  CHECK_FALSE(to_utf8("a", "no such encoding"));
 }
 
 }  // namespace dllscope

@@ -1,7 +1,6 @@
 #include "analyzer/input/tree/file_list.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 #include <string>
 
@@ -13,11 +12,6 @@
 namespace dllscope::input {
 namespace {
 
-unsigned lower_ascii(char letter) {
-  const unsigned code = static_cast<unsigned char>(letter);
-  return code >= 'A' && code <= 'Z' ? code + ('a' - 'A') : code;
-}
-
 FileId first_from(const Inventory& inventory, std::string_view path) {
   const auto found = std::ranges::lower_bound(inventory.files, path, PathOrder{}, &File::path);
   return static_cast<FileId>(found - inventory.files.begin());
@@ -26,16 +20,7 @@ FileId first_from(const Inventory& inventory, std::string_view path) {
 }  // namespace
 
 std::strong_ordering compare_paths(std::string_view left, std::string_view right) {
-  constexpr std::size_t word = 8;
-  const std::size_t shared = std::min(left.size(), right.size());
-  std::size_t at = 0;
-  while (at + word <= shared && std::memcmp(&left[at], &right[at], word) == 0) at += word;
-  for (; at < shared; ++at) {
-    const unsigned first = lower_ascii(left[at]);
-    const unsigned second = lower_ascii(right[at]);
-    if (first != second) return (first | second) < 0x80 ? first <=> second : fold_case(left) <=> fold_case(right);
-  }
-  return left.size() <=> right.size();
+  return compare_ignoring_case(left, right);
 }
 
 std::vector<std::size_t> sort_files(std::vector<File>& files, const PathClash& on_clash) {

@@ -5,7 +5,9 @@
 #include <charconv>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
+#include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/utf8.hpp"
 
@@ -14,32 +16,33 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-enum class Encoding : std::uint8_t { utf8, latin1, windows1252, shift_jis, double_byte, other };
+/// Python's names of encodings that iconv lacks or takes otherwise: its Shift JIS reads a backslash as a yen sign.
+constexpr auto iconv_names = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"utf8", "utf-8"},
+    {"latin-1", "latin1"},
+    {"latin", "latin1"},
+    {"mbcs", "cp1252"},
+    {"mac-roman", "macroman"},
+    {"shift-jis", "cp932"},
+    {"shiftjis", "cp932"},
+    {"sjis", "cp932"},
+    {"ms932", "cp932"},
+});
 
-std::size_t ascii_length(std::string_view text) {
-  std::size_t length = 0;
-  for (std::uint64_t word = 0; length + sizeof word <= text.size(); length += sizeof word) {
-    std::memcpy(&word, text.data() + length, sizeof word);
-    if ((word & 0x8080808080808080) != 0) break;
-  }
-  while (length < text.size() && (text[length] & 0x80) == 0) ++length;
-  return length;
-}
-
-/// The name in a comment such as `# -*- coding: latin-1 -*-`, in lower case and without `-` and `_`.
+/// The name in a comment such as `# -*- coding: latin-1 -*-`, in lower case and with `-` for `_`.
 std::string encoding_named_by(std::string_view comment) {
   const std::size_t label = std::min(comment.find("coding:"), comment.find("coding="));
   if (label == std::string_view::npos) return {};
   std::string name;
   for (const char letter : trim(comment.substr(label + std::string_view("coding:").size()))) {
-    if (letter == '-' || letter == '_') continue;
-    if (!is_name_character(letter)) break;
-    name += letter;
+    if (letter != '-' && !is_name_character(letter)) break;
+    name += letter == '_' ? '-' : letter;
   }
   return fold_case(name);
 }
 
-Encoding declared_encoding(std::string_view bytes) {
+/// The encoding that the first two lines declare, by iconv's name.
+std::string declared_encoding(std::string_view bytes) {
   std::string name;
   for (int line = 0; line < 2 && name.empty() && !bytes.empty(); ++line) {
     const std::string_view text = bytes.substr(0, bytes.find('\n'));
@@ -47,34 +50,11 @@ Encoding declared_encoding(std::string_view bytes) {
     name = encoding_named_by(text);
     bytes.remove_prefix(std::min(bytes.size(), text.size() + 1));
   }
-  const auto starts_with_any = [&name](std::initializer_list<std::string_view> starts) {
-    return std::ranges::any_of(starts, [&name](std::string_view start) { return name.starts_with(start); });
-  };
-  if (name.empty() || name.starts_with("utf8")) return Encoding::utf8;
-  if (name == "iso88591" || name == "latin1" || name == "latin" || name == "l1") return Encoding::latin1;
-  if (name == "cp1252" || name == "windows1252") return Encoding::windows1252;
-  if (starts_with_any({"shiftjis", "sjis", "cp932", "ms932"})) return Encoding::shift_jis;
-  if (starts_with_any({"gb", "big5", "euc", "cp936", "cp949", "cp950"})) return Encoding::double_byte;
-  return Encoding::other;
-}
-
-/// Appends the character beyond ASCII that starts `bytes`, and returns its length there.
-std::size_t append_character(std::string& text, std::string_view bytes, Encoding encoding) {
-  constexpr std::u32string_view windows1252_from_0x80 = U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-  const auto lead = static_cast<unsigned char>(bytes[0]);
-  if (const Character character = first_character(bytes); encoding == Encoding::utf8 && character.valid) {
-    text += bytes.substr(0, character.size);
-    return character.size;
+  if (name.empty() || name.starts_with("utf-8-")) return "utf-8";
+  for (const auto& [in_python, in_iconv] : iconv_names) {
+    if (name == in_python) return std::string(in_iconv);
   }
-  if (encoding == Encoding::latin1 || encoding == Encoding::windows1252) {
-    append_utf8(text, encoding == Encoding::windows1252 && lead < 0xA0 ? windows1252_from_0x80[lead - 0x80] : lead);
-    return 1;
-  }
-  append_utf8(text, replacement_character);
-  // A second byte may look like a backslash or a bracket.
-  const bool leads_pair =
-      encoding == Encoding::double_byte || (encoding == Encoding::shift_jis && (lead < 0xA0 || lead >= 0xE0));
-  return leads_pair && bytes.size() > 1 && static_cast<unsigned char>(bytes[1]) >= '0' ? 2 : 1;
+  return name;
 }
 
 /// Appends what a numeric escape stands for, and returns the number of its digits: 0 if it has too few.
@@ -117,18 +97,9 @@ std::string decode_source(std::string bytes) {
   const bool has_mark = bytes.starts_with(byte_order_mark);
   if (has_mark) bytes.erase(0, byte_order_mark.size());
   normalize_line_ends(bytes);
-  if (ascii_length(bytes) == bytes.size()) return bytes;
-
-  const Encoding encoding = has_mark ? Encoding::utf8 : declared_encoding(bytes);
-  std::string text;
-  text.reserve(bytes.size());
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const std::size_t plain = ascii_length(rest);
-    text += rest.substr(0, plain);
-    rest.remove_prefix(plain);
-    if (!rest.empty()) rest.remove_prefix(append_character(text, rest, encoding));
-  }
-  return text;
+  const std::string encoding = has_mark ? "utf-8" : declared_encoding(bytes);
+  if (encoding == "utf-8" ? is_valid_utf8(bytes) : is_ascii(bytes)) return bytes;
+  return to_utf8(bytes, encoding).value_or(Decoded{.text = bytes}).text;
 }
 
 void normalize_line_ends(std::string& text) {

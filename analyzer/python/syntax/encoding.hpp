@@ -7,8 +7,8 @@
 
 namespace dllscope::python::syntax {
 
-/// Turns a file's bytes into UTF-8, by its byte order mark or its PEP 263 comment. Latin-1 and Windows-1252 are
-/// converted. In any other encoding, a character beyond ASCII becomes U+FFFD, and so does a byte that is not valid.
+/// Turns a file's bytes into UTF-8, by its byte order mark or its PEP 263 comment. A byte that does not fit the
+/// encoding becomes U+FFFD.
 std::string decode_source(std::string bytes);
 
 /// Ends every line, the last one too, with "\n".

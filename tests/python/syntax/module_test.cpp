@@ -73,7 +73,8 @@ TEST_CASE("A file is read in the encoding that its first two lines declare") {
   CHECK(tree_of_bytes("# coding=cp1252\n\n'\x80'") == R"((expression@3 "\xe2\x82\xac"))");
   CHECK(tree_of_bytes("\n\n'\xE9' # coding: latin-1") == unknown);
   // The second byte of this character is a backslash.
-  CHECK(tree_of_bytes("# coding: shift_jis\n\n'\x95\x5C'") == unknown);
+  CHECK(tree_of_bytes("# coding: shift_jis\n\n'\x95\x5C\\n'") == R"((expression@3 "\xe8\xa1\xa8\n"))");
+  CHECK(tree_of_bytes("# coding: koi8_r\n\n'\xC1'") == R"((expression@3 "\xd0\xb0"))");
 }
 
 TEST_CASE("A function ends at the first line of code that is indented no further") {
