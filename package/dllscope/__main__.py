@@ -10,10 +10,15 @@ from pathlib import Path
 
 
 def find_program() -> Path | None:
-    """On Windows it lies within the package, and elsewhere in the prefix above it."""
+    """Looks only where an installer puts the program. Any other folder above the package may be someone else's."""
+    package = Path(__file__).absolute().parent
+    site = package.parent
+    # On Windows it lies within the package, and `pip install --target` puts it beside the package.
+    prefixes = [package, site]
+    if site.match("lib*/py*/*-packages"):
+        prefixes.append(site.parents[2])
     name = "dllscope.exe" if os.name == "nt" else "dllscope"
-    candidates = (folder / "bin" / name for folder in Path(__file__).absolute().parents)
-    return next(filter(Path.is_file, candidates), None)
+    return next(filter(Path.is_file, (prefix / "bin" / name for prefix in prefixes)), None)
 
 
 def run_as_child(command: list[str]) -> int:

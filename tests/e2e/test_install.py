@@ -54,7 +54,7 @@ def test_each_bundled_package_has_its_licence(prefix):
     documents = prefix / "share" / "doc" / "dllscope"
     assert "Apache License" in (documents / "LICENSE").read_text()
     listed = re.findall(r"^(\S+) \S+: ", (documents / "bundled" / "PACKAGES.txt").read_text(), re.MULTILINE)
-    assert {"liblief", "mbedtls", "tbb", "isa-l", "cli11", "nlohmann_json"} <= set(listed)
+    assert {"liblief", "mbedtls", "tbb", "isa-l", "cli11", "libiconv", "libutf8proc", "llvmdev"} <= set(listed)
     assert not {"catch2", "cmake", "python"} & set(listed)
     assert [name for name in listed if not any((documents / "bundled" / name).iterdir())] == []
 
@@ -83,6 +83,9 @@ def test_python_m_passes_on_an_interruption(python, project, tmp_path):
     assert python("-m", "dllscope", env=variables, status=-signal.SIGINT).stderr == ""
 
 
-def test_python_m_says_when_the_program_is_gone(python, project, tmp_path):
-    variables = add_package(project, tmp_path / "site")
+@pytest.mark.parametrize("site", ["site", "a/b/site-packages", "venv/lib/python3.12/site-packages"])
+def test_python_m_says_when_its_program_is_gone_and_runs_no_other(dllscope, python, project, tmp_path, site):
+    (tmp_path / "bin").mkdir()
+    shutil.copy(dllscope.path, tmp_path / "bin")
+    variables = add_package(project, tmp_path / site)
     assert "Install dllscope again" in python("-m", "dllscope", env=variables, status=2).stderr
