@@ -1,4 +1,4 @@
-# Builds everything, runs the unit tests and the end-to-end tests, and ends with their count.
+# Builds everything, runs the unit tests and the end-to-end tests, and ends with what was skipped and their count.
 $ErrorActionPreference = 'Stop'
 $project = Split-Path $PSScriptRoot
 $within = "$PSScriptRoot/within.ps1"
