@@ -3,7 +3,7 @@
 cmake_policy(VERSION 3.25)
 
 # These are compiled into the program, so no file leads to them.
-set(header_only_packages cli11 nlohmann_json tomlplusplus)
+set(compiled_in_packages cli11 llvmdev nlohmann_json tomlplusplus)
 
 # Sets RESULT to the environment's libraries that the program loads. All others belong to the system.
 function(find_libraries result)
@@ -26,18 +26,32 @@ function(install_library library)
   cmake_path(GET library FILENAME name)
   file(REAL_PATH "${library}" real)
   file(INSTALL "${real}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${library_folder}" TYPE PROGRAM RENAME ${name})
-  if(CMAKE_INSTALL_DO_STRIP AND CMAKE_HOST_LINUX)
-    execute_process(COMMAND "${strip}" --strip-debug "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${library_folder}/${name}"
-                    COMMAND_ERROR_IS_FATAL ANY)
+  set(installed "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${library_folder}/${name}")
+  if(CMAKE_HOST_APPLE)
+    set_mach_o_rpath("${installed}" @loader_path)
+  elseif(CMAKE_INSTALL_DO_STRIP AND CMAKE_HOST_LINUX)
+    execute_process(COMMAND "${strip}" --strip-debug "${installed}" COMMAND_ERROR_IS_FATAL ANY)
   endif()
   set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
+endfunction()
+
+# Leaves a Mach-O file with RPATH as its only search path. That breaks its signature, without which it would not start.
+function(set_mach_o_rpath file rpath)
+  execute_process(COMMAND otool -l "${file}" OUTPUT_VARIABLE load_commands COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "\n +path [^\n]+ \\(offset" old_rpaths "${load_commands}")
+  list(TRANSFORM old_rpaths REPLACE "\n +path (.+) \\(offset" "\\1")
+  foreach(old IN LISTS old_rpaths)
+    execute_process(COMMAND install_name_tool -delete_rpath "${old}" "${file}" COMMAND_ERROR_IS_FATAL ANY)
+  endforeach()
+  execute_process(COMMAND install_name_tool -add_rpath "${rpath}" "${file}" COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND /usr/bin/codesign --force --sign - "${file}" COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
 # Sets RESULT to whether the conda package with this record has a part in the program.
 function(is_bundled record libraries result)
   string(JSON name GET "${record}" name)
   set(${result} TRUE PARENT_SCOPE)
-  if(name IN_LIST header_only_packages)
+  if(name IN_LIST compiled_in_packages)
     return()
   endif()
   foreach(library IN LISTS libraries)
@@ -76,8 +90,11 @@ foreach(library IN LISTS libraries)
 endforeach()
 
 # This takes the environment off the program's search path, where conda's compiler has put it.
+set(program "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/dllscope")
 if(CMAKE_HOST_LINUX)
-  file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/dllscope" NEW_RPATH "${program_rpath}")
+  file(RPATH_SET FILE "${program}" NEW_RPATH "${program_rpath}")
+elseif(CMAKE_HOST_APPLE)
+  set_mach_o_rpath("${program}" "${program_rpath}")
 endif()
 
 cmake_path(ABSOLUTE_PATH license_folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")

@@ -10,6 +10,28 @@ permissions:
   contents: read
 
 jobs:
+  # ci.yml runs the tests on Linux.
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-2022, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    env:
+      MACOSX_DEPLOYMENT_TARGET: "13.0"
+      # Where CI is set, the browser tests fail for want of Playwright, which only .ci/run installs.
+      CI: ""
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - if: runner.os == 'Windows'
+        run: scripts/test.ps1
+      - if: runner.os != 'Windows'
+        run: scripts/test
+
   build:
     strategy:
       fail-fast: false
