@@ -1,16 +1,19 @@
 """What is compared with what, and the aim of each comparison."""
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import downloads, synthetic
+from ..environments import downloads
+from . import synthetic
 from .measure import Command, measure
 
 PROGRAM = Path(os.environ.get("DLLSCOPE_BUILD") or Path(__file__).parents[2] / "build" / "release", "dllscope")
 MB = 1_000_000
+DELVEWHEEL = "delvewheel==1.13.2"
 
 Pair = tuple[Command, Command]
 
@@ -31,26 +34,34 @@ def dllscope(label: str, *words: str | Path, status: int = 0) -> Command:
     return Command(label, [str(PROGRAM), *map(str, words)], status)
 
 
+def delvewheel() -> list[str]:
+    def install(folder: Path) -> None:
+        downloads.pip("install", "--root-user-action=ignore", "--target", folder, DELVEWHEEL)
+
+    return ["env", f"PYTHONPATH={downloads.cached(DELVEWHEEL, install)}", sys.executable, "-m", "delvewheel"]
+
+
 def scan_intel_beside(*peer: str) -> Pair:
     ours = dllscope("scan intel --import torch", "scan", downloads.environment("intel"), "--import", "torch")
     return ours, Command(peer[0], [*peer, *map(str, downloads.binaries("intel"))])
 
 
 def torch_beside_unzip(verb: str, status: int) -> Pair:
-    (wheel,) = downloads.wheels("torch")
+    (wheel,) = downloads.wheels("large-wheel")
     return dllscope(f"{verb} torch wheel", verb, wheel, status=status), Command("unzip -t", ["unzip", "-t", str(wheel)])
 
 
 def torch_beside_delvewheel() -> Pair:
-    (wheel,) = downloads.wheels("torch")
-    peer = Command("delvewheel show", [*downloads.delvewheel(), "show", str(wheel)])
+    (wheel,) = downloads.wheels("large-wheel")
+    peer = Command("delvewheel show", [*delvewheel(), "show", str(wheel)])
     return dllscope("scan torch wheel", "scan", wheel), peer
 
 
 def science_beside_slowest_import() -> Pair:
     science = downloads.environment("science")
     singles = [
-        dllscope(f"--import {name}", "scan", science, "--import", name) for name in downloads.SETS["science"]["imports"]
+        dllscope(f"--import {name}", "scan", science, "--import", name)
+        for name in downloads.SETS["science"]["recordings"]
     ]
     seconds = [cost.median.wall_seconds for cost in measure(singles, repeats=1)]
     return dllscope("scan science", "scan", science), singles[seconds.index(max(seconds))]

@@ -1,4 +1,4 @@
-"""The real inputs: the wheels of wheels.toml, and environments made from them."""
+"""Downloads the sets into the user's cache folder, and installs them as on Windows."""
 
 import os
 import re
@@ -10,11 +10,13 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "dllscope", "benchmark")
-SETS = tomllib.loads(Path(__file__).with_name("wheels.toml").read_text(encoding="utf-8"))
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "dllscope", "sets")
+SETS = {
+    path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
+    for path in sorted(Path(__file__).with_name("sets").glob("*.toml"))
+}
 SITE = "Lib/site-packages"
 SCHEMES = {"purelib": SITE, "platlib": SITE, "data": ".", "scripts": "Scripts", "headers": "Include"}
-DELVEWHEEL = "delvewheel==1.13.2"
 
 
 def cached(name: str, fill: Callable[[Path], object]) -> Path:
@@ -56,8 +58,24 @@ def install(wheel: Path, prefix: Path) -> None:
                 path.write_bytes(re.sub(rb"(?m)^[^/\n]+\.data/data/", b"../../", path.read_bytes()))
 
 
+def install_with_conda(packages: list[str], prefix: Path) -> None:
+    conda = next(filter(shutil.which, ("micromamba", "mamba", "conda")), os.environ.get("CONDA_EXE", "conda"))
+    prefix.rmdir()
+    command = [conda, "create", "--quiet", "--yes", "--prefix", str(prefix), "--override-channels", "-c", "conda-forge"]
+    for_windows = {**os.environ, "CONDA_SUBDIR": "win-64", "CONDA_OVERRIDE_WIN": "10"}
+    subprocess.run(command + packages, env=for_windows, stdout=sys.stderr, check=True)
+    # On another system, conda puts the packages that are pure Python where that system has them.
+    for misplaced in prefix.glob("lib/python*/site-packages"):
+        shutil.copytree(misplaced, prefix / SITE, dirs_exist_ok=True)
+        shutil.rmtree(misplaced.parent)
+    if (prefix / "lib").exists() and not (prefix / "lib").samefile(prefix / "Lib"):
+        shutil.rmtree(prefix / "lib")
+
+
 def environment(name: str) -> Path:
     def fill(prefix: Path) -> None:
+        if "conda" in SETS[name]:
+            return install_with_conda(SETS[name]["conda"], prefix)
         (prefix / "pyvenv.cfg").write_text(f"home = C:\\Python\nversion = {SETS[name]['python']}.0\n")
         for wheel in wheels(name):
             install(wheel, prefix)
@@ -67,10 +85,3 @@ def environment(name: str) -> Path:
 
 def binaries(name: str) -> list[Path]:
     return sorted(path for path in environment(name).rglob("*") if path.suffix.lower() in (".dll", ".pyd"))
-
-
-def delvewheel() -> list[str]:
-    folder = cached(
-        DELVEWHEEL, lambda draft: pip("install", "--root-user-action=ignore", "--target", draft, DELVEWHEEL)
-    )
-    return ["env", f"PYTHONPATH={folder}", sys.executable, "-m", "delvewheel"]
