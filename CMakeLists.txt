@@ -14,6 +14,7 @@ include(cmake/components.cmake)
 
 add_subdirectory(analyzer)
 add_subdirectory(rules)
+add_subdirectory(gate)
 add_subdirectory(reports)
 add_subdirectory(samples)
 if(DLLSCOPE_BUILD_TESTS)

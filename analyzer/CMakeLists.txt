@@ -1,4 +1,4 @@
-foreach(component base model platform input pe loader python graph size lazy cli)
+foreach(component base model platform input pe loader python graph size lazy api cli)
   add_subdirectory(${component})
 endforeach()
 

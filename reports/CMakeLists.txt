@@ -1,4 +1,4 @@
-dllscope_component(reports PUBLIC dllscope::model PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
+dllscope_component(reports PUBLIC dllscope::gate dllscope::graph PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
 
 # Compiles the other arguments into the program as one text.
 function(embed_joined symbol)

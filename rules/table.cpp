@@ -9,7 +9,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
-#include "rules/gate/gate_rules.hpp"
+#include "gate/gate_rules.hpp"
 
 namespace dllscope::rules {
 

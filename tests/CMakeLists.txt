@@ -14,7 +14,7 @@ target_link_libraries(dllscope_test_support PUBLIC dllscope::input dllscope::pe 
 dllscope_compile_by_folder(dllscope_test_support)
 
 # One program for each component, from the folder of its name.
-foreach(component base model platform input pe loader python graph size lazy rules reports cli)
+foreach(component base model platform input pe loader python graph size lazy rules gate api reports cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${component}/*.cpp)
   if(sources)
     add_executable(${component}_tests ${sources})

@@ -10,7 +10,7 @@
 #include <tbb/parallel_for.h>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/model/edit_effects.hpp"
+#include "analyzer/graph/edit_effects.hpp"
 
 namespace dllscope::lazy {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "analyzer/model/diff.hpp"
-#include "analyzer/model/gate.hpp"
+#include "gate/diff.hpp"
+#include "gate/gate.hpp"
 #include "analyzer/model/report.hpp"
 
 // Each gives one self-contained page, which draws the verb's JSON document.

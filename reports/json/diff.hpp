@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analyzer/model/diff.hpp"
+#include "gate/diff.hpp"
 #include "reports/json/document.hpp"
 
 namespace dllscope::reports {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "analyzer/model/gate.hpp"
+#include "gate/gate.hpp"
 #include "reports/json/document.hpp"
 
 namespace dllscope::reports {

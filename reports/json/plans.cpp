@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "analyzer/model/edit_effects.hpp"
+#include "analyzer/graph/edit_effects.hpp"
 #include "reports/json/parts.hpp"
 
 namespace dllscope::reports {

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/units.hpp"
-#include "reports/gate/diff_tables.hpp"
-#include "reports/gate/wording.hpp"
+#include "reports/wording/diff_tables.hpp"
+#include "reports/wording/findings.hpp"
 #include "reports/markdown/document.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"

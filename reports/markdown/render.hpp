@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "analyzer/model/diff.hpp"
-#include "analyzer/model/gate.hpp"
+#include "gate/diff.hpp"
+#include "gate/gate.hpp"
 #include "analyzer/model/report.hpp"
 
 // Markdown for a job summary or a pull request.

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/text.hpp"
-#include "reports/gate/wording.hpp"
+#include "reports/wording/findings.hpp"
 #include "reports/text/common.hpp"
 
 namespace dllscope::reports {

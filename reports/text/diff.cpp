@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "reports/gate/diff_tables.hpp"
+#include "reports/wording/diff_tables.hpp"
 #include "reports/text/check.hpp"
 #include "reports/text/common.hpp"
 

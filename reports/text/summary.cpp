@@ -9,7 +9,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/model/gate.hpp"
+#include "gate/gate.hpp"
 #include "analyzer/model/module_names.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"

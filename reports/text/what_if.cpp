@@ -7,7 +7,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/model/edit_effects.hpp"
+#include "analyzer/graph/edit_effects.hpp"
 #include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
 

@@ -9,7 +9,7 @@
 #include "analyzer/loader/process.hpp"
 #include "analyzer/model/module_names.hpp"
 #include "rules/evidence/entry_points.hpp"
-#include "rules/evidence/recorder.hpp"
+#include "rules/evidence/usage_builder.hpp"
 #include "rules/evidence/roles.hpp"
 
 namespace dllscope::rules {

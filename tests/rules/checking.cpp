@@ -6,8 +6,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "analyzer/cli/gate/settings.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/cli/gate_settings.hpp"
+#include "analyzer/api/session.hpp"
 
 namespace dllscope::testing {
 

@@ -1,16 +1,16 @@
 #include "reports/text/check.hpp"
 
-#include "analyzer/cli/gate/settings.hpp"
+#include "analyzer/cli/gate_settings.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
-#include "reports/gate/annotations.hpp"
-#include "reports/gate/sarif.hpp"
+#include "reports/github/annotations.hpp"
+#include "reports/sarif/render.hpp"
 #include "reports/html/render.hpp"
 #include "reports/json/findings.hpp"
-#include "reports/json/snapshots.hpp"
+#include "gate/saved_report.hpp"
 #include "reports/markdown/render.hpp"
-#include "rules/gate/judge.hpp"
+#include "gate/judge.hpp"
 #include "rules/table.hpp"
 
 namespace dllscope::cli {

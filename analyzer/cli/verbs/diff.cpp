@@ -1,15 +1,15 @@
 #include "reports/json/diff.hpp"
 
 #include "analyzer/base/text.hpp"
-#include "analyzer/cli/gate/settings.hpp"
+#include "analyzer/cli/gate_settings.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "reports/html/render.hpp"
-#include "reports/json/snapshots.hpp"
+#include "gate/saved_report.hpp"
 #include "reports/markdown/render.hpp"
 #include "reports/text/check.hpp"
-#include "rules/gate/judge.hpp"
+#include "gate/judge.hpp"
 
 namespace dllscope::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "reports/text/duplicates.hpp"
 
 #include "analyzer/cli/output.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "reports/json/answers.hpp"
 

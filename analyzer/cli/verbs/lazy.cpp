@@ -5,7 +5,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/model/footprint.hpp"
 #include "reports/html/render.hpp"

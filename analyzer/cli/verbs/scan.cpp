@@ -1,5 +1,5 @@
 #include "analyzer/cli/output.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/cli/verbs/tree.hpp"
 #include "reports/dot/graph.hpp"

@@ -1,7 +1,7 @@
 #include "analyzer/cli/verbs/tree.hpp"
 
 #include "analyzer/cli/output.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/graph/tree.hpp"
 #include "reports/dot/graph.hpp"

@@ -6,7 +6,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/cli/pipeline.hpp"
+#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/graph/explain.hpp"
 #include "reports/json/answers.hpp"

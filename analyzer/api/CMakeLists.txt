@@ -1,0 +1,1 @@
+dllscope_component(api PUBLIC dllscope::cli)

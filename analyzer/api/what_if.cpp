@@ -1,0 +1,112 @@
+#include "analyzer/api/what_if.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+
+namespace dllscope::cli {
+namespace {
+
+[[noreturn]] void refuse(std::string_view flag, std::string_view value, std::string_view problem,
+                         const std::set<std::string>& known = {}) {
+  const auto nearest = nearest_name(value, std::vector<std::string>(known.begin(), known.end()));
+  throw UsageError(
+      fmt::format("{} '{}' {}.{}", flag, value, problem, nearest ? fmt::format(" Did you mean '{}'?", *nearest) : ""));
+}
+
+/// A pattern names a file by its path, its path under site-packages or its name, or else a folder above it.
+bool fits(const std::string& pattern, const Inventory& inventory, FileId file) {
+  const std::string_view path = inventory.files[file].path;
+  const std::string folder = pattern + "/*";
+  return matches_wildcard(pattern, file_name(path)) ||
+         std::ranges::any_of(
+             std::initializer_list<std::string_view>{path, inventory.short_path(file)},
+             [&](std::string_view form) { return matches_wildcard(pattern, form) || matches_wildcard(folder, form); });
+}
+
+std::vector<FileId> files_to_remove(const std::string& typed, const Inventory& inventory, const Binaries& binaries) {
+  const auto owner =
+      std::ranges::find(inventory.distributions, normalize_distribution_name(typed),
+                        [](const Distribution& entry) { return normalize_distribution_name(entry.name); });
+  const std::string pattern = normalize_path(typed).value_or(typed);
+  std::vector<FileId> files;
+  for (FileId file = 0; file < inventory.files.size(); ++file) {
+    const bool is_meant = owner == inventory.distributions.end()
+                              ? fits(pattern, inventory, file)
+                              : inventory.files[file].distribution == owner - inventory.distributions.begin();
+    if (is_meant) files.push_back(file);
+  }
+  if (!files.empty()) return files;
+  std::set<std::string> known;
+  for (const Distribution& distribution : inventory.distributions) known.insert(distribution.name);
+  for (const Binary& binary : binaries) known.emplace(file_name(inventory.files[binary.file].path));
+  refuse("--without", typed, "fits no file and no distribution", known);
+}
+
+std::vector<DelayedLink> links_to_delay(const std::string& typed, const Binaries& binaries) {
+  std::set<std::string> imported;
+  for (const Binary& binary : binaries) {
+    for (const Import& import : binary.imports) imported.insert(fold_case(import.name));
+  }
+  const std::string pattern(file_name(typed));
+  std::vector<DelayedLink> links;
+  for (const std::string& name : imported) {
+    const bool is_meant = matches_wildcard(pattern, name) || matches_wildcard(pattern + ".dll", name);
+    if (is_meant || equal_ignoring_case(pattern, plain_dll_name(name))) links.push_back({.dll = name});
+  }
+  if (links.empty()) refuse("--delay", typed, "names no DLL that a binary imports", imported);
+  return links;
+}
+
+bool has_code_at(Place place, const input::Environment& environment) {
+  try {
+    const std::string text = environment.read(place.file);
+    const std::vector<std::string_view> lines = split(text, text.find('\n') == std::string::npos ? '\r' : '\n');
+    const std::string_view line = place.line <= lines.size() ? trim(lines[place.line - 1]) : "";
+    return !line.empty() && !line.starts_with('#');
+  } catch (const ReadError&) {
+    return false;
+  }
+}
+
+Place place_to_defer(const std::string& typed, const input::Environment& environment) {
+  const std::size_t colon = typed.rfind(':');
+  Place place;
+  const char* end = typed.data() + typed.size();
+  if (colon == std::string::npos || std::from_chars(typed.data() + colon + 1, end, place.line).ptr != end ||
+      place.line == 0) {
+    refuse("--defer", typed, "must be PATH:LINE, such as pkg/__init__.py:12");
+  }
+  const std::string path = normalize_path(typed.substr(0, colon)).value_or("");
+  place.file = environment.find(path);
+  for (const std::string& site : environment.inventory().site_folders) {
+    if (place.file == no_file) place.file = environment.find(join_path(site, path));
+  }
+  if (place.file == no_file) refuse("--defer", typed, "names no file of the environment");
+  if (!has_code_at(place, environment)) refuse("--defer", typed, "names no line of code");
+  return place;
+}
+
+}  // namespace
+
+Edits what_if_edits(const WhatIfOptions& options, const input::Environment& environment, const Binaries& binaries) {
+  Edits edits;
+  std::set<FileId> removed;
+  for (const std::string& typed : options.without) {
+    for (const FileId file : files_to_remove(typed, environment.inventory(), binaries)) removed.insert(file);
+  }
+  edits.removed.assign(removed.begin(), removed.end());
+  for (const std::string& typed : options.delay) {
+    std::ranges::move(links_to_delay(typed, binaries), std::back_inserter(edits.delayed));
+  }
+  for (const std::string& typed : options.defer) edits.deferred.push_back(place_to_defer(typed, environment));
+  return edits;
+}
+
+}  // namespace dllscope::cli

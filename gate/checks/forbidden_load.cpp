@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
+#include "rules/evidence/usage.hpp"
+#include "gate/gate_rules.hpp"
+#include "rules/table.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+/// A pattern may leave out the hash and the folders, and the suffix too.
+bool names_dll(const std::string& pattern, std::string_view path) {
+  const std::string plain = plain_dll_name(path);
+  return matches_path(pattern, path) || matches_wildcard(pattern, plain) ||
+         matches_wildcard(pattern, std::string_view(plain).substr(0, plain.find('.')));
+}
+
+void check_load(Findings& findings, const Load& load, const ImportBudget& budget, const Inventory& inventory) {
+  for (NodeId id = 0; id < load.nodes.size(); ++id) {
+    const Node& node = load.nodes[id];
+    const bool is_image = node.kind == NodeKind::image;
+    if ((!is_image && node.kind != NodeKind::outside) || node.certainty == Certainty::possible) continue;
+    const std::string_view name = is_image ? inventory.short_path(node.file) : node.name;
+    if (std::ranges::none_of(budget.must_not_load,
+                             [&](const std::string& pattern) { return names_dll(pattern, name); }))
+      continue;
+    findings.push_back(filed_under(
+        forbidden_load,
+        {.severity = Severity::error,
+         .path = is_image ? inventory.files[node.file].path : node.name,
+         .message = fmt::format("{} loads {}, which it must not ({})", load.statement, name, budget.source.describe()),
+         .subject = load.statement,
+         .chain = steps_to(load, id, inventory)}));
+    if (!is_image) findings.back().chain.emplace_back(name);
+  }
+}
+
+}  // namespace
+
+Findings check_forbidden_loads(const Analysis& analysis, const Policy& policy) {
+  Findings findings;
+  for (const ImportBudget* budget : import_budgets_of(policy)) {
+    for (const Load& load : analysis.loads) {
+      if (!budget->must_not_load.empty() && applies_to(*budget, load))
+        check_load(findings, load, *budget, *analysis.inventory);
+    }
+  }
+  return findings;
+}
+
+const Rule forbidden_load{
+    .info = {
+        .id = "forbidden-load",
+        .severity = Severity::error,
+        .summary = "An import loads a DLL that you have forbidden it.",
+        .details = "The patterns of must-not-load meet the environment's binaries and DLLs from outside alike. Delay "
+                   "imports and loads that are merely possible do not count. A baseline never excuses one.",
+        .symptom = "The import pays for a library that was meant to load later or not at all.",
+        .fix = "Cut the chain: move the import into a function, or delay-load the DLL. `dllscope lazy` shows how."}};
+
+}  // namespace dllscope::rules

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "gate/diff.hpp"
+#include "gate/snapshot.hpp"
+
+namespace dllscope::rules {
+
+/// The earlier environment that is most like this one: in its distributions, then its machine, then its Python.
+/// `earlier` must not be empty.
+const Snapshot& counterpart(const Snapshot& snapshot, std::span<const Snapshot> earlier);
+
+/// All but the findings, which depend on the policy.
+Comparison compare(const Snapshot& before, const Snapshot& after);
+
+/// The DLLs that are imported and not shipped, apart from API sets and Python's own.
+std::vector<OutsideChange> outside_dlls(const Snapshot& snapshot);
+
+}  // namespace dllscope::rules

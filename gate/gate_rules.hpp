@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "gate/diff.hpp"
+#include "analyzer/model/report.hpp"
+#include "gate/snapshot.hpp"
+#include "gate/policy.hpp"
+#include "rules/rule.hpp"
+
+// The rules that judge by the policy, or across environments. Each is in the file of its name.
+namespace dllscope::rules {
+
+extern const Rule over_budget;
+Findings check_sizes(const Analysis& analysis, const Policy& policy);
+Findings check_growth(const Comparison& comparison, const GrowthLimit& limit);
+
+extern const Rule forbidden_load;
+Findings check_forbidden_loads(const Analysis& analysis, const Policy& policy);
+
+extern const Rule wheels_disagree;
+/// How one of the snapshots departs from the other wheels of its release.
+Findings check_agreement(const Snapshot& snapshot, std::span<const Snapshot> all);
+
+extern const Rule unused_setting;
+Finding unused(const Source& source, std::string_view what, std::string_view why);
+
+/// Whether the budget is for this statement.
+bool applies_to(const ImportBudget& budget, const Load& load);
+/// The general one, then those for single imports.
+std::vector<const ImportBudget*> import_budgets_of(const Policy& policy);
+
+}  // namespace dllscope::rules

@@ -1,0 +1,80 @@
+#include "gate/policy.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/text.hpp"
+
+namespace dllscope::rules {
+namespace {
+
+struct Quantity {
+  double number = 0;
+  /// In lower case.
+  std::string unit;
+};
+
+std::optional<Quantity> read_quantity(std::string_view text) {
+  text = trim(text);
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
+  Quantity quantity{.unit = fold_case(trim(text.substr(digits.size())))};
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), quantity.number);
+  if (error != std::errc{} || end != digits.data() + digits.size()) return std::nullopt;
+  return quantity;
+}
+
+std::optional<double> bytes_in(std::string_view unit) {
+  if (unit.empty() || unit == "b" || unit == "bytes") return 1;
+  const std::size_t power = std::string_view("kmgt").find(unit.front());
+  const std::string_view rest = unit.substr(1);
+  if (power == std::string_view::npos || !(rest.empty() || rest == "b" || rest == "i" || rest == "ib"))
+    return std::nullopt;
+  return std::pow(rest.starts_with('i') ? 1024.0 : 1000.0, static_cast<double>(power + 1));
+}
+
+}  // namespace
+
+std::string Source::describe() const { return line == 0 ? name : fmt::format("{}:{}", name, line); }
+
+bool matches_path(std::string_view pattern, std::string_view path) {
+  std::string wanted(pattern);
+  std::ranges::replace(wanted, '\\', '/');
+  if (wanted.starts_with("**/")) wanted.erase(0, 3);
+  if (wanted.ends_with('/')) wanted += '*';
+  return matches_wildcard("*/" + wanted, std::string("/").append(path));
+}
+
+std::uint64_t parse_size(std::string_view text) {
+  constexpr double largest = 1e18;
+  const std::optional<Quantity> quantity = read_quantity(text);
+  const std::optional<double> unit = quantity ? bytes_in(quantity->unit) : std::nullopt;
+  if (!unit || quantity->number * *unit > largest) {
+    throw UsageError(fmt::format("'{}' is no size. Write it as 100MB, 1.5GiB or a number of bytes.", text));
+  }
+  return static_cast<std::uint64_t>(std::llround(quantity->number * *unit));
+}
+
+GrowthLimit parse_growth(std::string_view text, Source source) {
+  const std::optional<Quantity> quantity = read_quantity(text);
+  if (!quantity) throw UsageError(fmt::format("'{}' is no limit of growth. Write it as 5MB or 10%.", text));
+  if (quantity->unit == "%") return {quantity->number, true, std::move(source)};
+  return {static_cast<double>(parse_size(text)), false, std::move(source)};
+}
+
+Severity parse_severity(std::string_view text) {
+  if (const std::optional<Severity> severity = severity_named(fold_case(text))) return *severity;
+  throw UsageError(fmt::format("'{}' is no severity. Choose from error, warning, note.", text));
+}
+
+std::optional<Severity> parse_fail_on(std::string_view text) {
+  const std::optional<Severity> severity = severity_named(fold_case(text));
+  if (severity || equal_ignoring_case(text, "never")) return severity;
+  throw UsageError(fmt::format("'{}' is no level to fail on. Choose from error, warning, note, never.", text));
+}
+
+}  // namespace dllscope::rules

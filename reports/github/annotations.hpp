@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "gate/gate.hpp"
+#include "analyzer/model/report.hpp"
+
+namespace dllscope::reports {
+
+/// GitHub Actions' workflow commands: one line for each open finding and each file that could not be read, and then
+/// the verdict.
+std::string render_annotations(const Report& report, const Gate& gate);
+
+}  // namespace dllscope::reports

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "gate/gate.hpp"
+#include "analyzer/model/report.hpp"
+
+namespace dllscope::reports {
+
+/// SARIF 2.1.0, with one run for all environments. `rules` must hold every rule that has a finding.
+std::string render_sarif(const Report& report, const Gate& gate, std::span<const RuleInfo> rules);
+
+}  // namespace dllscope::reports
