@@ -12,10 +12,30 @@ option(DLLSCOPE_BUILD_TESTS "Build the unit tests" ON)
 include(cmake/dependencies.cmake)
 include(cmake/components.cmake)
 
-add_subdirectory(analyzer)
-add_subdirectory(rules)
-add_subdirectory(gate)
-add_subdirectory(reports)
+# Each component may use only those before it. A test holds the #include lines against this order.
+set(components
+    analyzer/base
+    analyzer/platform
+    analyzer/model
+    analyzer/input
+    analyzer/pe
+    analyzer/loader
+    analyzer/python
+    analyzer/graph
+    analyzer/size
+    analyzer/lazy
+    rules
+    gate
+    analyzer/api
+    reports
+    analyzer/cli)
+foreach(component ${components})
+  add_subdirectory(${component})
+endforeach()
+
+add_executable(dllscope analyzer/main.cpp)
+target_link_libraries(dllscope PRIVATE dllscope::cli dllscope::platform)
+
 add_subdirectory(samples)
 if(DLLSCOPE_BUILD_TESTS)
   enable_testing()

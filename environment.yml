@@ -17,7 +17,6 @@ dependencies:
   - isa-l
   - libcapstone
   - pcre2
-  - tomlplusplus
   - toml11 4.*
   - libutf8proc
   - libiconv

@@ -13,9 +13,8 @@ endif()
 
 # A source alone spends most of its compile time on the same headers and templates as its neighbours, so each folder
 # is compiled as one unit. Names that are local to a file must therefore differ within a folder.
-option(DLLSCOPE_UNITY_BUILD "Compile each folder as one translation unit" ON)
 function(dllscope_compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DLLSCOPE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
@@ -23,6 +22,12 @@ function(dllscope_compile_by_folder target)
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
+endfunction()
+
+# For a source that only feeds a large header library, and runs for a millisecond.
+function(dllscope_compile_quickly source)
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)
 endfunction()
 
 # Makes the sources under the current folder the library dllscope::NAME. The other arguments go to

@@ -5,7 +5,7 @@ find_package(LIEF 0.17 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(TBB REQUIRED)
-find_package(tomlplusplus REQUIRED)
+find_package(toml11 4 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # Makes libs::NAME of a library that does not ship a CMake package on every platform. The other arguments are the

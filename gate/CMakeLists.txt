@@ -1,1 +1,2 @@
-dllscope_component(gate PUBLIC dllscope::rules PRIVATE dllscope::cli nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+dllscope_component(gate PUBLIC dllscope::rules PRIVATE nlohmann_json::nlohmann_json toml11::toml11)
+dllscope_compile_quickly(configuration.cpp)

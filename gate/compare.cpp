@@ -12,7 +12,7 @@
 #include "analyzer/model/stable_name.hpp"
 #include "rules/evidence/roles.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 namespace {
 
 /// Pairs equal names first, and then the rest by their stable names. Keeps what did not change too.
@@ -155,7 +155,7 @@ std::vector<OutsideChange> outside_dlls(const Snapshot& snapshot) {
   std::map<std::string, std::vector<std::string>> importers;
   for (const auto& [path, binary] : snapshot.binaries) {
     for (const std::string& dll : binary.imports) {
-      if (!shipped.contains(dll) && !loader::is_api_set(dll) && !is_versioned_python_dll(dll))
+      if (!shipped.contains(dll) && !loader::is_api_set(dll) && !rules::is_versioned_python_dll(dll))
         importers[dll].push_back(path);
     }
   }
@@ -169,4 +169,4 @@ std::vector<OutsideChange> outside_dlls(const Snapshot& snapshot) {
   return dlls;
 }
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

@@ -6,7 +6,7 @@
 #include "gate/diff.hpp"
 #include "gate/snapshot.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 
 /// The earlier environment that is most like this one: in its distributions, then its machine, then its Python.
 /// `earlier` must not be empty.
@@ -18,4 +18,4 @@ Comparison compare(const Snapshot& before, const Snapshot& after);
 /// The DLLs that are imported and not shipped, apart from API sets and Python's own.
 std::vector<OutsideChange> outside_dlls(const Snapshot& snapshot);
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

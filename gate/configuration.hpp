@@ -8,12 +8,12 @@
 #include "analyzer/model/target.hpp"
 #include "gate/policy.hpp"
 
-namespace dllscope::cli {
+namespace dllscope::gate {
 
 /// What a dllscope.toml, or the [tool.dllscope] table of a pyproject.toml, says.
 struct Configuration {
   std::string path;
-  rules::Policy policy;
+  Policy policy;
   std::vector<std::string> imports;
   std::vector<std::string> assumed_dlls;
   std::optional<WindowsVersion> oldest_windows;
@@ -25,4 +25,4 @@ struct Configuration {
 /// Empty for a pyproject.toml without our table. Throws UsageError, which names the line.
 std::optional<Configuration> read_configuration(std::string_view text, const std::string& path);
 
-}  // namespace dllscope::cli
+}  // namespace dllscope::gate

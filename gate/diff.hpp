@@ -7,9 +7,9 @@
 
 #include "analyzer/model/diagnostic.hpp"
 #include "analyzer/model/finding.hpp"
-#include "gate/gate.hpp"
 #include "analyzer/model/link.hpp"
 #include "analyzer/model/runtime.hpp"
+#include "gate/gate.hpp"
 
 namespace dllscope {
 

@@ -2,14 +2,18 @@
 
 #include <span>
 
-#include "gate/diff.hpp"
 #include "analyzer/model/report.hpp"
-#include "gate/snapshot.hpp"
+#include "gate/diff.hpp"
 #include "gate/policy.hpp"
-#include "rules/rule.hpp"
+#include "gate/snapshot.hpp"
+#include "rules/table.hpp"
 
 // The rules that judge by the policy, or across environments. Each is in the file of its name.
-namespace dllscope::rules {
+namespace dllscope::gate {
+
+using rules::filed_under;
+using rules::Findings;
+using rules::Rule;
 
 extern const Rule over_budget;
 Findings check_sizes(const Analysis& analysis, const Policy& policy);
@@ -23,11 +27,11 @@ extern const Rule wheels_disagree;
 Findings check_agreement(const Snapshot& snapshot, std::span<const Snapshot> all);
 
 extern const Rule unused_setting;
-Finding unused(const Source& source, std::string_view what, std::string_view why);
+Finding unused(const SettingPlace& source, std::string_view what, std::string_view why);
 
 /// Whether the budget is for this statement.
 bool applies_to(const ImportBudget& budget, const Load& load);
 /// The general one, then those for single imports.
 std::vector<const ImportBudget*> import_budgets_of(const Policy& policy);
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

@@ -6,13 +6,15 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/base/path_pattern.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "gate/compare.hpp"
 #include "gate/gate_rules.hpp"
+#include "gate/rule_table.hpp"
 #include "rules/table.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 namespace {
 
 void append(Findings& findings, Findings more) { std::ranges::move(more, std::back_inserter(findings)); }
@@ -54,7 +56,7 @@ class Judge {
   const Waiver* waiver_for(std::string_view rule, std::string_view path) {
     const Waiver* first = nullptr;
     for (const Waiver& waiver : policy_->waivers) {
-      if (waiver.rule != rule || !matches_path(waiver.path, path)) continue;
+      if (waiver.rule != rule || !PathPattern(waiver.path).covers(path)) continue;
       used_.insert(&waiver);
       if (first == nullptr) first = &waiver;
     }
@@ -129,8 +131,8 @@ Findings unused_budgets(const Report& report, const Policy& policy, bool has_bas
 Findings comparable_findings(const Snapshot& side, const Snapshot& other_side) {
   Findings findings = side.findings;
   std::erase_if(findings, [&](const Finding& finding) {
-    const auto rule = std::ranges::find(all_rules(), finding.rule, [](const Rule* entry) { return entry->info.id; });
-    return rule == all_rules().end() || (*rule)->check == nullptr ||
+    const auto is_its_rule = [&](const Rule* rule) { return rule->info.id == finding.rule; };
+    return std::ranges::none_of(rules::all_rules(), is_its_rule) ||
            std::ranges::count(other_side.skipped_rules, finding.rule) > 0;
   });
   return findings;
@@ -147,8 +149,9 @@ Findings fixed_since(Findings earlier, const Findings& later) {
 
 }  // namespace
 
-Gate judge(Report& report, const Policy& policy, std::span<const Snapshot> snapshots,
-           std::span<const Snapshot> baseline) {
+Gate judge(Report& report, const Policy& policy, std::span<const Snapshot> baseline) {
+  const bool compares = !baseline.empty() || report.environments.size() > 1;
+  const std::vector<Snapshot> snapshots = compares ? snapshots_of(report) : std::vector<Snapshot>{};
   Judge judge(policy);
   Gate gate{.fail_on = policy.fail_on, .complete = report.complete()};
   for (std::size_t at = 0; at < report.environments.size(); ++at) {
@@ -167,7 +170,7 @@ Gate judge(Report& report, const Policy& policy, std::span<const Snapshot> snaps
       append(findings, judge.apply(judge.unused_waivers()));
     }
     if (before != nullptr) mark_known(findings, Judge(policy).apply(before->findings));
-    sort_findings(findings);
+    rules::sort_findings(findings, known_rules());
     gate.tally.add(findings);
   }
   return gate;
@@ -186,7 +189,7 @@ Diff judge_changes(std::span<const Snapshot> earlier, std::span<const Snapshot> 
     if (policy.growth) append(findings, check_growth(comparison, *policy.growth));
     findings = judge.apply(std::move(findings));
     mark_known(findings, old_findings);
-    sort_findings(findings);
+    rules::sort_findings(findings, known_rules());
     diff.gate.tally.add(findings);
     diff.gate.complete = diff.gate.complete && comparison.diagnostics.empty();
     comparison.fixed_findings = fixed_since(old_findings, findings);
@@ -202,4 +205,4 @@ Diff judge_changes(std::span<const Snapshot> earlier, std::span<const Snapshot> 
   return diff;
 }
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

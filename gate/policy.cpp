@@ -1,8 +1,9 @@
 #include "gate/policy.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <locale>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,7 +11,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 namespace {
 
 struct Quantity {
@@ -19,13 +20,20 @@ struct Quantity {
   std::string unit;
 };
 
+/// By a stream, since macOS 13 has no `from_chars` for it.
+std::optional<double> parse_double(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
+}
+
 std::optional<Quantity> read_quantity(std::string_view text) {
   text = trim(text);
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
-  Quantity quantity{.unit = fold_case(trim(text.substr(digits.size())))};
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), quantity.number);
-  if (error != std::errc{} || end != digits.data() + digits.size()) return std::nullopt;
-  return quantity;
+  const std::optional<double> number = parse_double(digits);
+  if (!number) return std::nullopt;
+  return Quantity{*number, fold_case(trim(text.substr(digits.size())))};
 }
 
 std::optional<double> bytes_in(std::string_view unit) {
@@ -39,15 +47,7 @@ std::optional<double> bytes_in(std::string_view unit) {
 
 }  // namespace
 
-std::string Source::describe() const { return line == 0 ? name : fmt::format("{}:{}", name, line); }
-
-bool matches_path(std::string_view pattern, std::string_view path) {
-  std::string wanted(pattern);
-  std::ranges::replace(wanted, '\\', '/');
-  if (wanted.starts_with("**/")) wanted.erase(0, 3);
-  if (wanted.ends_with('/')) wanted += '*';
-  return matches_wildcard("*/" + wanted, std::string("/").append(path));
-}
+std::string SettingPlace::describe() const { return line == 0 ? name : fmt::format("{}:{}", name, line); }
 
 std::uint64_t parse_size(std::string_view text) {
   constexpr double largest = 1e18;
@@ -59,7 +59,7 @@ std::uint64_t parse_size(std::string_view text) {
   return static_cast<std::uint64_t>(std::llround(quantity->number * *unit));
 }
 
-GrowthLimit parse_growth(std::string_view text, Source source) {
+GrowthLimit parse_growth(std::string_view text, SettingPlace source) {
   const std::optional<Quantity> quantity = read_quantity(text);
   if (!quantity) throw UsageError(fmt::format("'{}' is no limit of growth. Write it as 5MB or 10%.", text));
   if (quantity->unit == "%") return {quantity->number, true, std::move(source)};
@@ -77,4 +77,4 @@ std::optional<Severity> parse_fail_on(std::string_view text) {
   throw UsageError(fmt::format("'{}' is no level to fail on. Choose from error, warning, note, never.", text));
 }
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

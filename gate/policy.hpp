@@ -9,10 +9,10 @@
 
 #include "analyzer/model/finding.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 
 /// Where the user wrote a setting: a file and line, or a flag.
-struct Source {
+struct SettingPlace {
   std::string name;
   /// 0 for a flag.
   std::uint32_t line = 0;
@@ -25,12 +25,12 @@ struct Waiver {
   /// A wildcard pattern.
   std::string path = "*";
   std::string reason;
-  Source source;
+  SettingPlace source;
 };
 
 struct Limit {
   std::uint64_t most = 0;
-  Source source;
+  SettingPlace source;
 };
 
 struct ImportBudget {
@@ -40,14 +40,14 @@ struct ImportBudget {
   std::optional<Limit> files;
   /// Wildcard patterns of DLLs.
   std::vector<std::string> must_not_load;
-  Source source;
+  SettingPlace source;
 };
 
 /// How much each size may grow since an earlier report.
 struct GrowthLimit {
   double amount = 0;
   bool is_percentage = false;
-  Source source;
+  SettingPlace source;
 };
 
 /// What a project asks of the gate.
@@ -67,16 +67,13 @@ struct Policy {
   std::optional<GrowthLimit> growth;
 };
 
-/// Whether a pattern that the user wrote fits the path, or the path from one of its folders on. Either slash will do.
-bool matches_path(std::string_view pattern, std::string_view path);
-
 // These read what people type, and throw UsageError.
 /// "4096", "100MB", "1.5 GiB". KB, MB and GB are powers of 1,000.
 std::uint64_t parse_size(std::string_view text);
 /// A size, or "10%".
-GrowthLimit parse_growth(std::string_view text, Source source);
+GrowthLimit parse_growth(std::string_view text, SettingPlace source);
 Severity parse_severity(std::string_view text);
 /// A severity, or "never".
 std::optional<Severity> parse_fail_on(std::string_view text);
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

@@ -5,29 +5,13 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
-#include "reports/json/document.hpp"
+#include "gate/nesting.hpp"
 
-namespace dllscope::reports {
+namespace dllscope::gate {
 namespace {
 
 // The ordered kind would take quadratic time over an object with many keys.
 using Saved = nlohmann::json;
-
-/// Each level costs the parser about 75 bytes. Its callback could stop it too, but takes quadratic time over a list.
-void refuse_deep_nesting(std::string_view json) {
-  constexpr std::ptrdiff_t deepest = 64;
-  std::ptrdiff_t depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < json.size(); ++at) {
-    const char letter = json[at];
-    if (letter == '\\') ++at;
-    if (letter == '"') in_string = !in_string;
-    if (in_string) continue;
-    if (letter == ']' || letter == '}') --depth;
-    if (letter == '[' || letter == '{') ++depth;
-    if (depth > deepest) throw ReadError(fmt::format("it nests more than {} levels deep", deepest));
-  }
-}
 
 const Saved& list_at(const Saved& object, const char* key) {
   static const Saved none = Saved::array();
@@ -156,6 +140,4 @@ std::vector<Snapshot> read_snapshots(std::string_view json) {
   }
 }
 
-std::vector<Snapshot> snapshots_of(const Report& report) { return read_snapshots(render_json(report)); }
-
-}  // namespace dllscope::reports
+}  // namespace dllscope::gate

@@ -9,6 +9,7 @@
 
 #include "analyzer/model/diagnostic.hpp"
 #include "analyzer/model/finding.hpp"
+#include "analyzer/model/report.hpp"
 #include "analyzer/model/runtime.hpp"
 
 namespace dllscope {
@@ -49,5 +50,8 @@ struct Snapshot {
   /// Only those that make it incomplete.
   std::vector<Diagnostic> diagnostics;
 };
+
+/// One for each environment. They equal those that are read from the report's JSON.
+std::vector<Snapshot> snapshots_of(const Report& report);
 
 }  // namespace dllscope

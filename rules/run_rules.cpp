@@ -15,21 +15,6 @@ namespace {
 /// Up to this many files with one cause are worth a finding each.
 constexpr std::size_t most_separate = 4;
 
-bool has_facts(const Analysis& analysis, Needs needs) {
-  const bool has_markers = std::ranges::all_of(
-      *analysis.binaries, [](const Binary& binary) { return binary.markers || !binary.damage.empty(); });
-  switch (needs) {
-    case Needs::markers:
-      return has_markers;
-    case Needs::survey:
-      return analysis.survey && (!analysis.ledger.reach.empty() || analysis.loads.empty());
-    case Needs::hashes:
-      return analysis.altered_files.has_value();
-    default:
-      return true;
-  }
-}
-
 /// The names of the distributions that only resolve imports, and the paths of such files that have no owner.
 StringSet unjudged_names(const Inventory& inventory) {
   StringSet names;
@@ -79,23 +64,22 @@ Findings merged(Findings findings) {
 
 }  // namespace
 
-Verdict run_rules(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module) {
+Results run_rules(const Examination& analysis, const loader::Catalog& catalog, const ImportModule& import_module) {
   const Evidence evidence(analysis, catalog, import_module);
   const StringSet unjudged = unjudged_names(evidence.inventory);
-  Verdict verdict{.runtimes = evidence.runtimes};
+  Results results{.runtimes = evidence.runtimes};
   for (const Rule* rule : all_rules()) {
-    if (rule->check == nullptr) continue;
-    if (!has_facts(analysis, rule->needs)) {
-      verdict.skipped.emplace_back(rule->info.id);
+    if (!analysis.facts.has_all(rule->needs)) {
+      results.skipped.emplace_back(rule->info.id);
       continue;
     }
     Findings findings = rule->check(evidence);
     drop_unwanted(findings, unjudged);
     if (rule->merges) findings = merged(std::move(findings));
-    for (Finding& finding : findings) verdict.findings.push_back(filed_under(*rule, std::move(finding)));
+    for (Finding& finding : findings) results.findings.push_back(filed_under(*rule, std::move(finding)));
   }
-  sort_findings(verdict.findings);
-  return verdict;
+  sort_findings(results.findings, all_rules());
+  return results;
 }
 
 }  // namespace dllscope::rules

@@ -12,7 +12,7 @@
 
 namespace dllscope::rules {
 
-struct Verdict {
+struct Results {
   /// Worst first.
   std::vector<Finding> findings;
   /// IDs of the rules that need facts which the analysis lacks.
@@ -26,6 +26,6 @@ using ImportModule = std::function<Load(std::string_view module)>;
 
 /// The loads need their chains. With `import_module`, an extension that no statement maps, and that seems not to find
 /// a DLL, is imported for itself before it is blamed.
-Verdict run_rules(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module = {});
+Results run_rules(const Examination& analysis, const loader::Catalog& catalog, const ImportModule& import_module = {});
 
 }  // namespace dllscope::rules

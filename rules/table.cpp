@@ -9,7 +9,6 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
-#include "gate/gate_rules.hpp"
 
 namespace dllscope::rules {
 
@@ -33,28 +32,9 @@ std::span<const Rule* const> all_rules() {
       &build_leftover,    &unstripped_binary,
       &upload_limit,      &long_path,
       &file_conflict,     &record_mismatch,
-      &unreferenced_dll,  &over_budget,
-      &forbidden_load,    &wheels_disagree,
-      &unused_setting,
+      &unreferenced_dll,
   };
   return table;
-}
-
-std::vector<RuleInfo> rule_descriptions() {
-  std::vector<RuleInfo> descriptions;
-  for (const Rule* rule : all_rules()) descriptions.push_back(rule->info);
-  return descriptions;
-}
-
-std::size_t rule_position(std::string_view id) {
-  const std::span<const Rule* const> rules = all_rules();
-  const auto found = std::ranges::find(rules, id, [](const Rule* rule) { return rule->info.id; });
-  if (found != rules.end()) return found - rules.begin();
-  std::vector<std::string> ids;
-  for (const Rule* rule : rules) ids.emplace_back(rule->info.id);
-  const std::optional<std::string> nearest = nearest_name(id, ids);
-  throw UsageError(nearest ? fmt::format("'{}' is no rule. Did you mean '{}'?", id, *nearest)
-                           : fmt::format("'{}' is no rule. `dllscope rules` lists them.", id));
 }
 
 Finding filed_under(const Rule& rule, Finding finding) {
@@ -64,7 +44,7 @@ Finding filed_under(const Rule& rule, Finding finding) {
   return finding;
 }
 
-void sort_findings(Findings& findings) {
+void sort_findings(Findings& findings, std::span<const Rule* const> table) {
   // A rule's findings of one severity stay together, so it is their groups that are ranked.
   struct Rank {
     bool is_off_path = true;
@@ -78,7 +58,8 @@ void sort_findings(Findings& findings) {
   }
   std::ranges::stable_sort(findings, {}, [&](const Finding& finding) {
     const Rank& rank = ranks.at({finding.standing, finding.severity, finding.rule});
-    return std::tuple(finding.standing, finding.severity, rank.is_off_path, ~rank.size, rule_position(finding.rule));
+    const auto rule = std::ranges::find(table, finding.rule, [](const Rule* entry) { return entry->info.id; });
+    return std::tuple(finding.standing, finding.severity, rank.is_off_path, ~rank.size, rule - table.begin());
   });
 }
 

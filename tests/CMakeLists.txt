@@ -14,7 +14,8 @@ target_link_libraries(dllscope_test_support PUBLIC dllscope::input dllscope::pe 
 dllscope_compile_by_folder(dllscope_test_support)
 
 # One program for each component, from the folder of its name.
-foreach(component base model platform input pe loader python graph size lazy rules gate api reports cli)
+foreach(folder ${components})
+  cmake_path(GET folder FILENAME component)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${component}/*.cpp)
   if(sources)
     add_executable(${component}_tests ${sources})
@@ -25,7 +26,7 @@ foreach(component base model platform input pe loader python graph size lazy rul
 endforeach()
 
 # Rules judge what the whole pipeline finds.
-target_link_libraries(rules_tests PRIVATE dllscope::cli)
+target_link_libraries(rules_tests PRIVATE dllscope::api)
 
 # Some cases show what LIEF gets wrong.
 target_link_libraries(pe_tests PRIVATE LIEF::LIEF)

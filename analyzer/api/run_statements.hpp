@@ -2,12 +2,11 @@
 
 #include <vector>
 
-#include "analyzer/cli/options.hpp"
-#include "analyzer/cli/progress.hpp"
+#include "analyzer/api/request.hpp"
 #include "analyzer/model/load.hpp"
 #include "analyzer/python/evaluate.hpp"
 
-namespace dllscope::cli {
+namespace dllscope::api {
 
 /// The statements that are worth reporting, and one load for each.
 struct Runs {
@@ -15,13 +14,12 @@ struct Runs {
   std::vector<Load> loads;
   /// Empty without what-if edits.
   std::vector<Load> unedited_loads;
-  bool statements_given = false;
 };
 
 /// Evaluates the user's statements, or else each top-level package. Throws UsageError.
-Runs run_statements(const python::Program& program, const Options& options, const Edits& edits, Progress& progress);
+Runs run_statements(const python::Program& program, const Request& request, const Edits& edits, const OnProgress& show);
 
 /// With its chains and retained sizes.
 Load load_of(const python::Program& program, const python::Statement& statement, const Edits& edits);
 
-}  // namespace dllscope::cli
+}  // namespace dllscope::api

@@ -1,50 +1,30 @@
 #include "analyzer/api/session.hpp"
 
+// The pipeline. `Pipeline::analyze` names its stages in order, and is the place to start reading.
+
 #include <algorithm>
-#include <unordered_set>
+#include <mutex>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "analyzer/base/errors.hpp"
-#include "analyzer/base/parallel.hpp"
-#include "analyzer/cli/progress.hpp"
 #include "analyzer/api/run_statements.hpp"
 #include "analyzer/api/statements.hpp"
-#include "analyzer/cli/target_options.hpp"
 #include "analyzer/api/what_if.hpp"
-#include "analyzer/input/open.hpp"
+#include "analyzer/api/workers.hpp"
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/parallel.hpp"
 #include "analyzer/input/tree/record_check.hpp"
+#include "analyzer/lazy/make_plan.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup/startup_reader.hpp"
 #include "analyzer/python/survey.hpp"
 #include "analyzer/size/duplicates.hpp"
-#include "analyzer/size/import_orders.hpp"
 #include "analyzer/size/ledger.hpp"
 #include "analyzer/size/reach.hpp"
 #include "rules/run_rules.hpp"
 
-namespace dllscope::cli {
-namespace {
-
-using python::Program;
-using python::Statement;
-
-Binaries read_binaries(const input::Environment& environment, const Needs& needs, input::RecordCheck* record_check,
-                       Progress& progress) {
-  const pe::Facts facts{
-      .gpu_code = needs.gpu_code, .markers = needs.survey || needs.reach, .record_check = record_check};
-  Binaries binaries = pe::read_binaries(environment, facts, [&](std::size_t done, std::size_t total) {
-    progress.show(fmt::format("Reading binaries: {} of {}", done, total));
-  });
-  const Inventory& inventory = environment.inventory();
-  if (binaries.empty() && inventory.kind != InputKind::wheels && inventory.diagnostics.empty()) {
-    throw UsageError(
-        fmt::format("{} holds no Windows binary. Give a Windows environment, or Windows wheels, such as "
-                    "those from `pip download --platform win_amd64 --only-binary :all:`.",
-                    inventory.name));
-  }
-  return binaries;
-}
+namespace dllscope::api {
 
 /// The facts that do not depend on what is imported.
 struct FileFacts {
@@ -54,122 +34,200 @@ struct FileFacts {
   std::vector<Diagnostic> diagnostics;
 };
 
-FileFacts examine_files(const Program& program, const Needs& needs) {
-  const input::Environment& environment = program.environment();
-  const Binaries& binaries = program.catalog().binaries();
-  FileFacts facts;
-  facts.ledger = size::make_ledger(environment, binaries, facts.diagnostics);
-  if (needs.duplicates) facts.duplicates = size::find_duplicates(environment, binaries, facts.diagnostics);
-  if (needs.survey || needs.reach) facts.survey = python::survey(program);
-  return facts;
-}
+struct HashedFiles {
+  std::vector<FileId> altered;
+  std::vector<Diagnostic> diagnostics;
+};
 
-std::vector<Duplicate> with_import_orders(const Analysis& analysis, const Program& program,
-                                          std::span<const Statement> statements) {
-  const auto evaluate_both = [&](std::size_t first, std::size_t second) {
-    const Statement both{.label = statements[first].label + "; " + statements[second].label,
-                         .source = statements[first].source + '\n' + statements[second].source};
-    return python::evaluate(program, both, analysis.edits);
-  };
-  return size::with_import_orders(analysis.duplicates, analysis.loads, *analysis.inventory, evaluate_both);
-}
+namespace {
 
-std::vector<Plan> make_plans(const Analysis& analysis, const Program& program, std::span<const Statement> statements,
-                             lazy::Depth depth) {
-  return parallel_map(statements.size(), [&](std::size_t at) {
-    return lazy::make_plan(program, statements[at], analysis.edits, analysis.loads[at], depth);
-  });
-}
-
-rules::Verdict judge(const Analysis& analysis, const Program& program) {
-  // Importing each doubtful extension for itself is worth its cost only where all sources were read anyway.
-  rules::ImportModule import_module;
-  if (analysis.survey) {
-    import_module = [&](std::string_view name) { return load_of(program, module_statement(name), analysis.edits); };
+/// A DLL that merely lies beside a lone binary, and that nothing maps, may be damaged without harm.
+std::vector<Diagnostic> damage_that_matters(const Examination& examination) {
+  const std::unordered_set<FileId> mapped = mapped_by_any_load(examination, Certainty::possible);
+  std::vector<Diagnostic> damage;
+  for (const Binary& binary : *examination.binaries) {
+    const File& file = examination.inventory->files[binary.file];
+    const bool is_neighbour = file.supporting && file.distribution == no_distribution;
+    if (binary.damage.empty() || (is_neighbour && !mapped.contains(binary.file))) continue;
+    damage.push_back({file.path, binary.damage});
   }
-  return rules::run_rules(analysis, program.catalog(), import_module);
+  return damage;
 }
 
-std::vector<Diagnostic> all_diagnostics(const Analysis& analysis, const StartupFacts& startup) {
-  std::vector<Diagnostic> all = startup.failures();
+/// Those of the examination's parts and of `others`, sorted, each once.
+std::vector<Diagnostic> all_diagnostics(const Examination& examination,
+                                        std::initializer_list<std::vector<Diagnostic>> others) {
+  std::vector<Diagnostic> all = damage_that_matters(examination);
   const auto add = [&](const std::vector<Diagnostic>& more) { all.insert(all.end(), more.begin(), more.end()); };
-  add(analysis.diagnostics);
-  add(analysis.inventory->diagnostics);
-  if (analysis.survey) add(analysis.survey->diagnostics);
-  for (const Load& load : analysis.loads) add(load.diagnostics);
-  const std::unordered_set<FileId> mapped = mapped_by_any_load(analysis, Certainty::possible);
-  for (const Binary& binary : *analysis.binaries) {
-    const File& file = analysis.inventory->files[binary.file];
-    const bool idle_neighbour =
-        file.supporting && file.distribution == no_distribution && !mapped.contains(binary.file);
-    if (!binary.damage.empty() && !idle_neighbour) all.push_back({file.path, binary.damage});
-  }
+  add(examination.inventory->diagnostics);
+  if (examination.survey) add(examination.survey->diagnostics);
+  for (const Load& load : examination.loads) add(load.diagnostics);
+  std::ranges::for_each(others, add);
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());
   return all;
 }
 
-/// The stages, in order. One evaluation keeps one thread busy, so what does not depend on it runs beside it.
-Analysis analyze_environment(const input::Environment& environment, const Options& options, const Needs& needs,
-                             Progress& progress) {
-  const auto record_check = needs.digests ? std::make_unique<input::RecordCheck>(environment) : nullptr;
-  const auto binaries =
-      std::make_shared<const Binaries>(read_binaries(environment, needs, record_check.get(), progress));
-  const std::unique_ptr<StartupFacts> startup = pe::make_startup_reader(environment, *binaries);
-  const loader::Catalog catalog(environment.inventory(), *binaries, *startup);
-  const Program program(environment, catalog);
-  const Edits edits = what_if_edits(options.what_if, environment, *binaries);
-
-  auto [runs, files] = in_parallel([&] { return run_statements(program, options, edits, progress); },
-                                   [&] { return examine_files(program, needs); });
-  const std::vector<Statement> statements = std::move(runs.statements);
-  Analysis analysis{.inventory = environment.shared_inventory(),
-                    .binaries = binaries,
-                    .edits = edits,
-                    .loads = std::move(runs.loads),
-                    .statements_given = runs.statements_given,
-                    .unedited_loads = std::move(runs.unedited_loads),
-                    .survey = std::move(files.survey),
-                    .ledger = std::move(files.ledger),
-                    .duplicates = std::move(files.duplicates),
-                    .diagnostics = std::move(files.diagnostics)};
-  if (needs.reach) analysis.ledger = size::with_reach(analysis, *startup);
-  if (needs.import_orders) analysis.duplicates = with_import_orders(analysis, program, statements);
-  if (record_check) analysis.altered_files = record_check->finish(analysis.diagnostics);
-
-  progress.show(needs.plans ? "Planning what could load later" : "Checking");
-  auto [plans, verdict] = in_parallel(
-      [&] { return needs.plans ? make_plans(analysis, program, statements, *needs.plans) : std::vector<Plan>{}; },
-      [&] { return needs.rules ? judge(analysis, program) : rules::Verdict{}; });
-  analysis.plans = std::move(plans);
-  analysis.findings = std::move(verdict.findings);
-  analysis.skipped_rules = std::move(verdict.skipped);
-  analysis.runtimes = std::move(verdict.runtimes);
-  analysis.diagnostics = all_diagnostics(analysis, *startup);
-  return analysis;
-}
-
 }  // namespace
 
-Report analyze(const Options& options, const Needs& needs) {
-  Progress progress;
-  input::Inputs inputs = input::open_inputs({.paths = options.paths,
-                                             .supporting_paths = options.supporting_paths,
-                                             .scripts = options.scripts,
-                                             .adjust_target = [&](Target& target) { apply(options.target, target); }});
-  Report report{.notes = std::move(inputs.notes)};
-  // One at a time, so that memory does not grow with their number. Each keeps all threads busy.
-  for (const input::Environment& environment : inputs.environments) {
-    report.environments.push_back(analyze_environment(environment, options, needs, progress));
+class Session::Pipeline {
+ public:
+  Pipeline(input::Environment environment, Request request, OnProgress on_progress)
+      : environment_(std::move(environment)),
+        request_(std::move(request)),
+        show_(on_progress ? std::move(on_progress) : OnProgress([](std::string_view) {})),
+        record_check_(wants(Fact::hashes) ? std::make_unique<input::RecordCheck>(environment_) : nullptr),
+        binaries_(std::make_shared<const Binaries>(read_binaries())),
+        startup_(pe::make_startup_reader(environment_, *binaries_)),
+        catalog_(environment_.inventory(), *binaries_, *startup_),
+        program_(environment_, catalog_),
+        edits_(what_if_edits(request_.what_if, environment_, *binaries_)) {}
+
+  /// One evaluation keeps one thread busy, so what does not depend on it runs beside it.
+  [[nodiscard]] Analysis analyze() const {
+    Runs runs;
+    FileFacts files;
+    std::tie(runs, files) =
+        in_parallel([&] { return run_statements(program_, request_, edits_, show_); }, [&] { return examine_files(); });
+    Ledger ledger = with_reach(std::move(files.ledger), files.survey, runs.loads);
+    std::vector<Duplicate> duplicates = with_import_orders(std::move(files.duplicates), runs);
+    Examination examination{.facts = request_.facts,
+                            .inventory = environment_.shared_inventory(),
+                            .binaries = binaries_,
+                            .edits = edits_,
+                            .loads = std::move(runs.loads),
+                            .statements_given = request_.names_statements(),
+                            .unedited_loads = std::move(runs.unedited_loads),
+                            .survey = std::move(files.survey),
+                            .ledger = std::move(ledger),
+                            .duplicates = std::move(duplicates),
+                            .altered_files = hashed_files().altered};
+
+    show_(plan_depth() ? "Planning what could load later" : "Checking");
+    auto [plans, results] = in_parallel([&] { return make_plans(runs.statements, examination.loads); },
+                                        [&] { return run_rules(examination); });
+    std::vector<Diagnostic> diagnostics =
+        all_diagnostics(examination, {files.diagnostics, hashed_files().diagnostics, startup_->failures()});
+    return {std::move(examination),      std::move(plans),           std::move(results.runtimes),
+            std::move(results.findings), std::move(results.skipped), std::move(diagnostics)};
   }
-  return report;
+
+  [[nodiscard]] const python::Program& program() const { return program_; }
+
+ private:
+  [[nodiscard]] bool wants(Fact fact) const { return request_.facts.has(fact); }
+
+  [[nodiscard]] Binaries read_binaries() const {
+    Binaries binaries = pe::read_binaries(
+        environment_, request_.facts, record_check_.get(),
+        [&](std::size_t done, std::size_t total) { show_(fmt::format("Reading binaries: {} of {}", done, total)); });
+    const Inventory& inventory = environment_.inventory();
+    if (binaries.empty() && inventory.kind != InputKind::wheels && inventory.diagnostics.empty()) {
+      throw UsageError(
+          fmt::format("{} holds no Windows binary. Give a Windows environment or Windows wheels. On another system, "
+                      "`uv pip install --python-platform windows --target FOLDER` makes such a folder.",
+                      inventory.name));
+    }
+    return binaries;
+  }
+
+  [[nodiscard]] FileFacts examine_files() const {
+    FileFacts facts;
+    facts.ledger = size::make_ledger(environment_, *binaries_, facts.diagnostics);
+    if (wants(Fact::duplicates)) facts.duplicates = size::find_duplicates(environment_, *binaries_, facts.diagnostics);
+    if (wants(Fact::survey)) facts.survey = python::survey(program_);
+    return facts;
+  }
+
+  [[nodiscard]] Ledger with_reach(Ledger ledger, const std::optional<Survey>& survey,
+                                  std::span<const Load> loads) const {
+    if (!wants(Fact::reach)) return ledger;
+    return size::with_reach(std::move(ledger), loads, catalog_, *survey, edits_.removed);
+  }
+
+  [[nodiscard]] std::vector<Duplicate> with_import_orders(std::vector<Duplicate> duplicates, const Runs& runs) const {
+    if (!wants(Fact::import_orders)) return duplicates;
+    const auto evaluate_both = [&](std::size_t first, std::size_t second) {
+      const python::Statement both{.label = runs.statements[first].label + "; " + runs.statements[second].label,
+                                   .source = runs.statements[first].source + '\n' + runs.statements[second].source};
+      return python::evaluate(program_, both, edits_);
+    };
+    return size::with_import_orders(std::move(duplicates), runs.loads, environment_.inventory(), evaluate_both);
+  }
+
+  /// The binaries were hashed as they were read. The first call hashes what is left.
+  const HashedFiles& hashed_files() const {
+    std::call_once(hashing_, [this] {
+      if (record_check_) hashed_.altered = record_check_->finish(hashed_.diagnostics);
+    });
+    return hashed_;
+  }
+
+  [[nodiscard]] std::optional<lazy::Depth> plan_depth() const {
+    if (wants(Fact::measured_plans)) return lazy::Depth::measure;
+    return wants(Fact::estimated_plans) ? std::optional(lazy::Depth::estimate) : std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<Plan> make_plans(std::span<const python::Statement> statements,
+                                             std::span<const Load> loads) const {
+    if (!plan_depth()) return {};
+    return parallel_map(statements.size(), [&](std::size_t at) {
+      return lazy::make_plan(program_, statements[at], edits_, loads[at], *plan_depth());
+    });
+  }
+
+  [[nodiscard]] rules::Results run_rules(const Examination& examination) const {
+    if (!wants(Fact::findings)) return {};
+    // Importing each doubtful extension for itself is worth its cost only where all sources were read anyway.
+    rules::ImportModule import_module;
+    if (wants(Fact::survey)) {
+      import_module = [&](std::string_view name) { return load_of(program_, module_statement(name), edits_); };
+    }
+    return rules::run_rules(examination, catalog_, import_module);
+  }
+
+  input::Environment environment_;
+  Request request_;
+  OnProgress show_;
+  std::unique_ptr<input::RecordCheck> record_check_;
+  std::shared_ptr<const Binaries> binaries_;
+  std::unique_ptr<StartupFacts> startup_;
+  loader::Catalog catalog_;
+  python::Program program_;
+  Edits edits_;
+  mutable std::once_flag hashing_;
+  mutable HashedFiles hashed_;
+};
+
+input::Inputs open_environments(const Request& request) {
+  return Workers(request.jobs).run([&] {
+    return input::open_inputs({.paths = request.paths,
+                               .supporting_paths = request.supporting_paths,
+                               .scripts = request.scripts,
+                               .adjust_target = [&](Target& target) { request.target.apply_to(target); }});
+  });
 }
 
-Analysis analyze(const input::Environment& environment, const Options& options, const Needs& needs) {
-  Progress progress;
-  return analyze_environment(environment, options, needs, progress);
+Session::Session(input::Environment environment, Request request, OnProgress on_progress)
+    : workers_(std::make_unique<const Workers>(request.jobs)) {
+  workers_->run([&] {
+    pipeline_ = std::make_unique<const Pipeline>(std::move(environment), std::move(request), std::move(on_progress));
+  });
 }
 
-ExitStatus exit_status(const Report& report) { return report.complete() ? ExitStatus::done : ExitStatus::incomplete; }
+Session::~Session() {
+  // Work in the background must be ended among the threads that it was offered to.
+  workers_->run([this] { pipeline_.reset(); });
+}
 
-}  // namespace dllscope::cli
+Analysis Session::analyze() const {
+  return workers_->run([this] { return pipeline_->analyze(); });
+}
+
+Load Session::load(const python::Statement& statement, const Edits& edits) const {
+  return workers_->run([&] { return load_of(pipeline_->program(), statement, edits); });
+}
+
+const input::Environment& Session::environment() const { return pipeline_->program().environment(); }
+
+}  // namespace dllscope::api

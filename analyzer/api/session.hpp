@@ -1,39 +1,38 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
-#include "analyzer/cli/options.hpp"
-#include "analyzer/lazy/make_plan.hpp"
+#include "analyzer/api/request.hpp"
+#include "analyzer/input/open.hpp"
 #include "analyzer/model/report.hpp"
+#include "analyzer/python/evaluate.hpp"
 
-namespace dllscope::cli {
+namespace dllscope::api {
 
-/// What a verb wants beyond the tables, the loads and the ledger. It asks up front, so that each file is read once.
-struct Needs {
-  bool duplicates = false;
-  /// Which copy of a duplicate each import maps, and each order of two imports.
-  bool import_orders = false;
-  bool gpu_code = false;
-  /// What all sources and all binaries' strings refer to.
-  bool survey = false;
-  /// Implies the survey.
-  bool reach = false;
-  /// Hashes of all files, to compare with RECORD.
-  bool digests = false;
-  /// Those that the other facts allow.
-  bool rules = false;
-  std::optional<lazy::Depth> plans;
+/// The environments that the request's paths form. Throws UsageError.
+input::Inputs open_environments(const Request& request);
 
-  static Needs everything() { return {true, true, true, true, true, true, true, lazy::Depth::measure}; }
+/// One open environment: its binaries are read, and each module is parsed once. Its methods are safe on several
+/// threads, each of which needs 8 MiB of stack.
+class Session {
+ public:
+  /// Takes all from the request but its paths. Throws UsageError.
+  Session(input::Environment environment, Request request, OnProgress on_progress = {});
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  /// With the facts that the request names. Throws UsageError.
+  [[nodiscard]] Analysis analyze() const;
+  /// One more import, on what is parsed already.
+  [[nodiscard]] Load load(const python::Statement& statement, const Edits& edits = {}) const;
+  /// For those that copy or patch files.
+  [[nodiscard]] const input::Environment& environment() const;
+
+ private:
+  class Pipeline;
+  std::unique_ptr<const class Workers> workers_;
+  std::unique_ptr<const Pipeline> pipeline_;
 };
 
-/// Opens the paths, and analyses each environment that they form. Throws UsageError.
-Report analyze(const Options& options, const Needs& needs);
-
-/// The same for an environment that is open already.
-Analysis analyze(const input::Environment& environment, const Options& options, const Needs& needs);
-
-/// `incomplete` or `done`.
-ExitStatus exit_status(const Report& report);
-
-}  // namespace dllscope::cli
+}  // namespace dllscope::api

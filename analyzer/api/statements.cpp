@@ -11,7 +11,7 @@
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/model/module_names.hpp"
 
-namespace dllscope::cli {
+namespace dllscope::api {
 namespace {
 
 using python::Program;
@@ -37,16 +37,16 @@ Statement script_statement(FileId script, const input::Environment& environment)
 }
 
 /// A lone binary belongs to no package, so it is loaded as ctypes would load it.
-std::vector<Candidate> lone_binaries(const Program& program) {
+std::vector<ChosenStatement> lone_binaries(const Program& program) {
   const Inventory& inventory = program.environment().inventory();
-  std::vector<Candidate> candidates;
+  std::vector<ChosenStatement> chosen;
   for (const Binary& binary : program.catalog().binaries()) {
     if (inventory.files[binary.file].supporting || !binary.is_dll) continue;
     const std::string& path = inventory.files[binary.file].path;
-    candidates.push_back({{fmt::format("load {}", file_name(path)),
-                           fmt::format("import ctypes\nctypes.CDLL({})", python_literal(to_windows_path(path)))}});
+    chosen.push_back({{fmt::format("load {}", file_name(path)),
+                       fmt::format("import ctypes\nctypes.CDLL({})", python_literal(to_windows_path(path)))}});
   }
-  return candidates;
+  return chosen;
 }
 
 /// What runs when the module at this path is imported. `no_file` for a bare folder.
@@ -98,21 +98,21 @@ bool ships_library(const std::string& path, const loader::Catalog& catalog) {
   return catalog.at(path) != no_file || std::ranges::any_of(catalog.matching(path + "/*"), is_library);
 }
 
-std::vector<Candidate> top_level_packages(const Program& program) {
+std::vector<ChosenStatement> top_level_packages(const Program& program) {
   const Inventory& inventory = program.environment().inventory();
   // What lies inside a package is never imported by its bare name, without the package's own set-up.
   if (inventory.kind == InputKind::folder && program.environment().find("__init__.py") != no_file) return {};
-  std::vector<Candidate> candidates;
-  std::vector<Candidate> side_packages;
+  std::vector<ChosenStatement> chosen;
+  std::vector<ChosenStatement> side_packages;
   for (const auto& [name, path] : outermost_modules(program)) {
     const FileId file = code_of(path, program);
     if (inventory.files[file].supporting) continue;
     // Reports show the first import that meets a fault, and people know a distribution by the package of its name.
     const bool is_main = normalize_distribution_name(inventory.owner_name(file)) == normalize_distribution_name(name);
-    (is_main ? candidates : side_packages).push_back({module_statement(name), ships_library(path, program.catalog())});
+    (is_main ? chosen : side_packages).push_back({module_statement(name), ships_library(path, program.catalog())});
   }
-  std::ranges::move(side_packages, std::back_inserter(candidates));
-  return candidates;
+  std::ranges::move(side_packages, std::back_inserter(chosen));
+  return chosen;
 }
 
 /// The name in "ModuleNotFoundError: No module named 'x'", if the statement itself fails so.
@@ -158,13 +158,13 @@ Statement typed_statement(const std::string& argument, const Program& program) {
 
 }  // namespace
 
-std::vector<Candidate> candidate_statements(const Options& options, const Program& program) {
-  std::vector<Candidate> candidates;
-  for (const std::string& argument : options.imports) candidates.push_back({typed_statement(argument, program)});
+std::vector<ChosenStatement> choose_statements(const Request& request, const Program& program) {
+  std::vector<ChosenStatement> chosen;
+  for (const std::string& argument : request.imports) chosen.push_back({typed_statement(argument, program)});
   for (const FileId script : program.environment().inventory().scripts) {
-    candidates.push_back({script_statement(script, program.environment())});
+    chosen.push_back({script_statement(script, program.environment())});
   }
-  if (!candidates.empty()) return candidates;
+  if (!chosen.empty()) return chosen;
   const bool lone = program.environment().inventory().kind == InputKind::binary;
   return lone ? lone_binaries(program) : top_level_packages(program);
 }
@@ -198,4 +198,4 @@ void refuse_unknown_modules(std::span<const Load> loads, const Program& program)
   }
 }
 
-}  // namespace dllscope::cli
+}  // namespace dllscope::api

@@ -4,20 +4,20 @@
 #include <string_view>
 #include <vector>
 
-#include "analyzer/cli/options.hpp"
+#include "analyzer/api/request.hpp"
 #include "analyzer/model/load.hpp"
 #include "analyzer/python/evaluate.hpp"
 
-namespace dllscope::cli {
+namespace dllscope::api {
 
-struct Candidate {
+struct ChosenStatement {
   python::Statement statement;
   /// Otherwise it is reported only if it turns out to load a binary.
   bool always_reported = true;
 };
 
 /// Those of --import and --script. Without any, one for each top-level package. Throws UsageError.
-std::vector<Candidate> candidate_statements(const Options& options, const python::Program& program);
+std::vector<ChosenStatement> choose_statements(const Request& request, const python::Program& program);
 
 /// Imports a module of any name, even one that no import statement could spell.
 python::Statement module_statement(std::string_view name);
@@ -28,4 +28,4 @@ bool loads_a_package_binary(const Load& load, const Inventory& inventory);
 /// Throws UsageError if one of the user's statements names a module that the environment does not hold.
 void refuse_unknown_modules(std::span<const Load> loads, const python::Program& program);
 
-}  // namespace dllscope::cli
+}  // namespace dllscope::api

@@ -7,10 +7,11 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/errors.hpp"
+#include "analyzer/base/path_pattern.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 
-namespace dllscope::cli {
+namespace dllscope::api {
 namespace {
 
 [[noreturn]] void refuse(std::string_view flag, std::string_view value, std::string_view problem,
@@ -20,25 +21,15 @@ namespace {
       fmt::format("{} '{}' {}.{}", flag, value, problem, nearest ? fmt::format(" Did you mean '{}'?", *nearest) : ""));
 }
 
-/// A pattern names a file by its path, its path under site-packages or its name, or else a folder above it.
-bool fits(const std::string& pattern, const Inventory& inventory, FileId file) {
-  const std::string_view path = inventory.files[file].path;
-  const std::string folder = pattern + "/*";
-  return matches_wildcard(pattern, file_name(path)) ||
-         std::ranges::any_of(
-             std::initializer_list<std::string_view>{path, inventory.short_path(file)},
-             [&](std::string_view form) { return matches_wildcard(pattern, form) || matches_wildcard(folder, form); });
-}
-
 std::vector<FileId> files_to_remove(const std::string& typed, const Inventory& inventory, const Binaries& binaries) {
   const auto owner =
       std::ranges::find(inventory.distributions, normalize_distribution_name(typed),
                         [](const Distribution& entry) { return normalize_distribution_name(entry.name); });
-  const std::string pattern = normalize_path(typed).value_or(typed);
+  const PathPattern pattern(typed);
   std::vector<FileId> files;
   for (FileId file = 0; file < inventory.files.size(); ++file) {
     const bool is_meant = owner == inventory.distributions.end()
-                              ? fits(pattern, inventory, file)
+                              ? pattern.covers(inventory.files[file].path)
                               : inventory.files[file].distribution == owner - inventory.distributions.begin();
     if (is_meant) files.push_back(file);
   }
@@ -95,18 +86,18 @@ Place place_to_defer(const std::string& typed, const input::Environment& environ
 
 }  // namespace
 
-Edits what_if_edits(const WhatIfOptions& options, const input::Environment& environment, const Binaries& binaries) {
+Edits what_if_edits(const WhatIf& what_if, const input::Environment& environment, const Binaries& binaries) {
   Edits edits;
   std::set<FileId> removed;
-  for (const std::string& typed : options.without) {
+  for (const std::string& typed : what_if.without) {
     for (const FileId file : files_to_remove(typed, environment.inventory(), binaries)) removed.insert(file);
   }
   edits.removed.assign(removed.begin(), removed.end());
-  for (const std::string& typed : options.delay) {
+  for (const std::string& typed : what_if.delay) {
     std::ranges::move(links_to_delay(typed, binaries), std::back_inserter(edits.delayed));
   }
-  for (const std::string& typed : options.defer) edits.deferred.push_back(place_to_defer(typed, environment));
+  for (const std::string& typed : what_if.defer) edits.deferred.push_back(place_to_defer(typed, environment));
   return edits;
 }
 
-}  // namespace dllscope::cli
+}  // namespace dllscope::api

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "analyzer/cli/options.hpp"
+#include "analyzer/api/request.hpp"
 #include "analyzer/input/environment.hpp"
 #include "analyzer/model/binary.hpp"
 #include "analyzer/model/edits.hpp"
 
-namespace dllscope::cli {
+namespace dllscope::api {
 
-/// The edits that the flags describe. Throws UsageError for one that matches nothing.
-Edits what_if_edits(const WhatIfOptions& options, const input::Environment& environment, const Binaries& binaries);
+/// The edits that the user asks for. Throws UsageError for one that matches nothing.
+Edits what_if_edits(const WhatIf& what_if, const input::Environment& environment, const Binaries& binaries);
 
-}  // namespace dllscope::cli
+}  // namespace dllscope::api

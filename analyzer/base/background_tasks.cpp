@@ -6,7 +6,7 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-namespace dllscope::input {
+namespace dllscope {
 
 struct BackgroundTasks::Group {
   tbb::task_group tasks;
@@ -32,4 +32,4 @@ void BackgroundTasks::offer(std::function<void()> work) {
 
 void BackgroundTasks::wait() { group_->tasks.wait(); }
 
-}  // namespace dllscope::input
+}  // namespace dllscope

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-namespace dllscope::input {
+namespace dllscope {
 
 /// Work that idle threads may take up. It must be the last member of a class whose other members the work uses.
 class BackgroundTasks {
@@ -25,4 +25,4 @@ class BackgroundTasks {
   std::unique_ptr<Group> group_;
 };
 
-}  // namespace dllscope::input
+}  // namespace dllscope

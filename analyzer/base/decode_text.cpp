@@ -35,7 +35,7 @@ std::optional<Decoded> to_utf8(std::string_view bytes, const std::string& encodi
   return decoded;
 }
 
-std::string input::decode_text(std::string bytes) {
+std::string decode_text(std::string bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     return to_utf8(bytes, "UTF-16").value_or(Decoded{}).text;
   }

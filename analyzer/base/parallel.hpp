@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -8,7 +11,7 @@
 #include <tbb/parallel_invoke.h>
 #include <tbb/task_arena.h>
 
-namespace dllscope::cli {
+namespace dllscope {
 
 /// The results of `make(0)` to `make(count - 1)`, in that order whatever the threads do.
 template <typename Make>
@@ -21,6 +24,10 @@ auto parallel_map(std::size_t count, const Make& make) {
   return results;
 }
 
+/// Calls `work` in parallel with each position in `sizes`. A file occupies one thread, so the largest must start first
+/// for the threads to finish together.
+void for_each_largest_first(std::span<const std::uint64_t> sizes, const std::function<void(std::size_t)>& work);
+
 /// The results of both functions. The calling thread runs the first.
 template <typename First, typename Second>
 auto in_parallel(const First& first, const Second& second) {
@@ -30,4 +37,4 @@ auto in_parallel(const First& first, const Second& second) {
   return results;
 }
 
-}  // namespace dllscope::cli
+}  // namespace dllscope

@@ -61,11 +61,12 @@ class Flags {
 
 void add_import_flags(Flags& flags, Options& options) {
   flags.begin("What to import");
-  flags.many("-i,--import", "MODULES", options.imports,
+  flags.many("-i,--import", "MODULES", options.request.imports,
              "\"a, b\", \"import a.b\" or \"from a import b\", run in one fresh interpreter. May be repeated. "
              "Default: each package that ships or loads a binary");
-  flags.many("--script", "FILE", options.scripts, "Evaluate an application's entry script");
-  flags.many("--with", "PATH", options.supporting_paths, "Dependencies that resolve imports but are not judged");
+  flags.many("--script", "FILE", options.request.scripts, "Evaluate an application's entry script");
+  flags.many("--with", "PATH", options.request.supporting_paths,
+             "Dependencies that resolve imports but are not judged");
 }
 
 void add_output_flags(Flags& flags, const Verb& verb, Options& options, Typed& typed) {
@@ -85,12 +86,13 @@ void add_machine_flags(Flags& flags, Options& options, TypedTarget& target) {
   flags.one("--layout", "NAME", target.layout, "venv, conda or python.org");
   flags.one("--windows", "VERSION", target.windows, "The oldest Windows to support: 7, 8, 8.1, 10 or 11");
   flags.many("--env", "NAME=VALUE", target.variables, "An environment variable that is set");
-  flags.many("--add-path", "DIR", options.target.path_folders, "A folder on PATH, relative to the environment's root");
-  flags.many("--assume-driver,--assume-dll", "NAME", options.target.assumed_dlls,
+  flags.many("--add-path", "DIR", options.request.target.path_folders,
+             "A folder on PATH, relative to the environment's root");
+  flags.many("--assume-driver,--assume-dll", "NAME", options.request.target.assumed_dlls,
              "A DLL that the machine has, such as nvcuda.dll; or nvidia, intel or amd for a driver's");
 }
 
-void add_what_if_flags(Flags& flags, WhatIfOptions& what_if) {
+void add_what_if_flags(Flags& flags, api::WhatIf& what_if) {
   flags.begin("What if");
   flags.many("--without", "PATTERN", what_if.without, "These files, or this distribution, were deleted");
   flags.many("--delay", "DLL", what_if.delay, "Every importer delay-loaded this DLL");
@@ -159,17 +161,18 @@ void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
     flags.one("OLD", " ", typed.old_path, "A wheel, a folder, an environment or a saved JSON report")->required();
     flags.one("NEW", " ", typed.new_path, "The same")->required();
   } else {
-    flags.one("PATH", " ", options.paths,
+    flags.one("PATH", " ", options.request.paths,
               "A venv, a conda prefix, site-packages, any folder, wheels or one binary. "
               "Default: the active Windows environment");
   }
   add_own_flags(flags, verb, options);
   flags.begin("Options");
-  flags.one("-j,--jobs", "N", options.jobs, "Threads to use. Default: one for each core")->check(CLI::Range(1, 1024));
+  flags.one("-j,--jobs", "N", options.request.jobs, "Threads to use. Default: one for each core")
+      ->check(CLI::Range(1, 1024));
   add_import_flags(flags, options);
   add_output_flags(flags, verb, options, typed);
   add_machine_flags(flags, options, typed.target);
-  add_what_if_flags(flags, options.what_if);
+  add_what_if_flags(flags, options.request.what_if);
 }
 
 void refuse_unknown_verb(const std::string& word) {
@@ -205,11 +208,11 @@ void refuse_unknown_verb(const std::string& word) {
 /// Both slips would otherwise end in "no such file or folder".
 void refuse_misplaced_words(const Options& options) {
   const auto exists = [](const std::string& path) { return platform::path_kind(path) != platform::PathKind::absent; };
-  if (std::ranges::all_of(options.paths, exists)) return;
-  if (std::ranges::any_of(options.imports, [](const std::string& list) { return list.ends_with(','); })) {
+  if (std::ranges::all_of(options.request.paths, exists)) return;
+  if (std::ranges::any_of(options.request.imports, [](const std::string& list) { return list.ends_with(','); })) {
     throw UsageError("a list of modules needs quotes, as in: --import \"a, b\"");
   }
-  const std::string& last = options.paths.back();
+  const std::string& last = options.request.paths.back();
   if (options.run == run_why && exists(options.name) && !exists(last) &&
       last.find_first_of("*?") == std::string::npos) {
     throw UsageError(
@@ -228,16 +231,16 @@ Options understand(Options options, const Typed& typed) {
   const Verb& verb = *std::ranges::find(verbs(), options.run, &Verb::run);
   options.outputs = choose_outputs(typed.format, typed.outputs, verb.formats, options.open);
   if (typed.color != "auto") options.color = typed.color == "always" ? ColorChoice::always : ColorChoice::never;
-  read_target_options(typed.target, options.target);
-  if (verb.run == run_diff) options.paths = {typed.old_path, typed.new_path};
+  read_target_options(typed.target, options.request.target);
+  if (verb.run == run_diff) options.request.paths = {typed.old_path, typed.new_path};
   refuse_misplaced_words(options);
-  if (options.paths.empty() && verb.run != run_rules) options.paths = {announce_active_environment()};
+  if (options.request.paths.empty() && verb.run != run_rules) options.request.paths = {announce_active_environment()};
   return options;
 }
 
 }  // namespace
 
-std::variant<Options, Answer> parse_command_line(std::vector<std::string> arguments) {
+std::variant<Options, HelpText> parse_command_line(std::vector<std::string> arguments) {
   Options options;
   Typed typed;
   CLI::App app("Says what a Python import loads on Windows, why, and what will fail. Executes nothing.", "dllscope");
@@ -262,9 +265,9 @@ std::variant<Options, Answer> parse_command_line(std::vector<std::string> argume
   try {
     app.parse(std::move(arguments));
   } catch (const CLI::CallForVersion&) {
-    return Answer{app.version() + '\n'};
+    return HelpText{app.version() + '\n'};
   } catch (const CLI::CallForHelp&) {
-    return Answer{app.help()};
+    return HelpText{app.help()};
   } catch (const CLI::ParseError& error) {
     for (const CLI::App* verb : app.get_subcommands()) {
       if (verb->remaining_size() > 0) refuse_extra_word(app, *verb, verb->remaining().front());

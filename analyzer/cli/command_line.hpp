@@ -9,11 +9,11 @@
 namespace dllscope::cli {
 
 /// The help or the version, which is all that the user asked for.
-struct Answer {
+struct HelpText {
   std::string text;
 };
 
 /// `arguments` leaves out the program's name. Throws UsageError.
-std::variant<Options, Answer> parse_command_line(std::vector<std::string> arguments);
+std::variant<Options, HelpText> parse_command_line(std::vector<std::string> arguments);
 
 }  // namespace dllscope::cli

@@ -8,17 +8,20 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "gate/configuration.hpp"
 #include "analyzer/platform/files.hpp"
+#include "gate/configuration.hpp"
+#include "gate/rule_table.hpp"
 #include "gate/saved_report.hpp"
-#include "rules/table.hpp"
 
 namespace dllscope::cli {
 namespace {
 
+using gate::Configuration;
+using gate::read_configuration;
+
 std::string read_text_file(const std::string& path, std::string_view what) {
   try {
-    return input::decode_text(platform::read_file(path));
+    return decode_text(platform::read_file(path));
   } catch (const ReadError& error) {
     throw UsageError(fmt::format("cannot read {} {}: {}", what, path, error.what()));
   }
@@ -49,45 +52,44 @@ Configuration choose_configuration(const GateOptions& gate) {
   return std::move(*configuration);
 }
 
-void override_rules(rules::Policy& policy, const GateOptions& gate) {
-  for (const auto* ids : {&gate.select, &gate.ignore}) std::ranges::for_each(*ids, rules::rule_position);
+void override_rules(gate::Policy& policy, const GateOptions& gate) {
+  for (const auto* ids : {&gate.select, &gate.ignore}) std::ranges::for_each(*ids, gate::rule_named);
   if (!gate.select.empty()) policy.select = gate.select;
   std::erase_if(policy.ignore, [&](const std::string& id) { return std::ranges::count(gate.select, id) > 0; });
   policy.ignore.insert(policy.ignore.end(), gate.ignore.begin(), gate.ignore.end());
   for (const std::string& setting : gate.severities) {
     const std::vector<std::string_view> parts = split(setting, '=');
     if (parts.size() != 2) throw UsageError(fmt::format("--severity takes RULE=LEVEL, not '{}'.", setting));
-    rules::rule_position(parts[0]);
-    policy.severities[std::string(parts[0])] = rules::parse_severity(parts[1]);
+    gate::rule_named(parts[0]);
+    policy.severities[std::string(parts[0])] = gate::parse_severity(parts[1]);
   }
-  if (gate.fail_on) policy.fail_on = rules::parse_fail_on(*gate.fail_on);
+  if (gate.fail_on) policy.fail_on = gate::parse_fail_on(*gate.fail_on);
 }
 
-void override_budgets(rules::Policy& policy, const GateOptions& gate) {
-  const auto set = [](std::optional<rules::Limit>& limit, const std::optional<std::string>& text, const char* flag) {
-    if (text) limit = {rules::parse_size(*text), {flag}};
+void override_budgets(gate::Policy& policy, const GateOptions& gate) {
+  const auto set = [](std::optional<gate::Limit>& limit, const std::optional<std::string>& text, const char* flag) {
+    if (text) limit = {gate::parse_size(*text), {flag}};
   };
   set(policy.download_size, gate.max_download_size, "--max-download-size");
   set(policy.installed_size, gate.max_installed_size, "--max-installed-size");
-  rules::ImportBudget& imports = policy.every_import;
+  gate::ImportBudget& imports = policy.every_import;
   set(imports.size, gate.max_import_size, "--max-import-size");
   if (gate.max_import_files) imports.files = {*gate.max_import_files, {"--max-import-files"}};
-  for (rules::ImportBudget& budget : policy.import_budgets) {
+  for (gate::ImportBudget& budget : policy.import_budgets) {
     if (gate.max_import_size) budget.size.reset();
     if (gate.max_import_files) budget.files.reset();
   }
   if (imports.source.name.empty()) imports.source = {"the command line"};
   if (!gate.must_not_load.empty())
     policy.import_budgets.push_back({.must_not_load = gate.must_not_load, .source = {"--must-not-load"}});
-  if (gate.max_growth) policy.growth = rules::parse_growth(*gate.max_growth, {"--max-growth"});
+  if (gate.max_growth) policy.growth = gate::parse_growth(*gate.max_growth, {"--max-growth"});
 }
 
-void fill_in(Options& options, const Configuration& configuration) {
-  if (options.imports.empty() && options.scripts.empty()) options.imports = configuration.imports;
-  if (options.supporting_paths.empty()) options.supporting_paths = configuration.supporting_paths;
-  if (!options.gate.baseline) options.gate.baseline = configuration.baseline;
-  if (!options.target.oldest_windows) options.target.oldest_windows = configuration.oldest_windows;
-  std::vector<std::string>& assumed = options.target.assumed_dlls;
+void fill_in(api::Request& request, const Configuration& configuration) {
+  if (!request.names_statements()) request.imports = configuration.imports;
+  if (request.supporting_paths.empty()) request.supporting_paths = configuration.supporting_paths;
+  if (!request.target.oldest_windows) request.target.oldest_windows = configuration.oldest_windows;
+  std::vector<std::string>& assumed = request.target.assumed_dlls;
   assumed.insert(assumed.end(), configuration.assumed_dlls.begin(), configuration.assumed_dlls.end());
 }
 
@@ -95,8 +97,11 @@ void fill_in(Options& options, const Configuration& configuration) {
 
 Settings load_settings(const Options& options) {
   const Configuration configuration = choose_configuration(options.gate);
-  Settings settings{options, configuration.policy, configuration.path};
-  fill_in(settings.options, configuration);
+  Settings settings{.request = options.request,
+                    .baseline = options.gate.baseline ? options.gate.baseline : configuration.baseline,
+                    .policy = configuration.policy,
+                    .configuration = configuration.path};
+  fill_in(settings.request, configuration);
   override_rules(settings.policy, options.gate);
   override_budgets(settings.policy, options.gate);
   return settings;
@@ -104,15 +109,10 @@ Settings load_settings(const Options& options) {
 
 std::vector<Snapshot> read_saved_report(const std::string& path) {
   try {
-    return reports::read_snapshots(read_text_file(path, "the report"));
+    return gate::read_snapshots(read_text_file(path, "the report"));
   } catch (const ReadError& error) {
     throw UsageError(fmt::format("{} is no JSON report of `dllscope check` or `scan`: {}", path, error.what()));
   }
-}
-
-ExitStatus exit_status(const Gate& gate) {
-  if (!gate.complete) return ExitStatus::incomplete;
-  return gate.failed() ? ExitStatus::gate_failed : ExitStatus::done;
 }
 
 }  // namespace dllscope::cli

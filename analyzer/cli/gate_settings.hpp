@@ -4,18 +4,18 @@
 #include <vector>
 
 #include "analyzer/cli/options.hpp"
-#include "analyzer/api/session.hpp"
+#include "analyzer/cli/verbs.hpp"
 #include "gate/gate.hpp"
-#include "gate/snapshot.hpp"
 #include "gate/policy.hpp"
+#include "gate/snapshot.hpp"
 
 namespace dllscope::cli {
 
 /// What `check` and `diff` run with: the configuration, overridden by the flags.
 struct Settings {
-  /// The options, with what the configuration adds to them.
-  Options options;
-  rules::Policy policy;
+  api::Request request;
+  std::optional<std::string> baseline;
+  gate::Policy policy;
   /// The file that was read. Empty if there is none.
   std::string configuration;
 };
@@ -25,10 +25,5 @@ Settings load_settings(const Options& options);
 
 /// Throws UsageError.
 std::vector<Snapshot> read_saved_report(const std::string& path);
-
-/// The facts with which no rule is skipped.
-inline Needs all_rules_need() { return {.duplicates = true, .reach = true, .digests = true, .rules = true}; }
-
-ExitStatus exit_status(const Gate& gate);
 
 }  // namespace dllscope::cli

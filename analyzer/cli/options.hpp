@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/model/target.hpp"
+#include "analyzer/api/request.hpp"
 
 namespace dllscope::cli {
 
@@ -21,27 +21,6 @@ struct Output {
 };
 
 enum class ColorChoice : std::uint8_t { automatic, always, never };
-
-/// What the user says of the machine. It overrides what the input says.
-struct TargetOptions {
-  std::optional<PythonVersion> python;
-  bool free_threaded = false;
-  std::optional<Machine> machine;
-  std::optional<Layout> layout;
-  std::optional<WindowsVersion> oldest_windows;
-  std::map<std::string, std::string> variables;
-  std::vector<std::string> path_folders;
-  std::vector<std::string> assumed_dlls;
-};
-
-/// As typed.
-struct WhatIfOptions {
-  std::vector<std::string> without;
-  std::vector<std::string> delay;
-  std::vector<std::string> defer;
-
-  [[nodiscard]] bool any() const { return !without.empty() || !delay.empty() || !defer.empty(); }
-};
 
 struct TreeOptions {
   std::optional<std::size_t> depth;
@@ -85,11 +64,8 @@ struct GateOptions {
 struct Options {
   /// The verb's function.
   ExitStatus (*run)(const Options&) = nullptr;
-  /// For `diff`, OLD and NEW.
-  std::vector<std::string> paths;
-  std::vector<std::string> supporting_paths;
-  std::vector<std::string> imports;
-  std::vector<std::string> scripts;
+  /// Without its facts, which the verb chooses. The paths of `diff` are OLD and NEW.
+  api::Request request;
   /// NAME of `why`, or ID of `rules`.
   std::string name;
 
@@ -98,11 +74,6 @@ struct Options {
   bool open = false;
   bool verbose = false;
   ColorChoice color = ColorChoice::automatic;
-  /// 0 for one thread a core.
-  std::size_t jobs = 0;
-
-  TargetOptions target;
-  WhatIfOptions what_if;
   /// `why --all`
   bool all = false;
   TreeOptions tree;

@@ -38,7 +38,7 @@ constexpr std::array<FormatName, 8> formats = {{
 }};
 
 std::optional<Format> format_named(std::string_view name) {
-  const auto* found = std::ranges::find(formats, fold_case(name), &FormatName::name);
+  const auto found = std::ranges::find(formats, fold_case(name), &FormatName::name);
   return found == formats.end() ? std::nullopt : std::optional(found->format);
 }
 
@@ -128,7 +128,7 @@ void protect_inputs(const Options& options) {
     const std::string written = platform::real_path(output.path);
     // An earlier report may lie in the folder that is scanned, and be replaced.
     const bool is_report = format_of_file(written).has_value();
-    for (const auto* inputs : {&options.paths, &options.supporting_paths, &options.scripts}) {
+    for (const auto* inputs : {&options.request.paths, &options.request.supporting_paths, &options.request.scripts}) {
       for (const std::string& input : *inputs) {
         const std::string read = platform::real_path(input);
         if (written == read || (!is_report && written.starts_with(read + '/'))) {

@@ -4,6 +4,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "analyzer/api/request.hpp"
+
 namespace dllscope::cli {
 
 /// One line on standard error that says what is going on. It appears only on a terminal and only in a slow run, and
@@ -16,6 +18,10 @@ class Progress {
   ~Progress();
 
   void show(std::string_view text);
+  /// For the library. It must not outlive this.
+  api::OnProgress listener() {
+    return [this](std::string_view text) { show(text); };
+  }
 
  private:
   bool enabled_;

@@ -18,9 +18,6 @@ struct TypedTarget {
 };
 
 /// Sets what `typed` gives. Throws UsageError.
-void read_target_options(const TypedTarget& typed, TargetOptions& options);
-
-/// Lets the options override a target that was detected.
-void apply(const TargetOptions& options, Target& target);
+void read_target_options(const TypedTarget& typed, api::TargetOverrides& options);
 
 }  // namespace dllscope::cli

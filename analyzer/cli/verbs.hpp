@@ -1,10 +1,20 @@
 #pragma once
 
+#include "analyzer/api/api.hpp"
 #include "analyzer/cli/options.hpp"
+#include "analyzer/model/answers.hpp"
 
-// One function a verb, each in its own file under verbs/. They throw UsageError.
 namespace dllscope::cli {
 
+/// With the progress line. A page shows every fact, whichever the verb needs.
+Report analyze(const Options& options, Facts facts);
+/// For each environment, one for each load.
+std::vector<std::vector<Tree>> make_trees(const Report& report, const Options& options);
+
+ExitStatus exit_status(const Report& report);
+ExitStatus exit_status(const Gate& gate);
+
+// One function a verb, each in its own file under verbs/. They throw UsageError.
 ExitStatus run_scan(const Options& options);
 ExitStatus run_why(const Options& options);
 ExitStatus run_tree(const Options& options);

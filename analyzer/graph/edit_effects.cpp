@@ -10,7 +10,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/data_imports.hpp"
 
-namespace dllscope {
+namespace dllscope::graph {
 namespace {
 
 std::vector<std::string> faults_of(const Load& load, const Inventory& inventory) {
@@ -96,4 +96,4 @@ std::vector<std::string> what_would_break(const Analysis& analysis, std::size_t 
   return faults;
 }
 
-}  // namespace dllscope
+}  // namespace dllscope::graph

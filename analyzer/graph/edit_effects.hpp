@@ -8,7 +8,7 @@
 #include "analyzer/model/report.hpp"
 
 // Compares the loads of one statement, without and with some edits.
-namespace dllscope {
+namespace dllscope::graph {
 
 /// The counted images of `load` that `other` lacks, in load order.
 std::vector<FileId> files_only_in(const Load& load, const Load& other);
@@ -20,4 +20,4 @@ std::vector<std::string> new_faults(const Load& before, const Load& after, const
 /// delayed, and DLLs that are no longer found at first use.
 std::vector<std::string> what_would_break(const Analysis& analysis, std::size_t load);
 
-}  // namespace dllscope
+}  // namespace dllscope::graph

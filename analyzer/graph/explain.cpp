@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "analyzer/base/path_pattern.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/graph/chains.hpp"
@@ -151,13 +152,9 @@ Explanation explain_distribution(const Analysis& analysis, std::string_view name
 Explanation explain(const Analysis& analysis, std::string_view name) {
   if (name.empty()) return {};
   const std::string pattern = normalize_path(name).value_or(std::string(name));
-  const std::string tail = "*/" + pattern;
+  const PathPattern paths(name);
   const std::string stem = pattern + ".*";
-  const auto exactly = [&](std::string_view path) {
-    const bool has_folder = pattern.find('/') != std::string::npos;
-    return has_folder ? matches_wildcard(pattern, path) || matches_wildcard(tail, path)
-                      : matches_wildcard(pattern, file_name(path));
-  };
+  const auto exactly = [&](std::string_view path) { return paths.names(paths.has_slash() ? path : file_name(path)); };
   const auto loosely = [&](std::string_view path) {
     const std::string plain = plain_dll_name(path);
     return !plain.ends_with(".py") && (matches_wildcard(pattern, plain) || matches_wildcard(stem, plain));
@@ -166,6 +163,7 @@ Explanation explain(const Analysis& analysis, std::string_view name) {
   if (explanation.empty()) explanation = explain_files(analysis, exactly);
   if (explanation.empty()) explanation = explain_distribution(analysis, name);
   if (explanation.empty()) explanation = explain_files(analysis, loosely);
+  if (explanation.empty()) explanation = explain_files(analysis, [&](auto path) { return paths.covers(path); });
   return explanation;
 }
 

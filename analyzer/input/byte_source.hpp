@@ -1,7 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
+
+#include "analyzer/base/errors.hpp"
 
 namespace dllscope::input {
 
@@ -19,5 +25,24 @@ class ByteSource {
   /// Throws ReadError unless the bytes match the archive's checksum. Inflates only what `read` has not yet passed.
   virtual void verify() {}
 };
+
+/// Up to `most` bytes: fewer where the file ends. Throws ReadError.
+inline std::string read_available(ByteSource& source, std::uint64_t offset, std::uint64_t most) {
+  if (offset >= source.size()) return {};
+  std::string bytes(std::min(most, source.size() - offset), '\0');
+  source.read(offset, bytes);
+  return bytes;
+}
+
+/// The little-endian number at `offset`. Throws ReadError if it does not lie within `bytes`.
+template <typename Number>
+Number number_at(std::string_view bytes, std::size_t offset) {
+  if (offset > bytes.size() || bytes.size() - offset < sizeof(Number)) throw ReadError("a table ends too early");
+  Number value = 0;
+  for (std::size_t i = 0; i < sizeof(Number); ++i) {
+    value |= static_cast<Number>(std::uint64_t{static_cast<unsigned char>(bytes[offset + i])} << (8 * i));
+  }
+  return value;
+}
 
 }  // namespace dllscope::input

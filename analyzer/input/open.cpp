@@ -12,7 +12,7 @@
 #include "analyzer/input/formats/read_paths.hpp"
 #include "analyzer/input/formats/scripts.hpp"
 #include "analyzer/input/metadata/markers.hpp"
-#include "analyzer/input/target/choose.hpp"
+#include "analyzer/input/target/find_target.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/tree/merge_parts.hpp"
 

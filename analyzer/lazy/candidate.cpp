@@ -15,25 +15,21 @@ void add_once(std::vector<Item>& items, Item item) {
 
 }  // namespace
 
-void Candidate::block(std::string kind, std::string message) {
-  add_once(action.blockers, {std::move(kind), std::move(message)});
-}
+void Candidate::block(ObstacleKind kind, std::string message) { add_once(action.blockers, {kind, std::move(message)}); }
 
-void Candidate::warn(std::string kind, std::string message) {
-  add_once(action.hazards, {std::move(kind), std::move(message)});
-}
+void Candidate::warn(ObstacleKind kind, std::string message) { add_once(action.hazards, {kind, std::move(message)}); }
 
-bool Candidate::warns_of(std::string_view kind) const {
+bool Candidate::warns_of(ObstacleKind kind) const {
   return std::ranges::count(action.hazards, kind, &Obstacle::kind) > 0;
 }
 
-void Candidate::list_edit(std::string edit) { add_once(action.edits, std::move(edit)); }
+void Candidate::add_place(Place place) { add_once(action.places, place); }
 
 void Candidate::drop_preload(const LoadGraph& graph, EdgeId preload) {
   const Edge& edge = graph.edge(preload);
   cut.push_back(preload);
-  add_once(edits.dropped_preloads, graph.node(edge.to).file);
-  if (edge.where.file != no_file) list_edit(full_place(edge.where, graph.inventory()));
+  add_once(action.edits.dropped_preloads, graph.node(edge.to).file);
+  if (edge.where.file != no_file) add_place(edge.where);
 }
 
 Survivors Candidate::weigh(const LoadGraph& graph) {

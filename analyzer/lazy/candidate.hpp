@@ -15,15 +15,13 @@ namespace dllscope::lazy {
 /// An action, with what it takes to try it out.
 struct Candidate {
   Action action;
-  /// For the evaluator.
-  Edits edits;
   /// For the graph.
   std::vector<EdgeId> cut;
 
-  void block(std::string kind, std::string message);
-  void warn(std::string kind, std::string message);
-  [[nodiscard]] bool warns_of(std::string_view kind) const;
-  void list_edit(std::string edit);
+  void block(ObstacleKind kind, std::string message);
+  void warn(ObstacleKind kind, std::string message);
+  [[nodiscard]] bool warns_of(ObstacleKind kind) const;
+  void add_place(Place place);
   /// Lets the loop that made a preload edge pass over that DLL.
   void drop_preload(const LoadGraph& graph, EdgeId preload);
   /// Sets the action's savings from the cut, and returns what stays.

@@ -13,9 +13,9 @@
 namespace dllscope::lazy {
 namespace {
 
-class Judge {
+class DeferralCheck {
  public:
-  Judge(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries)
+  DeferralCheck(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries)
       : graph_(&graph),
         inventory_(&graph.inventory()),
         uses_(&uses),
@@ -25,7 +25,7 @@ class Judge {
         survivors_(&deferral.survivors) {}
 
   void run() {
-    for (const Place statement : candidate_->edits.deferred) check_statement(statement);
+    for (const Place statement : candidate_->action.edits.deferred) check_statement(statement);
     Action& action = candidate_->action;
     if (action.blockers.empty()) check_modules_that_leave();
     check_preloads();
@@ -37,19 +37,19 @@ class Judge {
     const std::string where = short_place(place, *inventory_);
     const ModuleUses* module = uses_->in_source(place.file);
     if (module == nullptr || !module->statements.contains(place.line)) {
-      return candidate_->block("used-at-import",
+      return candidate_->block(ObstacleKind::used_at_import,
                                fmt::format("{} needs it at once, in a condition or a definition", where));
     }
     const MovableStatement& statement = module->statements.at(place.line);
     if (statement.is_star_import) {
-      return candidate_->block("star-import",
+      return candidate_->block(ObstacleKind::star_import,
                                fmt::format("{} is a star import, which cannot move into a function", where));
     }
     if (statement.binds_nothing) return check_bare_call(place);
     for (const std::string_view name : statement.names) {
-      if (const auto reader = uses_->reader_of(place.file, name, *survivors_, candidate_->edits.deferred)) {
-        return candidate_->block(
-            "used-at-import", fmt::format("{} uses `{}` during the import", short_place(*reader, *inventory_), name));
+      if (const auto reader = uses_->reader_of(place.file, name, *survivors_, candidate_->action.edits.deferred)) {
+        return candidate_->block(ObstacleKind::used_at_import, fmt::format("{} uses `{}` during the import",
+                                                                           short_place(*reader, *inventory_), name));
       }
     }
     bound_names_.insert(statement.names.begin(), statement.names.end());
@@ -66,15 +66,17 @@ class Judge {
     });
     const auto is_used = [&](std::string_view name) { return uses_->is_repeated(place.file, name); };
     if (exported != statement.spellings.end()) {
-      candidate_->warn("re-export",
+      candidate_->warn(ObstacleKind::re_export,
                        fmt::format("{} offers `{}` to users, who lose it without the __getattr__", where, *exported));
     } else if (std::ranges::none_of(statement.spellings, is_used)) {
-      candidate_->warn("side-effects",
+      candidate_->warn(ObstacleKind::side_effects,
                        fmt::format("{} never uses the name, so it may be there for its effects", where));
       check_registration(place);
     }
-    if (statement.in_try) candidate_->warn("optional", where + " stands in a try block, whose handler must move too");
-    if (statement.in_with) candidate_->warn("with-block", where + " stands in a with block, which must move too");
+    if (statement.in_try)
+      candidate_->warn(ObstacleKind::optional, where + " stands in a try block, whose handler must move too");
+    if (statement.in_with)
+      candidate_->warn(ObstacleKind::with_block, where + " stands in a with block, which must move too");
   }
 
   /// An extension that is imported and never used often hands something to other compiled code as it starts.
@@ -83,7 +85,7 @@ class Judge {
       const Node& node = graph_->node(graph_->edge(id).to);
       const Binary* binary = binaries_->find(node.file);
       if (binary == nullptr || stays(graph_->edge(id).to) || !may_register_itself(*binary)) continue;
-      candidate_->block("self-registration",
+      candidate_->block(ObstacleKind::self_registration,
                         fmt::format("{} is imported and never used, so it probably registers itself", node.name));
     }
   }
@@ -97,17 +99,17 @@ class Judge {
     };
     can_be_lazy_ = false;
     if (!std::ranges::all_of(made, is_plain_load)) {
-      return candidate_->block("side-effects",
+      return candidate_->block(ObstacleKind::side_effects,
                                fmt::format("{} is run for its effects, which may matter at once", where));
     }
     for (const EdgeId id : made) {
       if (links_a_survivor(graph_->edge(id).to)) {
         return candidate_->block(
-            "self-registration",
+            ObstacleKind::self_registration,
             fmt::format("{} keeps no handle, so the DLL probably registers itself with one that it links", where));
       }
     }
-    candidate_->warn("side-effects",
+    candidate_->warn(ObstacleKind::side_effects,
                      fmt::format("{} keeps no handle, so later code may count on the DLL being there", where));
   }
 
@@ -117,35 +119,39 @@ class Judge {
       const auto from_survivor = [&](EdgeId edge) { return stays(graph_->edge(edge).from); };
       if (!graph_->leaves(id, *survivors_) || std::ranges::none_of(graph_->entering(id), from_survivor)) continue;
       const std::string& module = graph_->node(id).name;
-      if (const auto reader = uses_->foreign_reader(module, *survivors_, candidate_->edits.deferred)) {
-        return candidate_->block("used-at-import", fmt::format("{} uses {} during the import, without importing it",
-                                                               short_place(*reader, *inventory_), module));
+      if (const auto reader = uses_->foreign_reader(module, *survivors_, candidate_->action.edits.deferred)) {
+        return candidate_->block(ObstacleKind::used_at_import,
+                                 fmt::format("{} uses {} during the import, without importing it",
+                                             short_place(*reader, *inventory_), module));
       }
     }
   }
 
   void check_preloads() {
-    const std::vector<FileId>& dropped = candidate_->edits.dropped_preloads;
+    const std::vector<FileId>& dropped = candidate_->action.edits.dropped_preloads;
     if (dropped.empty()) return;
     if (candidate_->action.kind != ActionKind::drop_preload) {
-      return candidate_->block("preload",
+      return candidate_->block(ObstacleKind::preload,
                                fmt::format("a preload loop loads {} anyway, and it may be found only that way",
                                            file_name(inventory_->files[dropped.front()].path)));
     }
     for (const NativeCall& call : graph_->load().native_calls) {
       if (std::ranges::count(dropped, call.image) == 0 || call.where.file == no_file) continue;
-      candidate_->block("called-at-import", fmt::format("{} calls {} in it during the import",
-                                                        short_place(call.where, *inventory_), call.function));
+      candidate_->block(
+          ObstacleKind::called_at_import,
+          fmt::format("{} calls {} in it during the import", short_place(call.where, *inventory_), call.function));
     }
     for (const Link& link : graph_->load().first_use) {
       if (std::ranges::count(dropped, link.resolution.file) == 0 || link.importer == no_file) continue;
-      candidate_->warn("needed-later", fmt::format("{} asks for {} at first use, and may find it only if it is loaded",
-                                                   file_name(inventory_->files[link.importer].path), link.name));
+      candidate_->warn(ObstacleKind::needed_later,
+                       fmt::format("{} asks for {} at first use, and may find it only if it is loaded",
+                                   file_name(inventory_->files[link.importer].path), link.name));
     }
     if (links_a_survivor(target_)) {
-      candidate_->warn("self-registration", "nothing links it, so it may register itself with a DLL that it links");
+      candidate_->warn(ObstacleKind::self_registration,
+                       "nothing links it, so it may register itself with a DLL that it links");
     } else {
-      candidate_->warn("needed-later", "a later import that links it must be able to find it by itself");
+      candidate_->warn(ObstacleKind::needed_later, "a later import that links it must be able to find it by itself");
     }
   }
 
@@ -157,7 +163,7 @@ class Judge {
 
   [[nodiscard]] std::string skipping_advice() const {
     std::vector<std::string> names;
-    for (const FileId file : candidate_->edits.dropped_preloads)
+    for (const FileId file : candidate_->action.edits.dropped_preloads)
       names.emplace_back(file_name(inventory_->files[file].path));
     const auto has_place = [&](EdgeId id) { return graph_->edge(id).where.file != no_file; };
     const Place loop = graph_->edge(*std::ranges::find_if(candidate_->cut, has_place)).where;
@@ -166,12 +172,12 @@ class Judge {
 
   [[nodiscard]] std::string moving_advice() const {
     std::vector<std::string> places;
-    for (const Place place : candidate_->edits.deferred) places.push_back(short_place(place, *inventory_));
-    const bool is_used = !candidate_->warns_of("side-effects");
+    for (const Place place : candidate_->action.edits.deferred) places.push_back(short_place(place, *inventory_));
+    const bool is_used = !candidate_->warns_of(ObstacleKind::side_effects);
     std::string home = "the functions that need it";
     if (is_used && bound_names_.size() == 1) home = fmt::format("the functions that use `{}`", *bound_names_.begin());
     if (candidate_->action.kind == ActionKind::defer_load) home = "a cached function, called by " + home;
-    if (candidate_->warns_of("re-export")) home += " and a module-level __getattr__";
+    if (candidate_->warns_of(ObstacleKind::re_export)) home += " and a module-level __getattr__";
     return fmt::format("Move {} into {}{}", in_short(places), home,
                        can_be_lazy_ && is_used ? ", or mark it `lazy`" : "");
   }
@@ -189,8 +195,8 @@ class Judge {
 
 }  // namespace
 
-void judge(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries) {
-  Judge(deferral, graph, uses, binaries).run();
+void check_deferral(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries) {
+  DeferralCheck(deferral, graph, uses, binaries).run();
 }
 
 }  // namespace dllscope::lazy

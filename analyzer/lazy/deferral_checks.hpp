@@ -16,6 +16,6 @@ struct Deferral {
 };
 
 /// Adds its blockers and hazards, and the advice.
-void judge(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries);
+void check_deferral(Deferral& deferral, const LoadGraph& graph, const NameUses& uses, const Binaries& binaries);
 
 }  // namespace dllscope::lazy

@@ -2,14 +2,13 @@
 // those, and every Python statement that enters that group is cut:
 //
 //   a.py:3 -> _one.pyd -> big.dll <- _two.pyd <- b.py:7        one action, with the edits a.py:3 and b.py:7
-#include "analyzer/lazy/deferrals.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "analyzer/lazy/deferral_checks.hpp"
+#include "analyzer/lazy/propose.hpp"
 
 namespace dllscope::lazy {
 namespace {
@@ -38,7 +37,7 @@ class Cutter {
   std::optional<Deferral> build() {
     if (!find_entries()) return std::nullopt;
     for (const EdgeId id : entries_) cut(id);
-    if (candidate_.action.edits.empty() || candidate_.action.edits.size() > most_edits) return std::nullopt;
+    if (candidate_.action.places.empty() || candidate_.action.places.size() > most_edits) return std::nullopt;
     survivors_ = candidate_.weigh(*graph_);
     drop_preloads_behind();
     if (candidate_.action.saves == 0) return std::nullopt;
@@ -76,18 +75,19 @@ class Cutter {
     candidate_.cut.push_back(id);
     const Place statement = statement_of(edge);
     if (statement.file == no_file) {
-      return candidate_.block("compiled-import", fmt::format("compiled code in {} imports {}",
-                                                             graph_->node(edge.from).name, graph_->node(edge.to).name));
+      return candidate_.block(
+          ObstacleKind::compiled_import,
+          fmt::format("compiled code in {} imports {}", graph_->node(edge.from).name, graph_->node(edge.to).name));
     }
-    if (std::ranges::count(candidate_.edits.deferred, statement) > 0) return;
-    candidate_.edits.deferred.push_back(statement);
-    candidate_.list_edit(full_place(statement, *inventory_));
+    if (std::ranges::count(candidate_.action.edits.deferred, statement) > 0) return;
+    candidate_.action.edits.deferred.push_back(statement);
+    candidate_.add_place(statement);
     std::ranges::copy(graph_->made_by(statement), std::back_inserter(candidate_.cut));
   }
 
   /// A DLL that is dropped from a loop takes along those that the loop loads for its sake alone.
   void drop_preloads_behind() {
-    if (!candidate_.edits.deferred.empty()) return;
+    if (!candidate_.action.edits.deferred.empty()) return;
     for (std::vector<NodeId> pending{target_}; !pending.empty();) {
       const NodeId node = pending.back();
       pending.pop_back();
@@ -109,7 +109,7 @@ class Cutter {
   void name_action() {
     const auto is_import = [&](EdgeId id) { return graph_->edge(id).kind == EdgeKind::python_import; };
     Action& action = candidate_.action;
-    action.kind = candidate_.edits.deferred.empty() ? ActionKind::drop_preload : ActionKind::defer_load;
+    action.kind = candidate_.action.edits.deferred.empty() ? ActionKind::drop_preload : ActionKind::defer_load;
     if (std::ranges::any_of(entries_, is_import)) action.kind = ActionKind::defer_import;
     std::set<NodeId> modules;
     for (const EdgeId id : entries_) {
@@ -149,7 +149,7 @@ bool is_beside_the_point(const Action& action, const Node& target, const Invento
 std::optional<Candidate> defer(const LoadGraph& graph, const NameUses& uses, const Binaries& binaries, NodeId target) {
   std::optional<Deferral> deferral = Cutter(graph, target).build();
   if (!deferral) return std::nullopt;
-  judge(*deferral, graph, uses, binaries);
+  check_deferral(*deferral, graph, uses, binaries);
   if (is_beside_the_point(deferral->candidate.action, graph.node(target), graph.inventory())) return std::nullopt;
   return std::move(deferral->candidate);
 }

@@ -1,7 +1,5 @@
 // A DLL linked with /DELAYLOAD is mapped at the first call into it. That helps only if every importer is linked so,
 // nothing else loads it, and nothing calls it during the import. It links only if no variable is imported.
-#include "analyzer/lazy/delay_loads.hpp"
-
 #include <algorithm>
 #include <set>
 
@@ -11,8 +9,10 @@
 #include "analyzer/base/table.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/lazy/propose.hpp"
 #include "analyzer/loader/process.hpp"
 #include "analyzer/model/data_imports.hpp"
+#include "analyzer/model/enum_names.hpp"
 #include "embedded/needed_at_import.hpp"
 
 namespace dllscope::lazy {
@@ -33,7 +33,7 @@ class DelayLoad {
     candidate_.action.kind = ActionKind::delay_load;
     candidate_.action.subject = inventory_->files[library_->file].path;
     for (const EdgeId id : graph_->entering(node_)) {
-      if (survivors_[graph_->edge(id).from]) judge(graph_->edge(id));
+      if (survivors_[graph_->edge(id).from]) check_deferral(graph_->edge(id));
     }
     if (candidate_.action.importers.empty()) return std::nullopt;
     for (const EdgeId id : preloads_) candidate_.drop_preload(*graph_, id);
@@ -78,20 +78,21 @@ class DelayLoad {
     return images;
   }
 
-  void judge(const Edge& edge) {
+  void check_deferral(const Edge& edge) {
     if (edge.preload) return;
     const Binary* importer = catalog_->binaries().find(graph_->node(edge.from).file);
     if (edge.kind == EdgeKind::ctypes && edge.where.file != no_file) {
-      candidate_.block("preload", fmt::format("{} loads it with ctypes, which cancels the saving",
-                                              short_place(edge.where, *inventory_)));
+      candidate_.block(ObstacleKind::preload, fmt::format("{} loads it with ctypes, which cancels the saving",
+                                                          short_place(edge.where, *inventory_)));
     } else if (importer == nullptr) {
-      candidate_.block("preload", "it is loaded before any importer is, which cancels the saving");
+      candidate_.block(ObstacleKind::preload, "it is loaded before any importer is, which cancels the saving");
     } else if (edge.kind == EdgeKind::import_table) {
       add_importer(*importer);
     } else if (edge.kind == EdgeKind::forwarder) {
-      candidate_.block("forwarder", fmt::format("{} forwards exports to it", short_name(importer->file)));
+      candidate_.block(ObstacleKind::forwarder, fmt::format("{} forwards exports to it", short_name(importer->file)));
     } else {
-      candidate_.block("preload", fmt::format("{} loads it by name as it starts", short_name(importer->file)));
+      candidate_.block(ObstacleKind::preload,
+                       fmt::format("{} loads it by name as it starts", short_name(importer->file)));
     }
   }
 
@@ -100,16 +101,19 @@ class DelayLoad {
     if (std::ranges::count(importers, binary.file, &Importer::file) > 0) return;
     const Importer importer =
         importers.emplace_back(count_imports(binary, *library_, *inventory_, catalog_->binaries()));
-    candidate_.list_edit(inventory_->files[binary.file].path);
-    candidate_.edits.delayed.push_back({binary.file, fold_case(name_)});
+    candidate_.add_place({.file = binary.file});
+    candidate_.action.edits.delayed.push_back({binary.file, fold_case(name_)});
     if (importer.data > 0) {
-      candidate_.block("data-import", fmt::format("{} imports data from it ({})", short_name(binary.file),
-                                                  format_count(importer.data, "variable")));
+      candidate_.block(ObstacleKind::data_import, fmt::format("{} imports data from it ({})", short_name(binary.file),
+                                                              format_count(importer.data, "variable")));
     }
     static const std::vector<TableRow> known = read_table(embedded::needed_at_import(), 5);
     for (const TableRow& row : known) {
       if (matches_any(words(row[0]), short_name(binary.file)) && matches_any(words(row[1]), name_)) {
-        candidate_.block(std::string(row[2]), std::string(row[3]));
+        candidate_.block(
+            parse_choice("blocker", row[2],
+                         {ObstacleKind::called_at_import, ObstacleKind::self_registration, ObstacleKind::runtime}),
+            std::string(row[3]));
       }
     }
   }
@@ -123,14 +127,15 @@ class DelayLoad {
       return graph_->edge(id).kind == EdgeKind::import_table && survivors_[graph_->edge(id).to];
     });
     if (anchored && extends_another && may_register_itself(*library_)) {
-      candidate_.block("self-registration",
+      candidate_.block(ObstacleKind::self_registration,
                        "it is linked for one function, and probably registers itself as it starts");
     } else if (anchored && inventory_->files[library_->file].size >= large) {
-      candidate_.warn("self-registration",
+      candidate_.warn(ObstacleKind::self_registration,
                       "it is large and linked for one function, so it may register itself as it starts");
     }
     if (library_->has_static_tls) {
-      candidate_.warn("thread-local", "threads that are running when it loads skip its thread-local constructors");
+      candidate_.warn(ObstacleKind::thread_locals,
+                      "threads that are running when it loads skip its thread-local constructors");
     }
   }
 
@@ -144,14 +149,14 @@ class DelayLoad {
       doubt = fmt::format("{} calls {} in {} during the import; if that reaches this DLL, the saving is lost",
                           short_place(call->where, *inventory_), call->function, short_name(importer.file));
     }
-    if (std::ranges::count(candidate_.action.blockers, "called-at-import", &Obstacle::kind) == 0) {
-      candidate_.warn("may-be-called", doubt);
+    if (std::ranges::count(candidate_.action.blockers, ObstacleKind::called_at_import, &Obstacle::kind) == 0) {
+      candidate_.warn(ObstacleKind::may_be_called, doubt);
     }
   }
 
   void check_start_up(FileId importer) {
     if (calls_as_it_starts(importer, name_)) {
-      return candidate_.block("called-at-import",
+      return candidate_.block(ObstacleKind::called_at_import,
                               fmt::format("the start-up code of {} has a call into it", short_name(importer)));
     }
     // A DLL that is smaller than the one it links is mostly a front for that one, and passes its calls on.
@@ -161,7 +166,7 @@ class DelayLoad {
     for (const EdgeId id : graph_->entering(front->node)) {
       const FileId caller = graph_->node(graph_->edge(id).from).file;
       if (!is_link(graph_->edge(id)) || !calls_as_it_starts(caller, short_name(importer))) continue;
-      return candidate_.block("called-at-import",
+      return candidate_.block(ObstacleKind::called_at_import,
                               fmt::format("the start-up code of {} has a call into {}, a front for it",
                                           short_name(caller), short_name(importer)));
     }
@@ -187,7 +192,7 @@ class DelayLoad {
                                      attempt.links.front().resolution.file == library_->file &&
                                      std::ranges::none_of(attempt.links, is_lost);
     if (!candidate_.action.helper_finds) {
-      candidate_.warn("helper-cannot-find",
+      candidate_.warn(ObstacleKind::helper_cannot_find,
                       fmt::format("the delay-load helper does not search {}/, so without a hook the first call crashes",
                                   parent_folder(inventory_->short_path(library_->file))));
     }
@@ -205,9 +210,9 @@ class DelayLoad {
     if (!candidate_.action.helper_finds) advice += ", with a hook that loads it by its full path";
     if (preloads_.empty()) return;
     std::vector<std::string> skipped;
-    for (const FileId file : candidate_.edits.dropped_preloads) skipped.emplace_back(short_name(file));
+    for (const FileId file : candidate_.action.edits.dropped_preloads) skipped.emplace_back(short_name(file));
     advice += fmt::format("; skip {} in the preload loop", in_short(skipped));
-    candidate_.warn("preload", "a preload loop cancels the saving unless it changes too");
+    candidate_.warn(ObstacleKind::preload, "a preload loop cancels the saving unless it changes too");
   }
 
   [[nodiscard]] std::string_view short_name(FileId file) const { return file_name(inventory_->files[file].path); }

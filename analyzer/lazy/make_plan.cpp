@@ -10,8 +10,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/graph/dominators.hpp"
 #include "analyzer/graph/retained.hpp"
-#include "analyzer/lazy/deferrals.hpp"
-#include "analyzer/lazy/delay_loads.hpp"
+#include "analyzer/lazy/propose.hpp"
 #include "analyzer/lazy/steps.hpp"
 
 namespace dllscope::lazy {
@@ -36,9 +35,9 @@ std::vector<Candidate> find_candidates(const python::Program& program, const Loa
                                        Depth depth) {
   const NameUses uses(graph, program.sources());
   std::vector<Candidate> candidates;
-  std::set<std::pair<std::vector<std::string>, std::vector<FileId>>> seen;
+  std::set<std::pair<std::vector<Place>, std::vector<FileId>>> seen;
   const auto add = [&](std::optional<Candidate> candidate) {
-    if (candidate && seen.emplace(candidate->action.edits, candidate->action.unloads).second) {
+    if (candidate && seen.emplace(candidate->action.places, candidate->action.unloads).second) {
       candidates.push_back(std::move(*candidate));
     }
   };
@@ -48,7 +47,7 @@ std::vector<Candidate> find_candidates(const python::Program& program, const Loa
   }
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
     const Action& action = candidate.action;
-    return std::tuple(~action.saves, action.edits.size(), action.hazards.size());
+    return std::tuple(~action.saves, action.places.size(), action.hazards.size());
   });
   return candidates;
 }
@@ -69,8 +68,8 @@ std::vector<Action> fold_chains(std::vector<Candidate> candidates) {
       if (!action.blockers.empty() && !causes.insert(action.blockers.front().message).second) continue;
       const auto [chain, is_new] = chains.try_emplace(action.unloads, actions.size());
       if (!is_new && !action.step) {
-        if (action.blockers.empty() && action.edits.size() == 1)
-          actions[chain->second].alternatives.push_back(action.edits[0]);
+        if (action.blockers.empty() && action.places.size() == 1)
+          actions[chain->second].alternatives.push_back(action.places[0]);
         continue;
       }
     }

@@ -26,7 +26,7 @@ constexpr std::size_t most_evaluations = 12;
 /// Steps that are evaluated side by side. Fixed, so that the plan does not depend on the number of threads.
 constexpr std::size_t batch_size = 4;
 
-using Sequence = std::vector<Candidate*>;
+using StepOrder = std::vector<Candidate*>;
 
 template <typename Item>
 void append(std::vector<Item>& items, const std::vector<Item>& more) {
@@ -34,15 +34,15 @@ void append(std::vector<Item>& items, const std::vector<Item>& more) {
 }
 
 Edits with_changes(Edits edits, const Candidate& candidate) {
-  append(edits.deferred, candidate.edits.deferred);
-  append(edits.dropped_preloads, candidate.edits.dropped_preloads);
-  append(edits.delayed, candidate.edits.delayed);
+  append(edits.deferred, candidate.action.edits.deferred);
+  append(edits.dropped_preloads, candidate.action.edits.dropped_preloads);
+  append(edits.delayed, candidate.action.edits.delayed);
   return edits;
 }
 
 /// Whether the package's users could notice the change.
 bool is_visible(const Candidate& candidate) {
-  return candidate.warns_of("re-export") || candidate.warns_of("side-effects");
+  return candidate.warns_of(ObstacleKind::re_export) || candidate.warns_of(ObstacleKind::side_effects);
 }
 
 class Planner {
@@ -53,9 +53,9 @@ class Planner {
   }
 
   void run() {
-    Sequence queue = propose();
+    StepOrder queue = propose();
     for (std::size_t evaluations = 0; !queue.empty() && evaluations < most_evaluations;) {
-      Sequence batch = queue;
+      StepOrder batch = queue;
       batch.resize(std::min({queue.size(), batch_size, most_evaluations - evaluations}));
       evaluations += batch.size();
       if (try_steps(batch)) {
@@ -68,7 +68,7 @@ class Planner {
 
  private:
   /// What the graph expects the steps so far and these to save.
-  [[nodiscard]] std::uint64_t estimate(const Sequence& further) const {
+  [[nodiscard]] std::uint64_t estimate(const StepOrder& further) const {
     std::vector<EdgeId> cut;
     for (const Candidate* step : steps_) append(cut, step->cut);
     for (const Candidate* step : further) append(cut, step->cut);
@@ -76,9 +76,9 @@ class Planner {
   }
 
   /// Takes the largest gain each time, while that is worth a step.
-  [[nodiscard]] Sequence greedy_order(Sequence pool) const {
+  [[nodiscard]] StepOrder greedy_order(StepOrder pool) const {
     const std::uint64_t least_gain = std::max<std::uint64_t>(1, graph_->load().size / smallest_share);
-    Sequence order;
+    StepOrder order;
     for (std::uint64_t total = estimate(order); !pool.empty() && steps_.size() + order.size() < most_steps;) {
       Candidate* best = nullptr;
       std::uint64_t best_worth = 0;
@@ -99,17 +99,17 @@ class Planner {
     return order;
   }
 
-  [[nodiscard]] Sequence propose() const {
-    Sequence pool;
+  [[nodiscard]] StepOrder propose() const {
+    StepOrder pool;
     for (Candidate& candidate : candidates_) {
       if (candidate.action.blockers.empty() && !candidate.action.step) pool.push_back(&candidate);
     }
     pool.resize(std::min(pool.size(), most_contenders));
     // A later step can make an earlier one pointless, as when it takes all of that one's importers away.
     while (true) {
-      const Sequence order = greedy_order(pool);
+      const StepOrder order = greedy_order(pool);
       const auto pointless = std::ranges::find_if(order, [&](Candidate* step) {
-        Sequence others = order;
+        StepOrder others = order;
         std::erase_if(others, [&](const Candidate* other) { return is_visible(*other) && !is_visible(*step); });
         const std::uint64_t total = estimate(others);
         std::erase(others, step);
@@ -121,7 +121,7 @@ class Planner {
   }
 
   /// False if one of them failed. Those before it are taken.
-  bool try_steps(const Sequence& batch) {
+  bool try_steps(const StepOrder& batch) {
     std::vector<Edits> edits;
     for (const Candidate* step : batch) edits.push_back(with_changes(edits.empty() ? edits_ : edits.back(), *step));
     std::vector<Load> loads(batch.size());
@@ -142,7 +142,7 @@ class Planner {
     }
     check_outcome(candidate, after, files);
     if (candidate.action.blockers.empty() && step.unloads.empty()) {
-      candidate.block("no-saving", "with the change made, other code loads the same files");
+      candidate.block(ObstacleKind::no_saving, "with the change made, other code loads the same files");
     }
     if (!candidate.action.blockers.empty()) return false;
     step.saves = graph_->size_of(step.unloads);
@@ -160,14 +160,15 @@ class Planner {
 
   void check_outcome(Candidate& candidate, const Load& after, std::span<const FileId> files) const {
     const Inventory& inventory = graph_->inventory();
-    const std::vector<std::string> faults = new_faults(graph_->load(), after, inventory);
+    const std::vector<std::string> faults = graph::new_faults(graph_->load(), after, inventory);
     if (!faults.empty()) {
       const bool reads_name = after.deferred_uses.size() > graph_->load().deferred_uses.size();
-      return candidate.block(reads_name ? "used-at-import" : "breaks-import", faults.front());
+      return candidate.block(reads_name ? ObstacleKind::used_at_import : ObstacleKind::breaks_import, faults.front());
     }
     const auto added = std::ranges::find_if(files, [&](FileId file) { return !mapped_.contains(file); });
     if (added != files.end()) {
-      candidate.block("no-saving", fmt::format("with the change made, {} loads instead", inventory.short_path(*added)));
+      candidate.block(ObstacleKind::no_saving,
+                      fmt::format("with the change made, {} loads instead", inventory.short_path(*added)));
     }
   }
 
@@ -176,7 +177,7 @@ class Planner {
     const auto lost = std::ranges::find_if(
         folders_, [&](const std::string& folder) { return std::ranges::count(after.added_folders, folder) == 0; });
     if (lost != folders_.end()) {
-      candidate.warn("dll-folder",
+      candidate.warn(ObstacleKind::dll_folder,
                      fmt::format("it registers the DLL folder {}, so import it before any other module that needs that",
                                  to_environment_path(*lost).value_or(*lost)));
     }
@@ -187,7 +188,7 @@ class Planner {
   std::span<Candidate> candidates_;
   Edits edits_;
   const Evaluate* evaluate_;
-  Sequence steps_;
+  StepOrder steps_;
   std::set<FileId> mapped_;
   std::vector<std::string> folders_ = graph_->load().search.added_folders;
   std::uint64_t total_ = 0;

@@ -5,7 +5,10 @@
 namespace dllscope {
 
 std::string_view name_of(Grouping grouping) {
-  return pick_name(grouping, {"distribution", "file", "section", "kind", "reach"});
+  using enum Grouping;
+  return pick_name(
+      grouping,
+      {{distribution, "distribution"}, {file, "file"}, {section, "section"}, {kind, "kind"}, {reach, "reach"}});
 }
 
 }  // namespace dllscope

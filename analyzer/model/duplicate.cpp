@@ -20,6 +20,10 @@ std::uint64_t total_wasted(std::span<const Duplicate> duplicates, const Inventor
   return total;
 }
 
-std::string_view name_of(DuplicateKind kind) { return pick_name(kind, {"identical", "renamed", "same-name"}); }
+std::string_view name_of(DuplicateKind kind) {
+  return pick_name(kind, {{DuplicateKind::identical, "identical"},
+                          {DuplicateKind::renamed, "renamed"},
+                          {DuplicateKind::same_name, "same-name"}});
+}
 
 }  // namespace dllscope

@@ -20,9 +20,14 @@ std::vector<std::string> identities(const Finding& finding) {
   return all;
 }
 
-std::string_view name_of(Severity severity) { return pick_name(severity, {"error", "warning", "note"}); }
+std::string_view name_of(Severity severity) {
+  return pick_name(severity, {{Severity::error, "error"}, {Severity::warning, "warning"}, {Severity::note, "note"}});
+}
 
-std::string_view name_of(Standing standing) { return pick_name(standing, {"open", "waived", "baseline"}); }
+std::string_view name_of(Standing standing) {
+  return pick_name(standing,
+                   {{Standing::open, "open"}, {Standing::waived, "waived"}, {Standing::in_baseline, "baseline"}});
+}
 
 std::optional<Severity> severity_named(std::string_view name) {
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {

@@ -48,6 +48,9 @@ struct RuleInfo {
   std::string_view details;
   std::string_view symptom;
   std::string_view fix;
+  /// A small case that it reports, and the same case put right. A few lines each, shown as they are.
+  std::string_view bad;
+  std::string_view good;
 };
 
 /// What a finding has in common with the same finding in another release. One for each of its files, `path` first.

@@ -13,6 +13,11 @@ std::string_view Inventory::owner_name(FileId file) const {
   return owner == no_distribution ? std::string_view{} : distributions[owner].name;
 }
 
+bool Inventory::is_judged(FileId file) const {
+  const DistributionId owner = files[file].distribution;
+  return !files[file].supporting && (owner == no_distribution || !distributions[owner].supporting);
+}
+
 std::string_view Inventory::short_path(FileId file) const {
   const std::string_view path = files[file].path;
   for (const std::string& site : site_folders) {
@@ -58,6 +63,11 @@ std::string normalize_distribution_name(std::string_view name) {
   return normal;
 }
 
-std::string_view name_of(InputKind kind) { return pick_name(kind, {"prefix", "folder", "wheels", "binary"}); }
+std::string_view name_of(InputKind kind) {
+  return pick_name(kind, {{InputKind::prefix, "prefix"},
+                          {InputKind::folder, "folder"},
+                          {InputKind::wheels, "wheels"},
+                          {InputKind::binary, "binary"}});
+}
 
 }  // namespace dllscope

@@ -113,6 +113,8 @@ struct Inventory {
 
   /// The name of the file's owner, or nothing.
   [[nodiscard]] std::string_view owner_name(FileId file) const;
+  /// False for a file that is only there to resolve imports.
+  [[nodiscard]] bool is_judged(FileId file) const;
   /// The path without its site-packages folder, as people write it.
   [[nodiscard]] std::string_view short_path(FileId file) const;
   // These two leave out supporting files.

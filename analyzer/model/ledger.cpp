@@ -41,18 +41,45 @@ Reach Ledger::nearest_reach(FileId file) const {
 }
 
 std::string_view name_of(ContentKind kind) {
-  return pick_name(kind,
-                   {"code", "read-only-data", "writable-data", "gpu-code", "resources", "relocations", "debug-data",
-                    "signature", "overlay", "headers", "static-library", "import-library", "pdb", "python", "other"});
+  using enum ContentKind;
+  return pick_name(kind, {{code, "code"},
+                          {read_only_data, "read-only-data"},
+                          {writable_data, "writable-data"},
+                          {gpu_code, "gpu-code"},
+                          {resources, "resources"},
+                          {relocations, "relocations"},
+                          {debug_data, "debug-data"},
+                          {signature, "signature"},
+                          {overlay, "overlay"},
+                          {headers, "headers"},
+                          {static_library, "static-library"},
+                          {import_library, "import-library"},
+                          {pdb, "pdb"},
+                          {python, "python"},
+                          {other, "other"}});
 }
 
 std::string_view name_of(Reach reach) {
-  return pick_name(reach, {"import-path", "first-use", "no-reference", "not-binary"});
+  using enum Reach;
+  return pick_name(reach, {{import_path, "import-path"},
+                           {first_use, "first-use"},
+                           {no_reference, "no-reference"},
+                           {not_binary, "not-binary"}});
 }
 
 std::string_view name_of(ReferenceKind kind) {
-  return pick_name(kind, {"import-table", "delay-import", "runtime-load", "string", "python-import", "deferred-import",
-                          "computed-import", "compiled-import", "mention", "possible", "interpreter"});
+  using enum ReferenceKind;
+  return pick_name(kind, {{import_table, "import-table"},
+                          {delay_import, "delay-import"},
+                          {runtime_load, "runtime-load"},
+                          {string, "string"},
+                          {python_import, "python-import"},
+                          {deferred_import, "deferred-import"},
+                          {computed_import, "computed-import"},
+                          {compiled_import, "compiled-import"},
+                          {mention, "mention"},
+                          {possible, "possible"},
+                          {interpreter, "interpreter"}});
 }
 
 }  // namespace dllscope

@@ -7,20 +7,45 @@
 
 namespace dllscope {
 
-std::string_view name_of(Certainty certainty) { return pick_name(certainty, {"certain", "likely", "possible"}); }
+std::string_view name_of(Certainty certainty) {
+  return pick_name(certainty,
+                   {{Certainty::certain, "certain"}, {Certainty::likely, "likely"}, {Certainty::possible, "possible"}});
+}
 
 std::string_view name_of(EdgeKind kind) {
-  return pick_name(kind, {"python-import", "import-table", "forwarder", "delay-import", "ctypes", "runtime-load"});
+  using enum EdgeKind;
+  return pick_name(kind, {{python_import, "python-import"},
+                          {import_table, "import-table"},
+                          {forwarder, "forwarder"},
+                          {delay_import, "delay-import"},
+                          {ctypes, "ctypes"},
+                          {runtime_load, "runtime-load"}});
 }
 
 std::string_view name_of(Supplier supplier) {
-  return pick_name(
-      supplier, {"environment", "windows", "python", "redistributable", "driver", "assumed", "unscanned", "missing"});
+  using enum Supplier;
+  return pick_name(supplier, {{environment, "environment"},
+                              {windows, "windows"},
+                              {python, "python"},
+                              {redistributable, "redistributable"},
+                              {driver, "driver"},
+                              {assumed, "assumed"},
+                              {unscanned, "unscanned"},
+                              {missing, "missing"}});
 }
 
 std::string_view name_of(Route route) {
-  return pick_name(route, {"none", "full-path", "already-loaded", "api-set", "known-dll", "load-folder",
-                           "application-folder", "added-folder", "system-folder", "path-variable"});
+  using enum Route;
+  return pick_name(route, {{none, "none"},
+                           {full_path, "full-path"},
+                           {already_loaded, "already-loaded"},
+                           {api_set, "api-set"},
+                           {known_dll, "known-dll"},
+                           {load_folder, "load-folder"},
+                           {application_folder, "application-folder"},
+                           {added_folder, "added-folder"},
+                           {system_folder, "system-folder"},
+                           {path_variable, "path-variable"}});
 }
 
 std::string describe(const LoadFailure& failure, const Inventory& inventory) {

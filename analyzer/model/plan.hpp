@@ -6,16 +6,39 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/model/edits.hpp"
 #include "analyzer/model/inventory.hpp"
 
 namespace dllscope {
 
 enum class ActionKind : std::uint8_t { defer_import, defer_load, drop_preload, delay_load };
 
+enum class ObstacleKind : std::uint8_t {
+  breaks_import,
+  called_at_import,
+  compiled_import,
+  data_import,
+  dll_folder,
+  forwarder,
+  helper_cannot_find,
+  may_be_called,
+  needed_later,
+  no_saving,
+  optional,
+  preload,
+  re_export,
+  runtime,
+  self_registration,
+  side_effects,
+  star_import,
+  thread_locals,
+  used_at_import,
+  with_block,
+};
+
 /// What stands in an action's way, or what to watch when taking it.
 struct Obstacle {
-  /// A stable word, such as "data-import".
-  std::string kind;
+  ObstacleKind kind = ObstacleKind::side_effects;
   std::string message;
 
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
@@ -45,8 +68,10 @@ struct Action {
   ActionKind kind = ActionKind::delay_load;
   /// The path of the binary, or the name of the module, that it takes off the path.
   std::string subject;
-  /// Every change that it needs: a `path:line`, or the path of an importer to relink.
-  std::vector<std::string> edits;
+  /// The change, as the evaluator takes it.
+  Edits edits;
+  /// Where a person makes it: lines of Python, and binaries to link again, whose line is 0.
+  std::vector<Place> places;
   /// One line that says what to do.
   std::string advice;
   /// The images that leave if this is the only change, and their size.
@@ -55,8 +80,8 @@ struct Action {
   /// With any of these, the action is never counted.
   std::vector<Obstacle> blockers;
   std::vector<Obstacle> hazards;
-  /// Other statements, as `path:line`, each of which would save the same bytes.
-  std::vector<std::string> alternatives;
+  /// Other statements, each of which would save the same bytes.
+  std::vector<Place> alternatives;
 
   // For a delay-load.
   std::vector<Importer> importers;
@@ -87,5 +112,6 @@ struct Plan {
 };
 
 std::string_view name_of(ActionKind kind);
+std::string_view name_of(ObstacleKind kind);
 
 }  // namespace dllscope

@@ -8,7 +8,7 @@ bool Analysis::complete() const { return std::ranges::none_of(diagnostics, &Diag
 
 bool Report::complete() const { return std::ranges::all_of(environments, &Analysis::complete); }
 
-std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certainty least) {
+std::unordered_set<FileId> mapped_by_any_load(const Examination& analysis, Certainty least) {
   std::unordered_set<FileId> files;
   for (const Load& load : analysis.loads) {
     for (const Image& image : load.images) {
@@ -18,7 +18,7 @@ std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certaint
   return files;
 }
 
-bool is_weighed(const Analysis& analysis, FileId file) {
+bool is_weighed(const Examination& analysis, FileId file) {
   return !analysis.inventory->files[file].supporting && !std::ranges::binary_search(analysis.edits.removed, file);
 }
 

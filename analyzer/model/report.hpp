@@ -6,10 +6,12 @@
 #include <unordered_set>
 #include <vector>
 
+#include "analyzer/base/units.hpp"
 #include "analyzer/model/binary.hpp"
 #include "analyzer/model/diagnostic.hpp"
 #include "analyzer/model/duplicate.hpp"
 #include "analyzer/model/edits.hpp"
+#include "analyzer/model/facts.hpp"
 #include "analyzer/model/finding.hpp"
 #include "analyzer/model/inventory.hpp"
 #include "analyzer/model/ledger.hpp"
@@ -20,8 +22,16 @@
 
 namespace dllscope {
 
-/// All that is known of one environment. Parts that the verb did not ask for are empty.
-struct Analysis {
+/// Of JSON reports. Raised only when a field changes its meaning or goes away.
+inline constexpr int schema_version = 1;
+
+/// Reports list smaller files that are no binaries in groups, without their paths.
+inline constexpr std::uint64_t smallest_listed_file = 256 * kib;
+
+/// What one environment holds and loads. Rules and plans start from it.
+struct Examination {
+  /// Those that were asked for. The parts that belong to any other are empty.
+  Facts facts;
   std::shared_ptr<const Inventory> inventory;
   std::shared_ptr<const Binaries> binaries;
   /// The what-if changes that the user asked for.
@@ -32,13 +42,17 @@ struct Analysis {
   bool statements_given = false;
   /// With what-if edits: the same loads without them.
   std::vector<Load> unedited_loads;
-  /// One for each load.
-  std::vector<Plan> plans;
   std::optional<Survey> survey;
   Ledger ledger;
   std::vector<Duplicate> duplicates;
-  /// Files whose bytes differ from what RECORD claims. Unset if nothing was hashed.
-  std::optional<std::vector<FileId>> altered_files;
+  /// Files whose bytes differ from what RECORD claims.
+  std::vector<FileId> altered_files;
+};
+
+/// All that is known of one environment.
+struct Analysis : Examination {
+  /// One for each load.
+  std::vector<Plan> plans;
   std::vector<Runtime> runtimes;
   std::vector<Finding> findings;
   /// IDs of the rules that needed facts which were not read.
@@ -58,9 +72,9 @@ struct Report {
 };
 
 /// The images that any of the analysis' loads maps, with at least this certainty.
-std::unordered_set<FileId> mapped_by_any_load(const Analysis& analysis, Certainty least);
+std::unordered_set<FileId> mapped_by_any_load(const Examination& analysis, Certainty least);
 
 /// Whether a file counts in totals and lists: it is no supporting file, and no what-if removed it.
-bool is_weighed(const Analysis& analysis, FileId file);
+bool is_weighed(const Examination& analysis, FileId file);
 
 }  // namespace dllscope

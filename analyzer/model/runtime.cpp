@@ -5,7 +5,13 @@
 namespace dllscope {
 
 std::string_view name_of(RuntimeKind kind) {
-  return pick_name(kind, {"mkl-threading", "openmp", "mkl", "openblas", "tbb", "c++"});
+  using enum RuntimeKind;
+  return pick_name(kind, {{mkl_threading, "mkl-threading"},
+                          {openmp, "openmp"},
+                          {mkl, "mkl"},
+                          {openblas, "openblas"},
+                          {tbb, "tbb"},
+                          {cxx, "c++"}});
 }
 
 std::optional<RuntimeKind> runtime_kind_named(std::string_view name) {
@@ -17,7 +23,13 @@ std::optional<RuntimeKind> runtime_kind_named(std::string_view name) {
 }
 
 std::string_view title_of(RuntimeKind kind) {
-  return pick_name(kind, {"MKL threading layer", "OpenMP runtime", "MKL", "OpenBLAS", "TBB", "C++ runtime"});
+  using enum RuntimeKind;
+  return pick_name(kind, {{mkl_threading, "MKL threading layer"},
+                          {openmp, "OpenMP runtime"},
+                          {mkl, "MKL"},
+                          {openblas, "OpenBLAS"},
+                          {tbb, "TBB"},
+                          {cxx, "C++ runtime"}});
 }
 
 }  // namespace dllscope

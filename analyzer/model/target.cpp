@@ -13,13 +13,32 @@ std::string version_tag(const Target& target) {
 
 }  // namespace
 
-std::string_view name_of(Machine machine) { return pick_name(machine, {"x86", "x64", "arm64", "arm", "other"}); }
+std::string_view name_of(Machine machine) {
+  return pick_name(machine, {{Machine::x86, "x86"},
+                             {Machine::x64, "x64"},
+                             {Machine::arm64, "arm64"},
+                             {Machine::arm, "arm"},
+                             {Machine::other, "other"}});
+}
 
-std::string_view name_of(Layout layout) { return pick_name(layout, {"python.org", "venv", "conda"}); }
+std::string_view name_of(Layout layout) {
+  return pick_name(layout, {{Layout::python_org, "python.org"}, {Layout::venv, "venv"}, {Layout::conda, "conda"}});
+}
 
-std::string_view name_of(WindowsVersion version) { return pick_name(version, {"7", "8", "8.1", "10", "11"}); }
+std::string_view name_of(WindowsVersion version) {
+  return pick_name(version, {{WindowsVersion::win7, "7"},
+                             {WindowsVersion::win8, "8"},
+                             {WindowsVersion::win8_1, "8.1"},
+                             {WindowsVersion::win10, "10"},
+                             {WindowsVersion::win11, "11"}});
+}
 
 std::string name_of(PythonVersion version) { return fmt::format("{}.{}", version.major, version.minor); }
+
+WindowsVersion parse_windows_version(std::string_view text) {
+  using enum WindowsVersion;
+  return parse_choice("Windows version", text, {win7, win8, win8_1, win10, win11});
+}
 
 WindowsVersion oldest_windows_for(PythonVersion version) {
   if (version >= PythonVersion{3, 13}) return WindowsVersion::win10;
@@ -27,7 +46,9 @@ WindowsVersion oldest_windows_for(PythonVersion version) {
 }
 
 std::string_view platform_tag(Machine machine) {
-  return pick_name(machine, {"win32", "win_amd64", "win_arm64", "win_arm32", "win"});
+  using enum Machine;
+  return pick_name(machine,
+                   {{x86, "win32"}, {x64, "win_amd64"}, {arm64, "win_arm64"}, {arm, "win_arm32"}, {other, "win"}});
 }
 
 std::string python_dll_name(const Target& target) { return fmt::format("python{}.dll", version_tag(target)); }

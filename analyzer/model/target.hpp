@@ -50,6 +50,8 @@ std::string_view name_of(WindowsVersion version);
 /// "3.12"
 std::string name_of(PythonVersion version);
 
+/// Reads what `name_of` writes. Throws UsageError.
+WindowsVersion parse_windows_version(std::string_view text);
 /// The oldest Windows on which this Python runs.
 WindowsVersion oldest_windows_for(PythonVersion version);
 /// "win_amd64", "win32" or "win_arm64".

@@ -8,7 +8,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/table.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/read_available.hpp"
+#include "analyzer/input/byte_source.hpp"
 #include "analyzer/pe/paged_file.hpp"
 #include "embedded/other_suffixes.hpp"
 

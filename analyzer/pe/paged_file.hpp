@@ -9,7 +9,6 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/input/byte_source.hpp"
-#include "analyzer/input/number_at.hpp"
 
 namespace dllscope::pe {
 

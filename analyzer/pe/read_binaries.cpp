@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "analyzer/base/largest_first.hpp"
+#include "analyzer/base/parallel.hpp"
 #include "analyzer/pe/contents/contents.hpp"
 #include "analyzer/pe/file_kind.hpp"
 #include "analyzer/pe/table_budget.hpp"
@@ -32,15 +32,16 @@ Binary read_binary(input::ByteSource& source, Facts facts) {
   source.verify();
 
   binary.gpu_code = std::move(contents.gpu_code);
-  if (facts.markers) binary.markers = contents.markers.finish(tables.name_addresses, headers[Directory::exports]);
+  if (facts.has(Fact::binary_strings))
+    binary.markers = contents.markers.finish(tables.name_addresses, headers[Directory::exports]);
   return binary;
 }
 
 std::optional<Binary> read_if_binary(const input::Environment& environment, FileId file, Facts facts,
-                                     TableBudget& budget) {
+                                     input::RecordCheck* record_check, TableBudget& budget) {
   try {
     const std::unique_ptr<input::ByteSource> source =
-        facts.record_check != nullptr ? facts.record_check->open(file) : environment.open(file);
+        record_check != nullptr ? record_check->open(file) : environment.open(file);
     if (!is_windows_binary(*source, expectation_of(environment.inventory().files[file], environment.inventory().kind)))
       return std::nullopt;
     Binary binary = budget.is_spent() ? Binary{} : read_binary(*source, facts);
@@ -56,7 +57,8 @@ std::optional<Binary> read_if_binary(const input::Environment& environment, File
 
 }  // namespace
 
-Binaries read_binaries(const input::Environment& environment, Facts facts, const Progress& progress) {
+Binaries read_binaries(const input::Environment& environment, Facts facts, input::RecordCheck* record_check,
+                       const OnBinaryRead& progress) {
   const std::vector<File>& files = environment.inventory().files;
   std::vector<FileId> candidates;
   std::vector<std::uint64_t> sizes;
@@ -69,8 +71,8 @@ Binaries read_binaries(const input::Environment& environment, Facts facts, const
   std::vector<std::unique_ptr<Binary>> results(candidates.size());
   std::atomic<std::size_t> done = 0;
   TableBudget budget;
-  input::for_each_largest_first(sizes, [&](std::size_t position) {
-    if (auto binary = read_if_binary(environment, candidates[position], facts, budget)) {
+  for_each_largest_first(sizes, [&](std::size_t position) {
+    if (auto binary = read_if_binary(environment, candidates[position], facts, record_check, budget)) {
       results[position] = std::make_unique<Binary>(std::move(*binary));
     }
     if (progress) progress(++done, candidates.size());

@@ -1,1 +1,1 @@
-dllscope_component(size PUBLIC dllscope::input PRIVATE dllscope::loader dllscope::pe TBB::tbb)
+dllscope_component(size PUBLIC dllscope::input dllscope::loader PRIVATE dllscope::pe TBB::tbb)

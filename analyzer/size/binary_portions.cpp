@@ -1,12 +1,12 @@
 // A binary is divided twice. First its sections cut it into regions, with headers before and an overlay after. Then
 // tables claim bytes from the region that they lie in: debug data from .rdata, say, or the signature from the overlay.
-#include "analyzer/size/binary_portions.hpp"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <string>
 #include <utility>
+
+#include "analyzer/size/ledger.hpp"
 
 namespace dllscope::size {
 namespace {

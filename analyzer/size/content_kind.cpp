@@ -1,12 +1,11 @@
 // A suffix is only a hint: static and import libraries are both named .lib, and a .pdb may be a protein structure.
-#include "analyzer/size/content_kind.hpp"
-
 #include <algorithm>
 #include <string>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/read_available.hpp"
+#include "analyzer/input/byte_source.hpp"
+#include "analyzer/size/ledger.hpp"
 
 namespace dllscope::size {
 namespace {

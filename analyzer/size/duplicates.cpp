@@ -19,15 +19,15 @@
 namespace dllscope::size {
 namespace {
 
-using Group = std::vector<const Binary*>;
-using Groups = std::vector<Group>;
+using Copies = std::vector<const Binary*>;
+using Groups = std::vector<Copies>;
 
 /// Divides each group by a key, and keeps the parts that still have several members.
 template <typename KeyOf>
 Groups refine(const Groups& groups, KeyOf key_of) {
   Groups refined;
-  for (const Group& group : groups) {
-    std::map<std::invoke_result_t<KeyOf, const Binary&>, Group> parts;
+  for (const Copies& group : groups) {
+    std::map<std::invoke_result_t<KeyOf, const Binary&>, Copies> parts;
     for (const Binary* binary : group) parts[key_of(*binary)].push_back(binary);
     for (auto& [key, part] : parts) {
       if (part.size() > 1) refined.push_back(std::move(part));
@@ -63,8 +63,8 @@ class Finder {
       : environment_(&environment), diagnostics_(&diagnostics) {}
 
   std::vector<Duplicate> find(const Binaries& binaries) {
-    Group all;
-    Group libraries;
+    Copies all;
+    Copies libraries;
     for (const Binary& binary : binaries) {
       if (!binary.damage.empty()) continue;
       all.push_back(&binary);
@@ -82,11 +82,11 @@ class Finder {
 
   [[nodiscard]] const File& file_of(const Binary& binary) const { return environment_->inventory().files[binary.file]; }
 
-  Groups identical(const Group& all) {
+  Groups identical(const Copies& all) {
     Groups proven;
     Groups unproven;
     const auto outline = [&](const Binary& binary) { return std::tuple(file_of(binary).size, shape_of(binary)); };
-    for (Group& group : refine({all}, outline)) {
+    for (Copies& group : refine({all}, outline)) {
       // In a wheel, equal checksums and equal RECORD hashes settle it without inflating anything.
       const bool recorded = std::ranges::all_of(group, [&](const Binary* binary) {
         return file_of(*binary).crc32 && !file_of(*binary).recorded_sha256.empty();
@@ -103,7 +103,7 @@ class Finder {
     return groups;
   }
 
-  Groups renamed(const Group& libraries) {
+  Groups renamed(const Copies& libraries) {
     Groups groups = refine(refine({libraries}, shape_of), interface_of);
     // Without code or without exports, a likeness says nothing: all empty DLLs have the same start-up code.
     groups = refine(groups, [&](const Binary& binary) {
@@ -116,7 +116,7 @@ class Finder {
     return groups;
   }
 
-  Groups same_name(const Group& libraries) {
+  Groups same_name(const Copies& libraries) {
     Groups groups = refine({libraries}, [&](const Binary& binary) {
       // Python loads an extension by its full path, so two of one name have nothing to do with each other.
       const std::string& path = file_of(binary).path;
@@ -129,8 +129,8 @@ class Finder {
 
   /// Files that cannot be read fall out.
   Groups refine_by_hash(const Groups& groups, const Hasher& hash) {
-    Group members;
-    for (const Group& group : groups) members.insert(members.end(), group.begin(), group.end());
+    Copies members;
+    for (const Copies& group : groups) members.insert(members.end(), group.begin(), group.end());
     std::vector<pe::Hash> hashes(members.size());
     std::vector<std::optional<std::string>> errors(members.size());
     tbb::parallel_for(std::size_t{0}, members.size(), [&](std::size_t position) {
@@ -155,14 +155,14 @@ class Finder {
       const auto found = group_of_.find(binary->file);
       return found == group_of_.end() ? std::nullopt : std::optional(found->second);
     };
-    std::erase_if(groups, [&](const Group& group) {
+    std::erase_if(groups, [&](const Copies& group) {
       const std::optional<std::size_t> first = reported_in(group.front());
       return first && std::ranges::all_of(group, [&](const Binary* binary) { return reported_in(binary) == first; });
     });
   }
 
   void add(DuplicateKind kind, const Groups& groups) {
-    for (const Group& group : groups) {
+    for (const Copies& group : groups) {
       Duplicate duplicate{.kind = kind};
       std::uint64_t largest = 0;
       for (const Binary* binary : group) {

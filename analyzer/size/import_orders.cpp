@@ -1,5 +1,3 @@
-#include "analyzer/size/import_orders.hpp"
-
 #include <algorithm>
 #include <map>
 #include <string>
@@ -9,6 +7,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/size/duplicates.hpp"
 
 namespace dllscope::size {
 namespace {

@@ -6,8 +6,6 @@
 #include <tbb/parallel_for.h>
 
 #include "analyzer/base/errors.hpp"
-#include "analyzer/size/binary_portions.hpp"
-#include "analyzer/size/content_kind.hpp"
 
 namespace dllscope::size {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "analyzer/input/environment.hpp"
@@ -13,5 +14,12 @@ namespace dllscope::size {
 /// are named like libraries or program databases. One that cannot be read adds to `diagnostics`, and counts as `other`.
 Ledger make_ledger(const input::Environment& environment, const Binaries& binaries,
                    std::vector<Diagnostic>& diagnostics);
+
+/// The kind of a file that is no binary. Throws ReadError.
+ContentKind content_kind(const input::Environment& environment, FileId file);
+
+/// Divides a binary by section and kind. The portions add up to `file_size` and to the binary's mapped size, however
+/// its tables overlap or overrun.
+std::vector<Portion> binary_portions(const Binary& binary, std::uint64_t file_size);
 
 }  // namespace dllscope::size

@@ -36,14 +36,16 @@ ReferenceKind reference_kind(EdgeKind kind) {
 
 class Spread {
  public:
-  Spread(const Analysis& analysis, const References& references)
-      : analysis_(&analysis),
-        inventory_(analysis.inventory.get()),
+  Spread(const loader::Catalog& catalog, const Survey& survey, const References& references,
+         std::span<const FileId> removed)
+      : binaries_(&catalog.binaries()),
+        survey_(&survey),
+        inventory_(&catalog.inventory()),
         references_(&references),
         seen_(inventory_->files.size(), false) {
     map_.files.assign(inventory_->files.size(), Reach::not_binary);
-    for (const Binary& binary : *analysis.binaries) map_.files[binary.file] = Reach::no_reference;
-    for (const FileId removed : analysis.edits.removed) seen_[removed] = true;
+    for (const Binary& binary : *binaries_) map_.files[binary.file] = Reach::no_reference;
+    for (const FileId file : removed) seen_[file] = true;
   }
 
   ReachMap from(const Load& load) {
@@ -77,7 +79,7 @@ class Spread {
       const FileId from = link.importer != no_file && seen_[link.importer] ? link.importer : no_file;
       follow({.from = from, .to = link.resolution.file, .kind = reference_kind(link.kind)});
     }
-    for (const Binary& binary : *analysis_->binaries) {
+    for (const Binary& binary : *binaries_) {
       if (belongs_to_interpreter(*inventory_, binary.file))
         follow({.to = binary.file, .kind = ReferenceKind::interpreter});
     }
@@ -91,7 +93,7 @@ class Spread {
       follow_crowd(reference);
     }
     follow_all(references_->compiled_into(file));
-    const std::vector<Place>& computed = analysis_->survey->computed_imports;
+    const std::vector<Place>& computed = survey_->computed_imports;
     const auto place = std::ranges::lower_bound(computed, file, {}, &Place::file);
     if (place == computed.end() || place->file != file) return;
     if (computing_folders_.insert(parent_folder(inventory_->files[file].path)).second) computing_.push_back(*place);
@@ -119,7 +121,8 @@ class Spread {
     return fold_case(file_name(inventory_->files[file].path));
   }
 
-  const Analysis* analysis_;
+  const Binaries* binaries_;
+  const Survey* survey_;
   const Inventory* inventory_;
   const References* references_;
   ReachMap map_;
@@ -133,16 +136,16 @@ class Spread {
 
 }  // namespace
 
-Ledger with_reach(const Analysis& analysis, const StartupFacts& startup) {
-  const References references(analysis, startup);
-  Ledger ledger = analysis.ledger;
-  ledger.reach.resize(analysis.loads.size());
-  tbb::parallel_for(std::size_t{0}, analysis.loads.size(), [&](std::size_t position) {
-    ledger.reach[position] = Spread(analysis, references).from(analysis.loads[position]);
+Ledger with_reach(Ledger ledger, std::span<const Load> loads, const loader::Catalog& catalog, const Survey& survey,
+                  std::span<const FileId> removed) {
+  const References references(catalog, survey);
+  ledger.reach.resize(loads.size());
+  tbb::parallel_for(std::size_t{0}, loads.size(), [&](std::size_t position) {
+    ledger.reach[position] = Spread(catalog, survey, references, removed).from(loads[position]);
   });
-  for (FileId file = 0; file < analysis.inventory->files.size(); ++file) {
+  for (FileId file = 0; file < catalog.inventory().files.size(); ++file) {
     for (const Reference& reference : references.written_in(file)) {
-      if (analysis.binaries->find(reference.to) != nullptr) ledger.references.push_back(reference);
+      if (catalog.binaries().find(reference.to) != nullptr) ledger.references.push_back(reference);
     }
   }
   std::ranges::stable_sort(ledger.references, {}, &Reference::to);

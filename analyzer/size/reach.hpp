@@ -1,13 +1,18 @@
 #pragma once
 
+#include <span>
+
+#include "analyzer/loader/catalog.hpp"
 #include "analyzer/model/ledger.hpp"
-#include "analyzer/model/report.hpp"
+#include "analyzer/model/load.hpp"
 #include "analyzer/model/startup.hpp"
+#include "analyzer/model/survey.hpp"
 
 namespace dllscope::size {
 
-/// The analysis' ledger, with its references and each load's reach filled in. The analysis needs its survey, and its
-/// binaries their markers.
-Ledger with_reach(const Analysis& analysis, const StartupFacts& startup);
+/// The ledger, with its references and each load's reach filled in. The binaries must have been read with their
+/// strings. `removed` are files to take as gone.
+Ledger with_reach(Ledger ledger, std::span<const Load> loads, const loader::Catalog& catalog, const Survey& survey,
+                  std::span<const FileId> removed);
 
 }  // namespace dllscope::size

@@ -37,20 +37,20 @@ bool is_test(std::string_view module) {
 
 }  // namespace
 
-References::References(const Analysis& analysis, const StartupFacts& startup)
-    : inventory_(analysis.inventory.get()),
-      binaries_(analysis.binaries.get()),
-      catalog_(*inventory_, *binaries_, startup),
+References::References(const loader::Catalog& catalog, const Survey& survey)
+    : inventory_(&catalog.inventory()),
+      binaries_(&catalog.binaries()),
+      catalog_(&catalog),
       written_(inventory_->files.size()) {
   index_modules();
   for (const Binary& binary : *binaries_) add_binary(binary);
-  for (const SourceImport& import : analysis.survey->imports) {
+  for (const SourceImport& import : survey.imports) {
     if (import.module == no_file) continue;
     const bool deferred = import.context == ImportContext::deferred;
     written_[import.where.file].push_back({import.where.file, import.where.line, import.module,
                                            deferred ? ReferenceKind::deferred_import : ReferenceKind::python_import});
   }
-  for (const auto& [where, binary] : analysis.survey->mentions) {
+  for (const auto& [where, binary] : survey.mentions) {
     written_[where.file].push_back({where.file, where.line, binary, ReferenceKind::mention});
   }
 }
@@ -70,8 +70,8 @@ void References::add_binary(const Binary& binary) {
   for (const auto& forwarder : binary.exports.forwarders()) forwarded.insert(parent_module(forwarder.target));
   for (const std::string_view name : forwarded) add_named(binary.file, name, ReferenceKind::import_table);
   for (const auto& calls :
-       {loader::calls_at_import(catalog_, binary.file, {}), loader::calls_at_first_use(catalog_, binary.file)}) {
-    loader::refuse_excess_calls(catalog_, calls_by_name_ += calls.size());
+       {loader::calls_at_import(*catalog_, binary.file, {}), loader::calls_at_first_use(*catalog_, binary.file)}) {
+    loader::refuse_excess_calls(*catalog_, calls_by_name_ += calls.size());
     for (const Link& call : calls) add_call(binary.file, call.name);
   }
   if (!binary.markers) return;
@@ -80,23 +80,23 @@ void References::add_binary(const Binary& binary) {
 
 void References::add_named(FileId from, std::string_view name, ReferenceKind kind) {
   // Most binaries hold their own name, and that says nothing of a second copy.
-  if (equal_ignoring_case(name, file_name(catalog_.path(from)))) return;
-  std::span<const FileId> found = catalog_.named(file_name(name));
-  if (found.empty()) found = catalog_.named(std::string(file_name(name)) + ".dll");
+  if (equal_ignoring_case(name, file_name(catalog_->path(from)))) return;
+  std::span<const FileId> found = catalog_->named(file_name(name));
+  if (found.empty()) found = catalog_->named(std::string(file_name(name)) + ".dll");
   if (found.size() > most_namesakes && !listed_crowds_.insert(found.front()).second) found = found.first(1);
   for (const FileId to : found) written_[from].push_back({.from = from, .to = to, .kind = kind});
 }
 
 void References::add_call(FileId from, std::string_view name) {
   const std::optional<std::string> path = to_environment_path(name);
-  const FileId to = path ? catalog_.at(*path) : no_file;
+  const FileId to = path ? catalog_->at(*path) : no_file;
   if (to == no_file) return add_named(from, name, ReferenceKind::runtime_load);
   if (to != from) written_[from].push_back({.from = from, .to = to, .kind = ReferenceKind::runtime_load});
 }
 
 std::span<const FileId> References::crowd_behind(const Reference& reference) const {
   if (!listed_crowds_.contains(reference.to) || binaries_->find(reference.from) == nullptr) return {};
-  return catalog_.named(file_name(catalog_.path(reference.to)));
+  return catalog_->named(file_name(catalog_->path(reference.to)));
 }
 
 std::vector<Reference> References::compiled_into(FileId extension) const {
@@ -105,7 +105,7 @@ std::vector<Reference> References::compiled_into(FileId extension) const {
   if (!is_extension(path) || binary == nullptr || !binary->damage.empty()) return {};
   std::vector<Reference> found;
   for (const CompiledImport& import :
-       catalog_.startup().imports(extension, file_name(path).substr(0, file_name(path).find('.')))) {
+       catalog_->startup().imports(extension, file_name(path).substr(0, file_name(path).find('.')))) {
     for (const std::string& module : modules_named_by(import, package_of(path))) {
       for (auto [entry, end] = modules_.equal_range(module); entry != end; ++entry) {
         found.push_back({.from = extension, .to = entry->second, .kind = ReferenceKind::compiled_import});

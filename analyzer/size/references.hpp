@@ -18,8 +18,8 @@ namespace dllscope::size {
 /// What each file of an environment may bring in, whatever the import. Errs towards too much.
 class References {
  public:
-  /// Both arguments must outlive it. The analysis needs its survey.
-  References(const Analysis& analysis, const StartupFacts& startup);
+  /// The catalog must outlive it.
+  References(const loader::Catalog& catalog, const Survey& survey);
 
   /// What tables, strings and statements name outright. A name that several binaries bear leads to each of them.
   [[nodiscard]] const std::vector<Reference>& written_in(FileId file) const { return written_[file]; }
@@ -39,7 +39,7 @@ class References {
 
   const Inventory* inventory_;
   const Binaries* binaries_;
-  loader::Catalog catalog_;
+  const loader::Catalog* catalog_;
   std::vector<std::vector<Reference>> written_;
   /// By their first files.
   std::set<FileId> listed_crowds_;

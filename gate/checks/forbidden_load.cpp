@@ -2,19 +2,20 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/base/path_pattern.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "rules/evidence/usage.hpp"
 #include "gate/gate_rules.hpp"
+#include "rules/evidence/usage.hpp"
 #include "rules/table.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 namespace {
 
 /// A pattern may leave out the hash and the folders, and the suffix too.
 bool names_dll(const std::string& pattern, std::string_view path) {
   const std::string plain = plain_dll_name(path);
-  return matches_path(pattern, path) || matches_wildcard(pattern, plain) ||
+  return PathPattern(pattern).names(path) || matches_wildcard(pattern, plain) ||
          matches_wildcard(pattern, std::string_view(plain).substr(0, plain.find('.')));
 }
 
@@ -33,7 +34,7 @@ void check_load(Findings& findings, const Load& load, const ImportBudget& budget
          .path = is_image ? inventory.files[node.file].path : node.name,
          .message = fmt::format("{} loads {}, which it must not ({})", load.statement, name, budget.source.describe()),
          .subject = load.statement,
-         .chain = steps_to(load, id, inventory)}));
+         .chain = rules::steps_to(load, id, inventory)}));
     if (!is_image) findings.back().chain.emplace_back(name);
   }
 }
@@ -61,4 +62,4 @@ const Rule forbidden_load{
         .symptom = "The import pays for a library that was meant to load later or not at all.",
         .fix = "Cut the chain: move the import into a function, or delay-load the DLL. `dllscope lazy` shows how."}};
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

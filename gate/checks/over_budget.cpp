@@ -6,7 +6,7 @@
 #include "gate/gate_rules.hpp"
 #include "rules/table.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 namespace {
 
 Finding exceeded(std::string_view path, std::string subject, std::string message) {
@@ -106,4 +106,4 @@ const Rule over_budget{
              .fix = "`dllscope diff` shows what grew, and `dllscope lazy` what could load later. If the growth is "
                     "meant, raise the budget."}};
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

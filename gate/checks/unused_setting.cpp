@@ -3,9 +3,9 @@
 #include "gate/gate_rules.hpp"
 #include "rules/table.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 
-Finding unused(const Source& source, std::string_view what, std::string_view why) {
+Finding unused(const SettingPlace& source, std::string_view what, std::string_view why) {
   return filed_under(unused_setting,
                      {.path = source.name,
                       .message = fmt::format("The {} ({}) matches nothing: {}", what, source.describe(), why),
@@ -21,4 +21,4 @@ const Rule unused_setting{
              .symptom = "None yet, but a stale waiver may hide a later fault, and such a budget never fails.",
              .fix = "Correct the setting or delete it."}};
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

@@ -6,12 +6,12 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/model/stable_name.hpp"
-#include "rules/evidence/evidence.hpp"
 #include "gate/compare.hpp"
 #include "gate/gate_rules.hpp"
+#include "rules/evidence/evidence.hpp"
 #include "rules/table.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 namespace {
 
 /// Names to show, by their stable names.
@@ -34,7 +34,8 @@ Traits traits_of(const Snapshot& snapshot) {
   }
   // A missing runtime shows under its own title.
   for (const OutsideChange& dll : outside_dlls(snapshot)) {
-    if (dll.supplier == Supplier::missing && !has_role(dll.name, Role::openmp)) add("outside DLLs", dll.name);
+    if (dll.supplier == Supplier::missing && !rules::has_role(dll.name, rules::Role::openmp))
+      add("outside DLLs", dll.name);
   }
   return traits;
 }
@@ -85,8 +86,8 @@ Findings check_agreement(const Snapshot& snapshot, std::span<const Snapshot> all
     const std::vector<std::string> extra = only_in(own[title], (*usual)[title]);
     const std::vector<std::string> lacking = only_in((*usual)[title], own[title]);
     std::vector<std::string> clauses;
-    if (!extra.empty()) clauses.push_back("has " + list_of(extra));
-    if (!lacking.empty()) clauses.push_back("lacks " + list_of(lacking));
+    if (!extra.empty()) clauses.push_back("has " + rules::list_of(extra));
+    if (!lacking.empty()) clauses.push_back("lacks " + rules::list_of(lacking));
     if (clauses.empty()) continue;
     findings.push_back(filed_under(
         wheels_disagree, {.path = snapshot.name,
@@ -107,4 +108,4 @@ const Rule wheels_disagree{
              .symptom = "The package behaves differently from one version of Python to the next.",
              .fix = "Build all wheels on the same image, with the same tools and libraries."}};
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

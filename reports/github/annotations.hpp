@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "gate/gate.hpp"
 #include "analyzer/model/report.hpp"
+#include "gate/gate.hpp"
 
 namespace dllscope::reports {
 

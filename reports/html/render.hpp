@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "analyzer/model/report.hpp"
 #include "gate/diff.hpp"
 #include "gate/gate.hpp"
-#include "analyzer/model/report.hpp"
 
 // Each gives one self-contained page, which draws the verb's JSON document.
 namespace dllscope::reports {

@@ -10,9 +10,6 @@ namespace dllscope::reports {
 
 using Json = nlohmann::ordered_json;
 
-/// Raised only when a field changes its meaning or goes away.
-inline constexpr int schema_version = 1;
-
 /// The fields that every verb's document begins with.
 Json start_document();
 /// The fields that name an environment, with `complete` and `diagnostics`. Verbs with documents of their own add to it.

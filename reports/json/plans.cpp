@@ -8,7 +8,8 @@ namespace {
 
 Json obstacles_json(std::span<const Obstacle> obstacles) {
   Json list = Json::array();
-  for (const Obstacle& obstacle : obstacles) list.push_back({{"kind", obstacle.kind}, {"message", obstacle.message}});
+  for (const Obstacle& obstacle : obstacles)
+    list.push_back({{"kind", name_of(obstacle.kind)}, {"message", obstacle.message}});
   return list;
 }
 
@@ -16,14 +17,14 @@ Json action_json(const Action& action, const Load& load, const Inventory& invent
   Json entry = {{"statement", load.statement},
                 {"action", name_of(action.kind)},
                 {"subject", action.subject},
-                {"edits", action.edits},
+                {"edits", full_places(action.places, inventory)},
                 {"advice", action.advice},
                 {"saves", action.saves},
                 {"unloads", paths_of(action.unloads, inventory)},
                 {"blockers", obstacles_json(action.blockers)},
                 {"hazards", obstacles_json(action.hazards)},
                 {"estimate", !action.step}};
-  if (!action.alternatives.empty()) entry["alternatives"] = action.alternatives;
+  if (!action.alternatives.empty()) entry["alternatives"] = full_places(action.alternatives, inventory);
   for (const Importer& importer : action.importers) {
     entry["importers"].push_back(
         {{"path", inventory.files[importer.file].path}, {"functions", importer.functions}, {"data", importer.data}});
@@ -64,9 +65,9 @@ void add_what_if(Json& environment, const Analysis& analysis) {
                                       {"size_before", before.size},
                                       {"size", after.size},
                                       {"fails", after.fatal_failure() != nullptr},
-                                      {"unloads", paths_of(files_only_in(before, after), *analysis.inventory)},
-                                      {"adds", paths_of(files_only_in(after, before), *analysis.inventory)},
-                                      {"breaks", what_would_break(analysis, at)}});
+                                      {"unloads", paths_of(graph::files_only_in(before, after), *analysis.inventory)},
+                                      {"adds", paths_of(graph::files_only_in(after, before), *analysis.inventory)},
+                                      {"breaks", graph::what_would_break(analysis, at)}});
   }
 }
 

@@ -27,11 +27,10 @@ Json portions_json(const Analysis& analysis, FileId file) {
 
 /// All that is no binary: each large file alone, and the rest by distribution and kind.
 Json other_files_json(const Analysis& analysis) {
-  constexpr std::uint64_t large = 256 * kib;
   std::map<std::tuple<DistributionId, ContentKind, FileId>, SizeGroup> groups;
   for (const Portion& portion : analysis.ledger.portions) {
     if (analysis.binaries->find(portion.file) != nullptr) continue;
-    const FileId alone = portion.disk_size >= large ? portion.file : no_file;
+    const FileId alone = portion.disk_size >= smallest_listed_file ? portion.file : no_file;
     SizeGroup& group = groups[{analysis.inventory->files[portion.file].distribution, portion.kind, alone}];
     ++group.files;
     group.disk_size += portion.disk_size;

@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/units.hpp"
-#include "reports/wording/diff_tables.hpp"
-#include "reports/wording/findings.hpp"
 #include "reports/markdown/document.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"
+#include "reports/wording/diff_tables.hpp"
+#include "reports/wording/findings.hpp"
 
 namespace dllscope::reports {
 namespace {

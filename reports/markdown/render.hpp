@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
+#include "analyzer/model/report.hpp"
 #include "gate/diff.hpp"
 #include "gate/gate.hpp"
-#include "analyzer/model/report.hpp"
 
 // Markdown for a job summary or a pull request.
 namespace dllscope::reports {

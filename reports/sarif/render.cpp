@@ -9,8 +9,8 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/utf8.hpp"
 #include "analyzer/base/version.hpp"
-#include "reports/wording/findings.hpp"
 #include "reports/json/document.hpp"
+#include "reports/wording/findings.hpp"
 
 namespace dllscope::reports {
 namespace {

@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "gate/gate.hpp"
 #include "analyzer/model/report.hpp"
+#include "gate/gate.hpp"
 
 namespace dllscope::reports {
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/text.hpp"
-#include "reports/wording/findings.hpp"
 #include "reports/text/common.hpp"
+#include "reports/wording/findings.hpp"
 
 namespace dllscope::reports {
 namespace {

@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
+#include "analyzer/model/report.hpp"
 #include "gate/diff.hpp"
 #include "gate/gate.hpp"
-#include "analyzer/model/report.hpp"
 #include "reports/text/page.hpp"
 
 // The terminal's text for `check`, `diff` and `rules`.

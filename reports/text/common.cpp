@@ -6,7 +6,7 @@
 
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
-#include "reports/text/what_if.hpp"
+#include "reports/text/load_summary.hpp"
 
 namespace dllscope::reports {
 namespace {

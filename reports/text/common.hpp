@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "analyzer/model/link.hpp"
 #include "analyzer/model/report.hpp"
 #include "reports/text/page.hpp"
 
@@ -33,5 +34,8 @@ void write_no_loads(Page& page, const Analysis& analysis);
 std::string first_in_a_line(const Page& page, std::span<const std::string> names, std::size_t limit);
 /// "mkl 602.3 MiB, torch 14.0 MiB, ..."
 std::string largest_in_a_line(const std::map<std::string, std::uint64_t>& sizes, std::size_t limit);
+
+/// How Windows finds a DLL, or who else supplies it: "in an added folder", "from Windows", "NOT FOUND".
+Span describe(const Resolution& resolution);
 
 }  // namespace dllscope::reports

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "reports/wording/diff_tables.hpp"
 #include "reports/text/check.hpp"
 #include "reports/text/common.hpp"
+#include "reports/wording/diff_tables.hpp"
 
 namespace dllscope::reports {
 namespace {

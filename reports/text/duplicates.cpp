@@ -1,5 +1,3 @@
-#include "reports/text/duplicates.hpp"
-
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -11,6 +9,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/enum_names.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -45,8 +44,9 @@ void write_orders(Page& page, const Duplicate& duplicate, const Inventory& inven
 
 void write_group(Page& page, const Duplicate& duplicate, const Analysis& analysis) {
   const Inventory& inventory = *analysis.inventory;
-  const std::string_view meaning =
-      pick_name(duplicate.kind, {"equal bytes", "the same code in other bytes", "other code under one name"});
+  const std::string_view meaning = pick_name(duplicate.kind, {{DuplicateKind::identical, "equal bytes"},
+                                                              {DuplicateKind::renamed, "the same code in other bytes"},
+                                                              {DuplicateKind::same_name, "other code under one name"}});
   page.blank();
   page.line({{fmt::format("{}  {}", format_size(duplicate.wasted), name_of(duplicate.kind)), Tone::strong},
              {fmt::format(": {}", meaning), Tone::faint}});

@@ -16,7 +16,12 @@ constexpr std::size_t narrowest = 24;
 
 std::string painted(std::string_view text, Tone tone, bool color) {
   if (!color || tone == Tone::plain || text.empty()) return std::string(text);
-  const std::string_view code = pick_name(tone, {"0", "1", "2", "32", "33", "1;31"});
+  const std::string_view code = pick_name(tone, {{Tone::plain, "0"},
+                                                 {Tone::strong, "1"},
+                                                 {Tone::faint, "2"},
+                                                 {Tone::good, "32"},
+                                                 {Tone::warning, "33"},
+                                                 {Tone::error, "1;31"}});
   return std::string("\x1b[").append(code).append("m").append(text).append("\x1b[0m");
 }
 

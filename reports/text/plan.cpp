@@ -1,5 +1,3 @@
-#include "reports/text/plan.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -11,6 +9,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/module_names.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -70,10 +69,10 @@ void write_steps(Page& page, const Actions& steps, const Inventory& inventory) {
     if (!page.style().verbose) continue;
     std::vector<std::string> names;
     for (const FileId file : step.unloads) names.emplace_back(file_name(inventory.files[file].path));
-    add_detail("edits " + join(action->edits, ", "), Tone::faint);
+    add_detail("edits " + join(full_places(action->places, inventory), ", "), Tone::faint);
     add_detail("unloads " + join(names, ", "), Tone::faint);
     if (!action->alternatives.empty())
-      add_detail("or defer any one of " + join(action->alternatives, ", "), Tone::faint);
+      add_detail("or defer any one of " + join(full_places(action->alternatives, inventory), ", "), Tone::faint);
   }
   page.table({{"#", true}, {"saves", true}, {"total", true}, {"change", false, Column::Fit::wrap}}, rows);
 }

@@ -1,6 +1,5 @@
-#include "reports/text/resolution.hpp"
-
 #include "analyzer/model/enum_names.hpp"
+#include "reports/text/common.hpp"
 
 namespace dllscope::reports {
 
@@ -12,11 +11,22 @@ Span describe(const Resolution& resolution) {
     return {"from " + resolution.requirement + ", not scanned", Tone::warning};
   const std::string_view how =
       resolution.supplier == Supplier::environment
-          ? pick_name(resolution.route,
-                      {"", "by full path", "already loaded", "by API set", "a known DLL", "in the loaded file's folder",
-                       "beside the interpreter", "in an added folder", "in System32", "on PATH"})
-          : pick_name(resolution.supplier, {"", "from Windows", "from Python", "from the Visual C++ redistributable",
-                                            "from a driver", "assumed to be there"});
+          ? pick_name(resolution.route, {{Route::none, ""},
+                                         {Route::full_path, "by full path"},
+                                         {Route::already_loaded, "already loaded"},
+                                         {Route::api_set, "by API set"},
+                                         {Route::known_dll, "a known DLL"},
+                                         {Route::load_folder, "in the loaded file's folder"},
+                                         {Route::application_folder, "beside the interpreter"},
+                                         {Route::added_folder, "in an added folder"},
+                                         {Route::system_folder, "in System32"},
+                                         {Route::path_variable, "on PATH"}})
+          : pick_name(resolution.supplier, {{Supplier::environment, ""},
+                                            {Supplier::windows, "from Windows"},
+                                            {Supplier::python, "from Python"},
+                                            {Supplier::redistributable, "from the Visual C++ redistributable"},
+                                            {Supplier::driver, "from a driver"},
+                                            {Supplier::assumed, "assumed to be there"}});
   return {std::string(how), Tone::faint};
 }
 

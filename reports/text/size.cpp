@@ -1,5 +1,3 @@
-#include "reports/text/size.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -8,6 +6,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::reports {
 namespace {

@@ -1,5 +1,3 @@
-#include "reports/text/summary.hpp"
-
 #include <algorithm>
 #include <map>
 #include <unordered_set>
@@ -9,10 +7,11 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
-#include "gate/gate.hpp"
 #include "analyzer/model/module_names.hpp"
+#include "gate/gate.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::reports {
 namespace {

@@ -1,5 +1,3 @@
-#include "reports/text/tree.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -7,7 +5,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/units.hpp"
 #include "reports/text/common.hpp"
-#include "reports/text/resolution.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::reports {
 namespace {

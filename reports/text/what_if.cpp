@@ -1,5 +1,3 @@
-#include "reports/text/what_if.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -10,6 +8,7 @@
 #include "analyzer/graph/edit_effects.hpp"
 #include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/load_summary.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -28,15 +27,15 @@ void write_files(Page& page, std::string_view label, std::vector<FileId> files, 
 bool write_change(Page& page, const Analysis& analysis, std::size_t position) {
   const Load& before = analysis.unedited_loads[position];
   const Load& after = analysis.loads[position];
-  const std::vector<std::string> faults = what_would_break(analysis, position);
+  const std::vector<std::string> faults = graph::what_would_break(analysis, position);
   if (faults.empty() && counted_files(before) == counted_files(after)) return false;
   const bool newly_fails = after.fatal_failure() != nullptr && before.fatal_failure() == nullptr;
   const std::string path = fmt::format("{}, {} (now {}, {})", format_count(counted_files(after).size(), "file"),
                                        format_size(after.size), counted_files(before).size(), format_size(before.size));
   page.heading(fmt::format("What if: {} would {}", after.statement, newly_fails ? "fail" : "map " + path),
                newly_fails ? Tone::error : Tone::strong);
-  write_files(page, "Leaves the path", files_only_in(before, after), *analysis.inventory);
-  write_files(page, "Joins the path", files_only_in(after, before), *analysis.inventory);
+  write_files(page, "Leaves the path", graph::files_only_in(before, after), *analysis.inventory);
+  write_files(page, "Joins the path", graph::files_only_in(after, before), *analysis.inventory);
   const std::size_t shown = rows_to_show(page, faults.size(), most_listed);
   for (std::size_t at = 0; at < shown; ++at) page.paragraph("! " + faults[at], 2, Tone::warning);
   write_fold(page, faults.size() - shown);

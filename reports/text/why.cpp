@@ -1,5 +1,3 @@
-#include "reports/text/why.hpp"
-
 #include <algorithm>
 #include <set>
 
@@ -11,7 +9,7 @@
 #include "analyzer/model/enum_names.hpp"
 #include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
-#include "reports/text/resolution.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -20,13 +18,28 @@ constexpr std::size_t most_answers = 4;
 constexpr std::size_t most_references = 5;
 
 std::string_view verb_of(EdgeKind kind) {
-  return pick_name(kind, {"imports", "links", "forwards to", "delay-loads", "loads", "loads by name"});
+  using enum EdgeKind;
+  return pick_name(kind, {{python_import, "imports"},
+                          {import_table, "links"},
+                          {forwarder, "forwards to"},
+                          {delay_import, "delay-loads"},
+                          {ctypes, "loads"},
+                          {runtime_load, "loads by name"}});
 }
 
 std::string_view verb_of(ReferenceKind kind) {
-  return pick_name(
-      kind, {"links", "delay-loads", "loads by name", "holds the name of", "imports", "imports in a function",
-             "computes names, and may import", "imports from compiled code", "names", "possibly loads", "may need"});
+  using enum ReferenceKind;
+  return pick_name(kind, {{import_table, "links"},
+                          {delay_import, "delay-loads"},
+                          {runtime_load, "loads by name"},
+                          {string, "holds the name of"},
+                          {python_import, "imports"},
+                          {deferred_import, "imports in a function"},
+                          {computed_import, "computes names, and may import"},
+                          {compiled_import, "imports from compiled code"},
+                          {mention, "names"},
+                          {possible, "possibly loads"},
+                          {interpreter, "may need"}});
 }
 
 template <typename Step>
@@ -38,9 +51,9 @@ Span remark_on(const Step& step) {
   return remark;
 }
 
-class Answer {
+class WhyWriter {
  public:
-  Answer(Page& page, const Analysis& analysis, WhyQuestion question)
+  WhyWriter(Page& page, const Analysis& analysis, WhyQuestion question)
       : page_(&page), analysis_(&analysis), inventory_(analysis.inventory.get()), question_(question) {}
 
   void write(const Explanation& explanation) {
@@ -146,7 +159,9 @@ class Answer {
     const Load& load = *occurrence.load;
     const Node& node = load.nodes[occurrence.node];
     page_->heading(fmt::format("{} {} {}{}", load.statement,
-                               pick_name(node.certainty, {"loads", "probably loads", "possibly loads"}),
+                               pick_name(node.certainty, {{Certainty::certain, "loads"},
+                                                          {Certainty::likely, "probably loads"},
+                                                          {Certainty::possible, "possibly loads"}}),
                                owner == no_distribution ? label_of(node) : inventory_->distributions[owner].name,
                                weight_of(occurrence, owner)));
     write_rows(rows_of(load.chain_to(occurrence.node), load));
@@ -247,7 +262,7 @@ std::string render_why(const Report& report, WhyQuestion question, std::span<con
                        TextStyle style) {
   std::size_t position = 0;
   return render_environments(report, style, [&](Page& page, const Analysis& analysis) {
-    Answer(page, analysis, question).write(explanations[position++]);
+    WhyWriter(page, analysis, question).write(explanations[position++]);
   });
 }
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "gate/diff.hpp"
 #include "analyzer/model/finding.hpp"
+#include "gate/diff.hpp"
 
 // Wording that the terminal, Markdown, SARIF and annotations share.
 namespace dllscope::reports {

@@ -53,6 +53,7 @@ extern const Rule duplicate_binary{
              .symptom = "A larger download, and twice the memory if both copies load.",
              .fix = "Ship one copy. A build often installs a DLL to both bin and lib, or a repair tool copies one that "
                     "was there already."},
-    .check = check_duplicate_binary};
+    .check = check_duplicate_binary,
+    .needs = {Fact::duplicates}};
 
 }  // namespace dllscope::rules

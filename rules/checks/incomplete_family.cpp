@@ -58,6 +58,6 @@ extern const Rule incomplete_family{
              .symptom = "The import works, and the process ends at the first real call with a message about a DLL.",
              .fix = "Ship the parts too, or ship none of the family and require the package that has it."},
     .check = check_incomplete_family,
-    .needs = Needs::markers};
+    .needs = {Fact::binary_strings}};
 
 }  // namespace dllscope::rules

@@ -49,6 +49,6 @@ extern const Rule mkl_sequential{
              .fix = "Link mkl_intel_thread and libiomp5md. A build often falls back to mkl_sequential when it cannot "
                     "find libiomp5md.lib."},
     .check = check_mkl_sequential,
-    .needs = Needs::markers};
+    .needs = {Fact::binary_strings}};
 
 }  // namespace dllscope::rules

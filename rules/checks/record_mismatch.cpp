@@ -18,7 +18,7 @@ Finding altered(const Evidence& evidence, FileId file) {
 
 Findings check_record_mismatch(const Evidence& evidence) {
   Findings findings;
-  for (const FileId file : *evidence.analysis.altered_files) {
+  for (const FileId file : evidence.analysis.altered_files) {
     // Whoever installs a distribution again writes their own name there.
     if (!evidence.path(file).ends_with(".dist-info/INSTALLER")) findings.push_back(altered(evidence, file));
   }
@@ -46,7 +46,7 @@ extern const Rule record_mismatch{
              .symptom = "Installers that verify RECORD refuse the wheel.",
              .fix = "Sign and patch before packing, or repack with `wheel pack`, which writes a new RECORD."},
     .check = check_record_mismatch,
-    .needs = Needs::hashes,
+    .needs = {Fact::hashes},
     .merges = true};
 
 }  // namespace dllscope::rules

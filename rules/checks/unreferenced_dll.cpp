@@ -46,6 +46,6 @@ extern const Rule unreferenced_dll{
              .symptom = "A larger download and installation.",
              .fix = "If no code computes its name, stop shipping it."},
     .check = check_unreferenced_dll,
-    .needs = Needs::survey};
+    .needs = {Fact::reach}};
 
 }  // namespace dllscope::rules

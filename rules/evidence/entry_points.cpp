@@ -64,7 +64,7 @@ bool fits_target(const Binary& binary, std::string_view path, const Target& targ
 
 }  // namespace
 
-std::vector<EntryPoint> entry_points(const Analysis& analysis) {
+std::vector<EntryPoint> entry_points(const Examination& analysis) {
   const Inventory& inventory = *analysis.inventory;
   std::unordered_map<FileId, Place> unguarded;
   if (analysis.survey) unguarded = unguarded_imports(*analysis.survey, inventory);

@@ -15,7 +15,7 @@ struct EntryPoint {
 };
 
 /// Every readable binary that fits the target, most needed first. Among the idle, those that nothing imports lead.
-std::vector<EntryPoint> entry_points(const Analysis& analysis);
+std::vector<EntryPoint> entry_points(const Examination& analysis);
 
 /// How much it matters that this load fails.
 Need need_of(const ImportFailure& failure, const Load& load);

@@ -23,7 +23,7 @@ StringSet dlls_named_by(const Binary& binary) {
 
 }  // namespace
 
-Evidence::Evidence(const Analysis& analysed, const loader::Catalog& indexed, const ImportModule& import_module)
+Evidence::Evidence(const Examination& analysed, const loader::Catalog& indexed, const ImportModule& import_module)
     : analysis(analysed),
       inventory(*analysed.inventory),
       binaries(*analysed.binaries),
@@ -36,11 +36,6 @@ Evidence::Evidence(const Analysis& analysed, const loader::Catalog& indexed, con
 }
 
 std::string_view Evidence::name(FileId file) const { return file_name(path(file)); }
-
-bool Evidence::is_judged(FileId file) const {
-  if (inventory.files[file].supporting) return false;
-  return owner(file) == no_distribution || !inventory.distributions[owner(file)].supporting;
-}
 
 bool Evidence::is_outside_site_packages(FileId file) const {
   return inventory.short_path(file).size() == path(file).size() &&

@@ -16,9 +16,9 @@ namespace dllscope::rules {
 class Evidence {
  public:
   /// The arguments must outlive it.
-  Evidence(const Analysis& analysed, const loader::Catalog& indexed, const ImportModule& import_module);
+  Evidence(const Examination& analysed, const loader::Catalog& indexed, const ImportModule& import_module);
 
-  const Analysis& analysis;
+  const Examination& analysis;
   const Inventory& inventory;
   const Binaries& binaries;
   const loader::Catalog& catalog;
@@ -30,8 +30,7 @@ class Evidence {
   [[nodiscard]] std::string_view label(FileId file) const { return inventory.short_path(file); }
   [[nodiscard]] std::string_view name(FileId file) const;
   [[nodiscard]] DistributionId owner(FileId file) const { return inventory.files[file].distribution; }
-  /// False for files that are only there to resolve imports.
-  [[nodiscard]] bool is_judged(FileId file) const;
+  [[nodiscard]] bool is_judged(FileId file) const { return inventory.is_judged(file); }
   /// Such a file is there for other packages, as all of Library/bin is.
   [[nodiscard]] bool is_outside_site_packages(FileId file) const;
   /// The binaries whose imports, delay imports or forwarders name this file name.

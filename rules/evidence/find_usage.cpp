@@ -9,8 +9,8 @@
 #include "analyzer/loader/process.hpp"
 #include "analyzer/model/module_names.hpp"
 #include "rules/evidence/entry_points.hpp"
-#include "rules/evidence/usage_builder.hpp"
 #include "rules/evidence/roles.hpp"
+#include "rules/evidence/usage_builder.hpp"
 
 namespace dllscope::rules {
 namespace {
@@ -26,18 +26,18 @@ std::string top_folder(std::string_view short_path) { return fold_case(short_pat
 
 class UsageFinder {
  public:
-  UsageFinder(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module)
+  UsageFinder(const Examination& analysis, const loader::Catalog& catalog, const ImportModule& import_module)
       : analysis_(&analysis),
         inventory_(analysis.inventory.get()),
         catalog_(&catalog),
         import_module_(&import_module),
-        recorder_(catalog) {}
+        builder_(catalog) {}
 
   Usage find() {
     for (const Load& load : analysis_->loads) {
       if (is_private_to_a_package(load)) continue;
       loads_.push_back(&load);
-      recorder_.add_load(load, {.need = Need::required, .exact = is_exact(load), .load = &load});
+      builder_.add_load(load, {.need = Need::required, .exact = is_exact(load), .load = &load});
     }
     index_packages();
     const std::vector<EntryPoint> points = entry_points(*analysis_);
@@ -48,7 +48,7 @@ class UsageFinder {
       }
     }
     for (const EntryPoint& point : points) add_delay_imports(point.file);
-    return recorder_.finish();
+    return builder_.finish();
   }
 
  private:
@@ -71,7 +71,7 @@ class UsageFinder {
   /// Once an import has failed for another reason, the folders that its later loads search are guesswork.
   [[nodiscard]] bool is_exact(const Load& load) const {
     const ImportFailure* failure = load.fatal_failure();
-    return failure == nullptr || (failure->load && recorder_.overlooks_provider(failure->load->chain.back()));
+    return failure == nullptr || (failure->load && builder_.overlooks_provider(failure->load->chain.back()));
   }
 
   void index_packages() {
@@ -113,29 +113,29 @@ class UsageFinder {
       for (const ImportFailure& failure : load->failures) {
         if (!failure.load || need_of(failure, *load) != wanted) continue;
         const Occasion occasion{.need = wanted, .exact = is_exact(*load), .load = load};
-        recorder_.add_failure(failure, occasion);
+        builder_.add_failure(failure, occasion);
         const FileId root = root_of(failure);
-        if (root == no_file || recorder_.is_bound(root)) continue;
-        recorder_.add_attempt(attempt(root, process_after(load)), occasion);
+        if (root == no_file || builder_.is_bound(root)) continue;
+        builder_.add_attempt(attempt(root, process_after(load)), occasion);
       }
     }
   }
 
   void add_entry_point(const EntryPoint& point) {
-    recorder_.add_use(point.file, point.need, {.where = point.imported_at});
-    if (recorder_.is_bound(point.file)) return;
+    builder_.add_use(point.file, point.need, {.where = point.imported_at});
+    if (builder_.is_bound(point.file)) return;
     Setting setting = setting_of(point.file);
     const bool is_program = !catalog_->binaries().find(point.file)->is_dll;
     const loader::Attempt tried = attempt(point.file, process_after(is_program ? nullptr : setting.load));
     const bool is_doubtful = std::ranges::any_of(tried.links, [this](const Link& link) {
-      return link.importer != no_file && !recorder_.is_bound(link.importer) && recorder_.overlooks_provider(link);
+      return link.importer != no_file && !builder_.is_bound(link.importer) && builder_.overlooks_provider(link);
     });
     if (is_doubtful && point.need != Need::idle) {
       if (add_trial_import(point)) return;
       setting.exact = false;
     }
     if (lies_in(inventory_->short_path(point.file), Role::plugin_folder)) setting.exact = false;
-    recorder_.add_attempt(tried, {.need = point.need, .exact = setting.exact});
+    builder_.add_attempt(tried, {.need = point.need, .exact = setting.exact});
   }
 
   /// The module that imports an extension may register a folder first, or load a DLL. False if that stays unknown.
@@ -143,8 +143,8 @@ class UsageFinder {
     const FileId importer = point.imported_at.file != no_file ? point.imported_at.file : point.file;
     const std::string module = importable_name(inventory_->short_path(importer));
     if (!*import_module_ || module.empty() || trial_imports_++ >= most_trial_imports) return false;
-    recorder_.add_load((*import_module_)(module), {.need = point.need});
-    return recorder_.is_bound(point.file);
+    builder_.add_load((*import_module_)(module), {.need = point.need});
+    return builder_.is_bound(point.file);
   }
 
   void add_delay_imports(FileId file) {
@@ -152,16 +152,16 @@ class UsageFinder {
       if (!import.delay) continue;
       const Setting setting = setting_of(file);
       const loader::Attempt tried = process_after(setting.load).attempt_delayed(file, import);
-      recorder_.add_link(tried.links.front(), file, {.exact = setting.exact});
+      builder_.add_link(tried.links.front(), file, {.exact = setting.exact});
     }
   }
 
-  const Analysis* analysis_;
+  const Examination* analysis_;
   const Inventory* inventory_;
   const loader::Catalog* catalog_;
   const ImportModule* import_module_;
   Edits no_edits_;
-  Recorder recorder_;
+  UsageBuilder builder_;
   std::vector<const Load*> loads_;
   StringMap<const Load*> by_package_;
   std::unordered_map<DistributionId, const Load*> by_distribution_;
@@ -171,7 +171,7 @@ class UsageFinder {
 
 }  // namespace
 
-Usage find_usage(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module) {
+Usage find_usage(const Examination& analysis, const loader::Catalog& catalog, const ImportModule& import_module) {
   return UsageFinder(analysis, catalog, import_module).find();
 }
 

@@ -27,11 +27,11 @@ Need Usage::need_of(FileId file) const {
 
 std::vector<std::string> Usage::chain_to(FileId file, const Inventory& inventory) const {
   std::vector<FileId> files;
-  Origin origin{.importer = file};
+  LoadCause origin{.importer = file};
   while (origin.importer != no_file && files.size() <= most_steps) {
     files.push_back(origin.importer);
     const auto found = uses.find(origin.importer);
-    origin = found == uses.end() ? Origin{} : found->second.origin;
+    origin = found == uses.end() ? LoadCause{} : found->second.origin;
   }
 
   std::vector<std::string> steps;

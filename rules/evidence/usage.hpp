@@ -53,7 +53,7 @@ struct Binding {
 };
 
 /// How a file comes to be loaded: by another binary, by a line of Python, or as a node of a load.
-struct Origin {
+struct LoadCause {
   FileId importer = no_file;
   Place where;
   const Load* load = nullptr;
@@ -64,7 +64,7 @@ struct Origin {
 struct Usage {
   struct Use {
     Need need = Need::idle;
-    Origin origin;
+    LoadCause origin;
   };
 
   /// Those of one need are in load order. Files for another machine or Python have none.
@@ -76,7 +76,7 @@ struct Usage {
   [[nodiscard]] std::vector<std::string> chain_to(FileId file, const Inventory& inventory) const;
 };
 
-Usage find_usage(const Analysis& analysis, const loader::Catalog& catalog, const ImportModule& import_module);
+Usage find_usage(const Examination& analysis, const loader::Catalog& catalog, const ImportModule& import_module);
 
 /// The statement, the line that takes each step from Python, and each binary on the way to a node.
 std::vector<std::string> steps_to(const Load& load, NodeId node, const Inventory& inventory);

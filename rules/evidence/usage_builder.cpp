@@ -12,24 +12,24 @@ namespace {
 bool is_table_link(EdgeKind kind) { return kind == EdgeKind::import_table || kind == EdgeKind::forwarder; }
 
 /// Of two statements that map a file, the nearer one makes the better explanation.
-bool is_shorter(const Origin& one, const Origin& other) {
+bool is_shorter(const LoadCause& one, const LoadCause& other) {
   if (one.load == nullptr || other.load == nullptr || one.load == other.load) return false;
   return one.load->chain_to(one.node).size() < other.load->chain_to(other.node).size();
 }
 
 }  // namespace
 
-void Recorder::add_use(FileId file, Need need, Origin origin) {
+void UsageBuilder::add_use(FileId file, Need need, LoadCause origin) {
   const auto [found, is_new] = usage_.uses.try_emplace(file, Usage::Use{need, origin});
   Usage::Use& use = found->second;
   if (!is_new && (need < use.need || (need == use.need && is_shorter(origin, use.origin)))) use = {need, origin};
 }
 
-Need Recorder::need_within(FileId file, Need need) const {
+Need UsageBuilder::need_within(FileId file, Need need) const {
   return need == Need::optional && !is_pyd(catalog_->path(file)) ? Need::idle : need;
 }
 
-void Recorder::add_load(const Load& load, Occasion occasion) {
+void UsageBuilder::add_load(const Load& load, Occasion occasion) {
   std::unordered_set<FileId> mapped;
   for (const Image& image : load.images) {
     if (image.certainty == Certainty::possible) continue;
@@ -51,14 +51,14 @@ void Recorder::add_load(const Load& load, Occasion occasion) {
   bound_.merge(mapped);
 }
 
-void Recorder::add_failure(const ImportFailure& failure, Occasion occasion) {
+void UsageBuilder::add_failure(const ImportFailure& failure, Occasion occasion) {
   const Load& load = *occasion.load;
   const Need need = occasion.need;
-  const Origin call{.where = failure.where, .load = &load, .node = failure.from};
+  const LoadCause call{.where = failure.where, .load = &load, .node = failure.from};
   for (const Link& link : failure.load->chain) {
     const FileId target = link.resolution.file;
     if (target == no_file) continue;
-    add_use(target, need_within(target, need), link.importer == no_file ? call : Origin{.importer = link.importer});
+    add_use(target, need_within(target, need), link.importer == no_file ? call : LoadCause{.importer = link.importer});
   }
   const Link& broken = failure.load->chain.back();
   if (broken.importer != no_file) {
@@ -73,7 +73,7 @@ void Recorder::add_failure(const ImportFailure& failure, Occasion occasion) {
   }
 }
 
-void Recorder::add_attempt(const loader::Attempt& attempt, Occasion occasion) {
+void UsageBuilder::add_attempt(const loader::Attempt& attempt, Occasion occasion) {
   for (const Link& link : attempt.links) {
     if (link.importer == no_file || (is_bound(link.importer) && link.kind == EdgeKind::import_table)) continue;
     add_link(link, link.importer, occasion);
@@ -83,7 +83,7 @@ void Recorder::add_attempt(const loader::Attempt& attempt, Occasion occasion) {
   bound_.insert(attempt.mapped.begin(), attempt.mapped.end());
 }
 
-void Recorder::add_link(const Link& link, FileId file, Occasion occasion) {
+void UsageBuilder::add_link(const Link& link, FileId file, Occasion occasion) {
   if (link.resolution.supplier == Supplier::windows) return;
   if (!seen_.emplace(file, fold_case(link.name), link.resolution.file, link.missing_symbols.empty()).second) return;
   Binding binding{.link = link,
@@ -96,7 +96,7 @@ void Recorder::add_link(const Link& link, FileId file, Occasion occasion) {
   usage_.bindings.push_back(std::move(binding));
 }
 
-FileId Recorder::intended_provider(const Link& link, FileId importer, bool fitting) const {
+FileId UsageBuilder::intended_provider(const Link& link, FileId importer, bool fitting) const {
   const Inventory& inventory = catalog_->inventory();
   FileId provider = no_file;
   for (const FileId file : catalog_->named(file_name(link.name))) {
@@ -109,13 +109,13 @@ FileId Recorder::intended_provider(const Link& link, FileId importer, bool fitti
   return provider;
 }
 
-bool Recorder::overlooks_provider(const Link& link) const {
+bool UsageBuilder::overlooks_provider(const Link& link) const {
   const Supplier supplier = link.resolution.supplier;
   if (supplier != Supplier::missing && supplier != Supplier::unscanned) return false;
   return intended_provider(link, link.importer, true) != no_file;
 }
 
-void Recorder::classify(Binding& binding, bool exact) const {
+void UsageBuilder::classify(Binding& binding, bool exact) const {
   const Link& link = binding.link;
   const Supplier supplier = link.resolution.supplier;
   if (supplier == Supplier::environment) {
@@ -146,7 +146,7 @@ void Recorder::classify(Binding& binding, bool exact) const {
   }
 }
 
-Usage Recorder::finish() {
+Usage UsageBuilder::finish() {
   std::ranges::stable_sort(usage_.bindings, {}, &Binding::need);
   return std::move(usage_);
 }

@@ -20,9 +20,9 @@ struct Occasion {
 };
 
 /// Collects a Usage. The first word on a file stands, so callers start with what is needed most.
-class Recorder {
+class UsageBuilder {
  public:
-  explicit Recorder(const loader::Catalog& catalog) : catalog_(&catalog) {}
+  explicit UsageBuilder(const loader::Catalog& catalog) : catalog_(&catalog) {}
 
   /// The images that a load maps, and the imports that it binds.
   void add_load(const Load& load, Occasion occasion);
@@ -31,7 +31,7 @@ class Recorder {
   /// The links of each image whose imports are not bound yet.
   void add_attempt(const loader::Attempt& attempt, Occasion occasion);
   void add_link(const Link& link, FileId file, Occasion occasion);
-  void add_use(FileId file, Need need, Origin origin);
+  void add_use(FileId file, Need need, LoadCause origin);
 
   [[nodiscard]] bool is_bound(FileId binary) const { return bound_.contains(binary); }
   /// Whether the link fails though the environment has the DLL.

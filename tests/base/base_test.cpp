@@ -88,10 +88,10 @@ TEST_CASE("printable text cannot steer a terminal") {
 
 TEST_CASE("a byte order mark tells a text's encoding") {
   using namespace std::string_literals;
-  CHECK(input::decode_text("\xEF\xBB\xBFé") == "é");
-  CHECK(input::decode_text("\xFF\xFE\xE9\0\x3D\xD8\0\xDE"s) == "é\U0001F600");
-  CHECK(input::decode_text("\xFE\xFF\0\xE9"s) == "é");
-  CHECK(input::decode_text("\xFF\xFE\0\xDCx\0y"s) == "\uFFFDx\uFFFD");
+  CHECK(decode_text("\xEF\xBB\xBFé") == "é");
+  CHECK(decode_text("\xFF\xFE\xE9\0\x3D\xD8\0\xDE"s) == "é\U0001F600");
+  CHECK(decode_text("\xFE\xFF\0\xE9"s) == "é");
+  CHECK(decode_text("\xFF\xFE\0\xDCx\0y"s) == "\uFFFDx\uFFFD");
 }
 
 TEST_CASE("a byte that does not fit the encoding is replaced, and its place is told") {

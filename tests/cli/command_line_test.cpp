@@ -28,8 +28,8 @@ Words outputs_of(Words flags) {
 
 TEST_CASE("a repeated flag never swallows a path") {
   const Options options = parse({"scan", "--import", "a, b", "one", "--import", "c", "two"});
-  CHECK(options.imports == Words{"a, b", "c"});
-  CHECK(options.paths == Words{"one", "two"});
+  CHECK(options.request.imports == Words{"a, b", "c"});
+  CHECK(options.request.paths == Words{"one", "two"});
 }
 
 TEST_CASE("a file takes the format that is named, else that of its extension") {
@@ -52,10 +52,9 @@ TEST_CASE("outputs that cannot work are refused") {
 
 TEST_CASE("flags override the target") {
   Target target{.assumed_dlls = {"found.dll"}};
-  apply(parse({"scan", "env", "--python", "3.13t", "--machine", "ARM64", "--env", "Mode=a=b", "--add-path",
-               "Library/bin", "--assume-driver", "nvidia"})
-            .target,
-        target);
+  parse({"scan", "env", "--python", "3.13t", "--machine", "ARM64", "--env", "Mode=a=b", "--add-path", "Library/bin",
+         "--assume-driver", "nvidia"})
+      .request.target.apply_to(target);
   CHECK(extension_suffix(target) == ".cp313t-win_arm64.pyd");
   CHECK(target.oldest_windows == WindowsVersion::win10);
   CHECK(target.variables.at("MODE") == "a=b");
@@ -84,7 +83,7 @@ TEST_CASE("a word in the wrong place is explained") {
 }
 
 TEST_CASE("help and version are words too") {
-  const auto answer = [](Words arguments) { return std::get<Answer>(parse_command_line(std::move(arguments))).text; };
+  const auto answer = [](Words arguments) { return std::get<HelpText>(parse_command_line(std::move(arguments))).text; };
   CHECK(answer({"help"}) == answer({"--help"}));
   CHECK(answer({"help", "scan"}) == answer({"scan", "--help"}));
   CHECK(answer({"version"}) == answer({"--version"}));

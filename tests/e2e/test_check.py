@@ -106,7 +106,7 @@ def test_the_search_goes_upwards_past_an_unrelated_pyproject(dllscope, sample_en
         ('[[waivers]]\nrule = "long-path"', ":1: a waiver needs"),
         ("ignore = 3", ":1: 'ignore' takes text"),
         ("ignore = [", "dllscope.toml:1:"),
-        ("[!]", "expected bare key"),
+        ("[!]", "dllscope.toml:1:"),
         ("\u00e9 = 1", "expected keys, tables"),
         pytest.param("a." * 100_000 + "a = 1", "dots at most", id="deep keys"),
     ],

@@ -16,21 +16,21 @@
 #include <fmt/ranges.h>
 #include <tbb/global_control.h>
 
+#include "analyzer/api/session.hpp"
 #include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
-#include "gate/configuration.hpp"
-#include "analyzer/api/session.hpp"
 #include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/metadata/markers.hpp"
-#include "analyzer/input/target/detect.hpp"
+#include "analyzer/input/target/find_target.hpp"
 #include "analyzer/input/tree/digest.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup/startup_reader.hpp"
-#include "reports/json/document.hpp"
-#include "gate/saved_report.hpp"
+#include "gate/configuration.hpp"
 #include "gate/judge.hpp"
+#include "gate/saved_report.hpp"
+#include "reports/json/document.hpp"
 #include "tests/support/memory_environment.hpp"
 #include "tests/support/pe_builder.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -38,7 +38,7 @@
 namespace dllscope::testing {
 namespace {
 
-constexpr pe::Facts all_facts{.gpu_code = true, .markers = true};
+constexpr Facts all_facts{.gpu_code = true, .markers = true};
 
 /// A package whose extension links a DLL. `files` replace its own.
 input::Environment package_with(FileContents files) {
@@ -51,7 +51,7 @@ input::Environment package_with(FileContents files) {
 }
 
 Report report_on(const input::Environment& environment) {
-  return {.environments = {cli::analyze(environment, {.imports = {"p"}}, cli::Needs::everything())}};
+  return {.environments = {api::Session(environment, {.imports = {"p"}, .facts = Facts::all()}).analyze()}};
 }
 
 /// The whole pipeline costs as much as many parses, so only one input in eight goes through it.
@@ -95,9 +95,9 @@ void fuzz_wheel(const std::string& bytes) {
 
 void fuzz_python(const std::string& source) {
   const input::Environment environment = package_with({{"p/__init__.py", source}});
-  const cli::Needs needs = is_sampled(source) ? cli::Needs::everything() : cli::Needs{.survey = true};
+  const Facts needs = is_sampled(source) ? Facts::all() : Facts{Fact::survey};
   try {
-    cli::analyze(environment, {.imports = {"p"}}, needs);
+    api::Session(environment, {.imports = {"p"}, .facts = needs}).analyze();
   } catch (const UsageError&) {
     return;
   }
@@ -146,10 +146,10 @@ const Report& sound_report() {
 void fuzz_configuration(const std::string& bytes) {
   for (const char* path : {"dllscope.toml", "pyproject.toml"}) {
     try {
-      const auto configuration = cli::read_configuration(input::decode_text(bytes), path);
+      const auto configuration = gate::read_configuration(decode_text(bytes), path);
       if (!configuration) continue;
       Report report = sound_report();
-      rules::judge(report, configuration->policy, {}, {});
+      gate::judge(report, configuration->policy, {});
     } catch (const UsageError&) {
       continue;
     }
@@ -157,16 +157,16 @@ void fuzz_configuration(const std::string& bytes) {
 }
 
 void fuzz_baseline(const std::string& text) {
-  static const std::vector<Snapshot> sound = reports::snapshots_of(sound_report());
+  static const std::vector<Snapshot> sound = snapshots_of(sound_report());
   std::vector<Snapshot> saved;
   try {
-    saved = reports::read_snapshots(text);
+    saved = gate::read_snapshots(text);
   } catch (const ReadError&) {
     return;
   }
-  rules::judge_changes(saved, sound, {});
-  rules::judge_changes(sound, saved, {});
-  rules::judge_changes(saved, saved, {});
+  gate::judge_changes(saved, sound, {});
+  gate::judge_changes(sound, saved, {});
+  gate::judge_changes(saved, saved, {});
 }
 
 using FuzzTarget = void (*)(const std::string&);

@@ -3,10 +3,11 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "analyzer/base/errors.hpp"
+#include "analyzer/base/path_pattern.hpp"
 #include "analyzer/model/stable_name.hpp"
 #include "gate/judge.hpp"
 
-namespace dllscope::rules {
+namespace dllscope::gate {
 namespace {
 
 Finding missing(const std::string& path, const std::string& dll, Severity severity = Severity::error) {
@@ -36,12 +37,15 @@ TEST_CASE("Sizes are read as people type them") {
 
 TEST_CASE("A path pattern may start at any folder") {
   const std::string_view path = "Lib/site-packages/torch/lib/c10.dll";
-  for (const char* pattern : {"*", "c10.dll", "torch/", "TORCH\\lib\\*.dll", "**/lib/*", "Lib/site-packages/torch/*"}) {
+  for (const char* pattern :
+       {"*", "c10.dll", "torch/", "TORCH\\lib\\*.dll", "**/lib/*", "Lib/site-packages/torch/*", "./torch/lib", "lib"}) {
     CAPTURE(pattern);
-    CHECK(matches_path(pattern, path));
+    CHECK(PathPattern(pattern).covers(path));
   }
-  CHECK_FALSE(matches_path("10.dll", path));
-  CHECK_FALSE(matches_path("torch/bin/*", path));
+  CHECK_FALSE(PathPattern("10.dll").covers(path));
+  CHECK_FALSE(PathPattern("torch").names(path));
+  CHECK(PathPattern("torch/lib").names(path));
+  CHECK_FALSE(PathPattern("torch/bin/*").covers(path));
 }
 
 TEST_CASE("A name stays the same across versions, Python tags and hashes") {
@@ -76,4 +80,4 @@ TEST_CASE("A finding on several files is waived only if each of them is") {
   CHECK(changes(other, finding, {.waivers = {{"missing-symbol", "*", "optional"}}}).errors == 1);
 }
 
-}  // namespace dllscope::rules
+}  // namespace dllscope::gate

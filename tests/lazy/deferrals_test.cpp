@@ -23,7 +23,7 @@ TEST_CASE("an import that only functions use is deferred, and a chain is one act
   const Action& action = scene.plan.actions.front();
   CHECK(action.kind == defer_import);
   CHECK(action.subject == "p._e");
-  CHECK(action.edits == Words{"p/a.py:2"});
+  CHECK(scene.places_of(action) == Words{"p/a.py:2"});
   CHECK(action.alternatives == Words{"p/__init__.py:1"});
   CHECK(scene.paths(action.unloads) == Words{"p/_e.pyd", "p/big.dll"});
   CHECK(action.hazards.empty());
@@ -41,7 +41,7 @@ TEST_CASE("statements that must all change are one action") {
                          {"p/_b.pyd", extension("_b", {{"big.dll", {"v"}}})},
                          {"p/big.dll", library(9)}});
   const Action& action = scene.plan.actions.front();
-  CHECK(action.edits == Words{"p/a.py:1", "p/b.py:2"});
+  CHECK(scene.places_of(action) == Words{"p/a.py:1", "p/b.py:2"});
   CHECK(action.saves == scene.load.size);
   CHECK(scene.plan.total_saved() == scene.load.size);
 }
@@ -78,7 +78,7 @@ TEST_CASE("another module's use of the name blocks the move") {
                                  {"p/d.py", "import p\np._e.go()\n"}}),
                         Depth::estimate);
   for (const Action& action : scene.plan.actions)
-    CHECK((action.edits != Words{"p/a.py:1"} || !action.blockers.empty()));
+    CHECK((scene.places_of(action) != Words{"p/a.py:1"} || !action.blockers.empty()));
   CHECK_FALSE(scene.plan.actions.empty());
 }
 
@@ -132,7 +132,7 @@ TEST_CASE("a ctypes load is deferred at the statement that leads to it") {
   const PlanScene scene({{"p/__init__.py", source}, {"p/big.dll", library(9)}});
   const Action& action = scene.freeing("p/big.dll", defer_load);
   CHECK(action.subject == "p/big.dll");
-  CHECK(action.edits == Words{"p/__init__.py:5"});
+  CHECK(scene.places_of(action) == Words{"p/__init__.py:5"});
   CHECK(action.step);
   const PlanScene used({{"p/__init__.py", source + "lib.f.restype = None\n"}, {"p/big.dll", library(9)}});
   CHECK(kinds_of(used.freeing("p/big.dll", defer_load).blockers) == Words{"used-at-import"});
@@ -153,7 +153,7 @@ TEST_CASE("a DLL that only a loop loads is dropped, with those that only it link
                {"p/helper.dll", library(2)}}));
   const Action& action = scene.plan.actions.front();
   CHECK(action.kind == drop_preload);
-  CHECK(action.edits == Words{"p/__init__.py:4"});
+  CHECK(scene.places_of(action) == Words{"p/__init__.py:4"});
   CHECK(scene.paths(action.unloads) == Words{"p/extra.dll", "p/helper.dll"});
   CHECK(has_hazard(action, "self-registration"));
   CHECK(scene.plan.total_saved() == action.saves);

@@ -31,12 +31,12 @@ inline std::string extension(const std::string& name, std::vector<testing::Impor
 
 inline Words kinds_of(const std::vector<Obstacle>& obstacles) {
   Words kinds;
-  for (const Obstacle& obstacle : obstacles) kinds.push_back(obstacle.kind);
+  for (const Obstacle& obstacle : obstacles) kinds.emplace_back(name_of(obstacle.kind));
   return kinds;
 }
 
 inline bool has_hazard(const Action& action, const std::string& kind) {
-  return std::ranges::count(action.hazards, kind, &Obstacle::kind) > 0;
+  return std::ranges::count(kinds_of(action.hazards), kind) > 0;
 }
 
 /// Start-up code in which every binary calls the same DLLs, and does nothing else.
@@ -70,6 +70,10 @@ struct PlanScene {
     }
     REQUIRE(best != nullptr);
     return *best;
+  }
+
+  [[nodiscard]] Words places_of(const Action& action) const {
+    return full_places(action.places, environment.inventory());
   }
 
   [[nodiscard]] Words paths(const std::vector<FileId>& files) const {

@@ -13,11 +13,11 @@ namespace {
 using namespace std::string_literals;
 using Names = std::vector<std::string>;
 
-Markers markers_in(const PeSpec& spec) { return read_sound(build_pe(spec), {.markers = true}).markers.value(); }
+Markers markers_in(const PeSpec& spec) { return read_sound(build_pe(spec), {Fact::binary_strings}).markers.value(); }
 
 /// "section architecture images size"
 Names gpu_code_in(const PeSpec& spec) {
-  const Binary binary = read_sound(build_pe(spec), {.gpu_code = true});
+  const Binary binary = read_sound(build_pe(spec), {Fact::gpu_code});
   Names lines;
   for (const GpuCode& code : binary.gpu_code) {
     lines.push_back(

@@ -14,13 +14,13 @@
 namespace dllscope::testing {
 
 /// What the reader makes of these bytes under the name of a DLL.
-inline Binary read_dll(std::string bytes, pe::Facts facts = {}) {
+inline Binary read_dll(std::string bytes, Facts facts = {}) {
   const Binaries binaries = pe::read_binaries(memory_environment({{"a.dll", std::move(bytes)}}), facts);
   REQUIRE(binaries.size() == 1);
   return *binaries.begin();
 }
 
-inline Binary read_sound(std::string bytes, pe::Facts facts = {}) {
+inline Binary read_sound(std::string bytes, Facts facts = {}) {
   Binary binary = read_dll(std::move(bytes), facts);
   REQUIRE(binary.damage.empty());
   return binary;

@@ -34,8 +34,10 @@ struct Surveyed {
     }
     const Survey found = survey(environment, Binaries(std::move(binaries)));
     for (const auto& [where, module, context] : found.imports) {
-      imports.push_back(
-          fmt::format("{} {}{}", where.line, all[module].path, pick_name(context, {"", " guarded", " deferred"})));
+      imports.push_back(fmt::format("{} {}{}", where.line, all[module].path,
+                                    pick_name(context, {{ImportContext::unguarded, ""},
+                                                        {ImportContext::guarded, " guarded"},
+                                                        {ImportContext::deferred, " deferred"}})));
     }
     for (const auto& [where, binary] : found.mentions)
       mentions.push_back(fmt::format("{} {}", where.line, all[binary].path));

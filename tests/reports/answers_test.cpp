@@ -8,7 +8,7 @@
 
 #include "reports/csv/sizes.hpp"
 #include "reports/dot/graph.hpp"
-#include "reports/text/tree.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -16,8 +16,8 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 
 Report report_of(std::size_t environments) {
-  const Analysis analysis{.inventory = std::make_shared<const Inventory>(Inventory{.name = "env"}),
-                          .binaries = std::make_shared<const Binaries>()};
+  const Analysis analysis{Examination{.inventory = std::make_shared<const Inventory>(Inventory{.name = "env"}),
+                                      .binaries = std::make_shared<const Binaries>()}};
   return {.environments = std::vector<Analysis>(environments, analysis)};
 }
 

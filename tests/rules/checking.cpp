@@ -6,7 +6,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "analyzer/cli/gate_settings.hpp"
+#include "analyzer/api/api.hpp"
 #include "analyzer/api/session.hpp"
 
 namespace dllscope::testing {
@@ -18,7 +18,9 @@ Analysis check(const FileContents& files, const Lines& imports, Inventory invent
     for (const std::string& folder : folders) inventory.distributions.push_back({.name = folder});
   }
   if (inventory.kind == InputKind::folder) inventory.kind = InputKind::wheels;
-  return cli::analyze(memory_environment(files, std::move(inventory)), {.imports = imports}, cli::all_rules_need());
+  return api::Session(memory_environment(files, std::move(inventory)),
+                      {.imports = imports, .facts = api::facts_for_all_rules()})
+      .analyze();
 }
 
 Lines found(const Analysis& analysis, std::string_view rule) {

@@ -9,7 +9,6 @@
 
 #include "analyzer/model/footprint.hpp"
 #include "analyzer/pe/read_binaries.hpp"
-#include "analyzer/size/binary_portions.hpp"
 #include "analyzer/size/group.hpp"
 #include "tests/support/memory_environment.hpp"
 #include "tests/support/pe_builder.hpp"
@@ -21,8 +20,8 @@ using testing::build_pe;
 
 Analysis analysis_of(const testing::FileContents& files, Inventory inventory = {}) {
   const input::Environment environment = testing::memory_environment(files, std::move(inventory));
-  Analysis analysis{.inventory = environment.shared_inventory(),
-                    .binaries = std::make_shared<const Binaries>(pe::read_binaries(environment))};
+  Analysis analysis{Examination{.inventory = environment.shared_inventory(),
+                                .binaries = std::make_shared<const Binaries>(pe::read_binaries(environment))}};
   analysis.ledger = make_ledger(environment, *analysis.binaries, analysis.diagnostics);
   return analysis;
 }

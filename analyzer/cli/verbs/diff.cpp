@@ -3,23 +3,23 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/cli/gate_settings.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/api/session.hpp"
+#include "analyzer/cli/progress.hpp"
 #include "analyzer/cli/verbs.hpp"
-#include "reports/html/render.hpp"
 #include "gate/saved_report.hpp"
+#include "reports/html/render.hpp"
 #include "reports/markdown/render.hpp"
 #include "reports/text/check.hpp"
-#include "gate/judge.hpp"
 
 namespace dllscope::cli {
 namespace {
 
-std::vector<Snapshot> read_side(const std::string& path, Options options, std::vector<std::string>& notes) {
+std::vector<Snapshot> read_side(const std::string& path, api::Request request, std::vector<std::string>& notes) {
   if (ends_with_ignoring_case(path, ".json")) return read_saved_report(path);
-  options.paths = {path};
-  const Report report = analyze(options, all_rules_need());
+  request.paths = {path};
+  request.facts = api::facts_for_all_rules();
+  const Report report = api::analyze(request, Progress().listener());
   notes.insert(notes.end(), report.notes.begin(), report.notes.end());
-  return reports::snapshots_of(report);
+  return snapshots_of(report);
 }
 
 }  // namespace
@@ -27,13 +27,13 @@ std::vector<Snapshot> read_side(const std::string& path, Options options, std::v
 ExitStatus run_diff(const Options& options) {
   const Settings settings = load_settings(options);
   std::vector<std::string> notes;
-  const std::vector<Snapshot> earlier = read_side(options.paths.front(), settings.options, notes);
-  const std::vector<Snapshot> later = read_side(options.paths.back(), settings.options, notes);
+  const std::vector<Snapshot> earlier = read_side(options.request.paths.front(), settings.request, notes);
+  const std::vector<Snapshot> later = read_side(options.request.paths.back(), settings.request, notes);
 
-  Diff diff = rules::judge_changes(earlier, later, settings.policy);
+  Diff diff = api::diff(earlier, later, settings.policy);
   diff.notes.insert(diff.notes.begin(), notes.begin(), notes.end());
   diff.gate.configuration = settings.configuration;
-  diff.gate.baseline = options.paths.front();
+  diff.gate.baseline = options.request.paths.front();
 
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_diff_json(diff);

@@ -1,14 +1,12 @@
-#include "reports/text/duplicates.hpp"
-
 #include "analyzer/cli/output.hpp"
-#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "reports/json/answers.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::cli {
 
 ExitStatus run_duplicates(const Options& options) {
-  const Report report = analyze(options, {.duplicates = true, .import_orders = true});
+  const Report report = analyze(options, {Fact::duplicates, Fact::import_orders});
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_duplicates_json(report);
     return reports::render_duplicates(report, style);

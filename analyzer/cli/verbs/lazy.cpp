@@ -5,13 +5,12 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/model/footprint.hpp"
 #include "reports/html/render.hpp"
 #include "reports/json/answers.hpp"
 #include "reports/json/document.hpp"
-#include "reports/text/plan.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::cli {
 namespace {
@@ -50,7 +49,7 @@ ExitStatus run_list(const Options& options) {
   const bool keep = options.lazy.keep_list;
   if (keep && options.lazy.exclude_list) throw UsageError("give --keep-list or --exclude-list, not both.");
   if (wants(options, Format::html)) throw UsageError("a list is written as text or json.");
-  const Report report = analyze(options, {.reach = true});
+  const Report report = analyze(options, {Fact::reach});
   std::vector<std::vector<FileId>> lists;
   for (const Analysis& analysis : report.environments) {
     if (analysis.loads.empty() && !analysis.binaries->empty()) {
@@ -71,9 +70,9 @@ ExitStatus run_list(const Options& options) {
 ExitStatus run_lazy(const Options& options) {
   if (options.lazy.keep_list || options.lazy.exclude_list) return run_list(options);
   // The JSON document is the same as a scan's, so it has its duplicates and findings too.
-  const bool as_document = wants(options, Format::json);
-  const Needs needs{.duplicates = as_document, .rules = as_document, .plans = lazy::Depth::measure};
-  const Report report = analyze(options, wants(options, Format::html) ? Needs::everything() : needs);
+  Facts facts{Fact::measured_plans};
+  if (wants(options, Format::json)) facts.add({Fact::duplicates, Fact::findings});
+  const Report report = analyze(options, facts);
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_json(report);
     if (format == Format::html) return reports::render_html(report);

@@ -1,15 +1,15 @@
 #include "analyzer/cli/output.hpp"
 #include "analyzer/cli/verbs.hpp"
+#include "gate/rule_table.hpp"
 #include "reports/json/findings.hpp"
 #include "reports/markdown/render.hpp"
 #include "reports/text/check.hpp"
-#include "rules/table.hpp"
 
 namespace dllscope::cli {
 
 ExitStatus run_rules(const Options& options) {
-  std::vector<RuleInfo> chosen = rules::rule_descriptions();
-  if (!options.name.empty()) chosen = {chosen[rules::rule_position(options.name)]};
+  std::vector<RuleInfo> chosen = gate::rule_descriptions();
+  if (!options.name.empty()) chosen = {gate::rule_named(options.name)};
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_rules_json(chosen);
     if (format == Format::markdown) return reports::render_rules_markdown(chosen);

@@ -1,18 +1,15 @@
 #include "analyzer/cli/output.hpp"
-#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
-#include "analyzer/cli/verbs/tree.hpp"
 #include "reports/dot/graph.hpp"
 #include "reports/html/render.hpp"
 #include "reports/json/document.hpp"
 #include "reports/markdown/render.hpp"
-#include "reports/text/summary.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::cli {
 
 ExitStatus run_scan(const Options& options) {
-  const Needs quick{.duplicates = true, .rules = true, .plans = lazy::Depth::estimate};
-  const Report report = analyze(options, wants(options, Format::html) ? Needs::everything() : quick);
+  const Report report = analyze(options, {Fact::duplicates, Fact::findings, Fact::estimated_plans});
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_json(report);
     if (format == Format::html) return reports::render_html(report);

@@ -1,16 +1,14 @@
-#include "reports/text/size.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/size/group.hpp"
 #include "reports/csv/sizes.hpp"
 #include "reports/json/answers.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::cli {
 namespace {
@@ -52,8 +50,9 @@ size::GroupRequest request_for(const Options& options, const Report& report, For
 
 ExitStatus run_size(const Options& options) {
   const bool by_reach = std::ranges::count(groupings_named(options.size.by), Grouping::reach) > 0;
-  const bool has_imports = !options.imports.empty() || !options.scripts.empty();
-  const Report report = analyze(options, {.gpu_code = true, .reach = by_reach || has_imports});
+  Facts facts{Fact::gpu_code};
+  if (by_reach || options.request.names_statements()) facts.add(Fact::reach);
+  const Report report = analyze(options, facts);
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     std::vector<SizeTable> tables;
     for (const Analysis& analysis : report.environments)

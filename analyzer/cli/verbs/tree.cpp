@@ -1,12 +1,10 @@
-#include "analyzer/cli/verbs/tree.hpp"
+#include "analyzer/graph/tree.hpp"
 
 #include "analyzer/cli/output.hpp"
-#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
-#include "analyzer/graph/tree.hpp"
 #include "reports/dot/graph.hpp"
 #include "reports/json/answers.hpp"
-#include "reports/text/tree.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::cli {
 

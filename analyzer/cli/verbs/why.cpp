@@ -1,15 +1,13 @@
-#include "reports/text/why.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/cli/output.hpp"
-#include "analyzer/api/session.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/graph/explain.hpp"
 #include "reports/json/answers.hpp"
+#include "reports/text/render.hpp"
 
 namespace dllscope::cli {
 namespace {
@@ -38,7 +36,7 @@ ExitStatus run_why(const Options& options) {
   if (report.complete() && std::ranges::all_of(explanations, &Explanation::empty)) refuse_name(report, options.name);
   // Only a file off the path needs every source and every binary's strings read, which takes far longer.
   if (std::ranges::any_of(explanations, [](const Explanation& explanation) { return !explanation.off_path.empty(); })) {
-    report = analyze(options, {.reach = true});
+    report = analyze(options, {Fact::reach});
     explanations = explain_all(report, options.name);
   }
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {

@@ -9,8 +9,8 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/input/archive/zip.hpp"
+#include "analyzer/input/byte_source.hpp"
 #include "analyzer/input/limits.hpp"
-#include "analyzer/input/number_at.hpp"
 
 namespace dllscope::input {
 namespace {

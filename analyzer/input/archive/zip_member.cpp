@@ -13,7 +13,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/input/archive/inflater.hpp"
 #include "analyzer/input/archive/zip.hpp"
-#include "analyzer/input/number_at.hpp"
+#include "analyzer/input/byte_source.hpp"
 
 namespace dllscope::input {
 namespace {

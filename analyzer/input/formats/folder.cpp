@@ -10,7 +10,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/metadata/installed.hpp"
-#include "analyzer/input/target/detect.hpp"
+#include "analyzer/input/target/find_target.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/tree/host_files.hpp"
 #include "analyzer/input/tree/walk.hpp"

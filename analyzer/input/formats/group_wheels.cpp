@@ -9,46 +9,48 @@
 namespace dllscope::input {
 namespace {
 
-struct Candidate {
+struct WheelToPlace {
   const Part* wheel;
   std::string distribution;
   bool placed = false;
 };
 
 /// `candidates[first]` and all that fit it. Wheels that have no group yet choose before those that have one.
-Group gather(std::span<Candidate> candidates, std::size_t first) {
-  std::vector<const Candidate*> members;
+Group gather(std::span<WheelToPlace> candidates, std::size_t first) {
+  std::vector<const WheelToPlace*> members;
   StringSet distributions;
   Compatibility common;
-  const auto try_to_add = [&](Candidate& candidate) {
+  const auto try_to_add = [&](WheelToPlace& candidate) {
     if (distributions.contains(candidate.distribution)) return;
     if (!common.narrow_to(candidate.wheel->runs_on) && !members.empty()) return;
     distributions.insert(candidate.distribution);
     members.push_back(&candidate);
     candidate.placed = true;
   };
-  for (Candidate& candidate : candidates.subspan(first)) {
+  for (WheelToPlace& candidate : candidates.subspan(first)) {
     if (!candidate.placed) try_to_add(candidate);
   }
   // No earlier group has any of these, so the name is this group's own.
-  const auto size = [](const Candidate* member) { return member->wheel->inventory.distributions.front().wheel->size; };
+  const auto size = [](const WheelToPlace* member) {
+    return member->wheel->inventory.distributions.front().wheel->size;
+  };
   Group group{.name = std::ranges::max(members, {}, size)->wheel->inventory.name};
-  for (Candidate& candidate : candidates) try_to_add(candidate);
+  for (WheelToPlace& candidate : candidates) try_to_add(candidate);
   if (members.size() > 1) group.name += " and " + format_count(members.size() - 1, "more wheel");
-  std::ranges::sort(members, {}, &Candidate::distribution);
-  for (const Candidate* member : members) group.parts.push_back(member->wheel);
+  std::ranges::sort(members, {}, &WheelToPlace::distribution);
+  for (const WheelToPlace* member : members) group.parts.push_back(member->wheel);
   return group;
 }
 
 }  // namespace
 
 std::vector<Group> group_wheels(std::span<const Part> wheels) {
-  std::vector<Candidate> candidates;
+  std::vector<WheelToPlace> candidates;
   for (const Part& wheel : wheels) {
     candidates.push_back({&wheel, normalize_distribution_name(wheel.inventory.distributions.front().name)});
   }
   // The wheels with the narrowest tags found the groups, and the others join them.
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& each) { return each.wheel->runs_on.breadth(); });
+  std::ranges::stable_sort(candidates, {}, [](const WheelToPlace& each) { return each.wheel->runs_on.breadth(); });
   std::vector<Group> groups;
   for (std::size_t first = 0; first < candidates.size(); ++first) {
     if (!candidates[first].placed) groups.push_back(gather(candidates, first));

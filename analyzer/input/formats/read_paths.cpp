@@ -10,9 +10,9 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/input/byte_source.hpp"
 #include "analyzer/input/formats/folder.hpp"
 #include "analyzer/input/formats/wheel.hpp"
-#include "analyzer/input/read_available.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/tree/host_files.hpp"
 #include "analyzer/platform/files.hpp"
@@ -58,7 +58,7 @@ std::string why_foreign(const Distribution& wheel) {
 }
 
 /// Sorts host paths by what they are.
-class Sorter {
+class PathsByKind {
  public:
   void add(const std::string& path) {
     if (platform::path_kind(path) != PathKind::folder) {
@@ -66,15 +66,15 @@ class Sorter {
     } else if (const std::vector<std::string> files = files_of_wheel_folder(path); !files.empty()) {
       for (const std::string& file : files) add_file(file, false);
     } else if (is_new(root_of_folder(path))) {
-      places_.push_back({.folder = path});
+      disk_inputs_.push_back({.folder = path});
     }
   }
 
   Parts read() && {
-    parts_.on_disk.resize(places_.size());
-    tbb::parallel_for(std::size_t{0}, places_.size(), [&](std::size_t i) {
-      parts_.on_disk[i] =
-          places_[i].binaries.empty() ? read_folder(places_[i].folder) : read_binaries_beside(places_[i].binaries);
+    parts_.on_disk.resize(disk_inputs_.size());
+    tbb::parallel_for(std::size_t{0}, disk_inputs_.size(), [&](std::size_t i) {
+      parts_.on_disk[i] = disk_inputs_[i].binaries.empty() ? read_folder(disk_inputs_[i].folder)
+                                                           : read_binaries_beside(disk_inputs_[i].binaries);
     });
     std::ranges::sort(wheels_, {}, [](std::string_view path) { return std::pair(file_name(path), path); });
     std::vector<Part> wheels(wheels_.size());
@@ -88,7 +88,7 @@ class Sorter {
 
  private:
   /// A folder to walk, or binaries that share one.
-  struct Place {
+  struct DiskInput {
     std::string folder;
     std::vector<std::string> binaries;
   };
@@ -112,9 +112,9 @@ class Sorter {
       skip(path, why_unusable(path));
     } else if (named_by_user) {
       const std::string folder(parent_folder(platform::absolute_path(path)));
-      const auto [found, is_first] = place_of_folder_.try_emplace(folder, places_.size());
-      if (is_first) places_.emplace_back();
-      places_[found->second].binaries.push_back(path);
+      const auto [found, is_first] = input_of_folder_.try_emplace(folder, disk_inputs_.size());
+      if (is_first) disk_inputs_.emplace_back();
+      disk_inputs_[found->second].binaries.push_back(path);
     } else {
       skip(path, "its folder stands for the wheels in it; name the file to scan it");
     }
@@ -122,19 +122,19 @@ class Sorter {
 
   Parts parts_;
   StringSet seen_;
-  std::vector<Place> places_;
-  StringMap<std::size_t> place_of_folder_;
+  std::vector<DiskInput> disk_inputs_;
+  StringMap<std::size_t> input_of_folder_;
   std::vector<std::string> wheels_;
 };
 
 }  // namespace
 
 Parts read_paths(std::span<const std::string> paths) {
-  Sorter sorter;
+  PathsByKind by_kind;
   for (const std::string& pattern : paths) {
-    for (const std::string& path : expand(pattern)) sorter.add(path);
+    for (const std::string& path : expand(pattern)) by_kind.add(path);
   }
-  return std::move(sorter).read();
+  return std::move(by_kind).read();
 }
 
 }  // namespace dllscope::input

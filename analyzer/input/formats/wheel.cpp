@@ -37,9 +37,9 @@ class WheelStorage : public Storage {
 };
 
 /// Gathers members that cannot be used, so that a hostile archive gives a few lines and not a million.
-class Complaints {
+class MemberFaults {
  public:
-  explicit Complaints(Inventory& inventory) : inventory_(&inventory) {}
+  explicit MemberFaults(Inventory& inventory) : inventory_(&inventory) {}
 
   void add(std::string_view member, std::string_view cause, bool incomplete = true) {
     constexpr std::size_t most_named = 10;
@@ -118,7 +118,7 @@ void refuse_excess_source(std::span<const File> files) {
 
 /// Returns the member of each file. Throws ReadError.
 std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventory& inventory) {
-  Complaints complaints(inventory);
+  MemberFaults faults(inventory);
   std::vector<const ZipMember*> members;
   // Of two members with one name, unpacking leaves the later.
   for (const auto& [name, member] : std::views::reverse(entries)) {
@@ -130,13 +130,13 @@ std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventor
                                  .download_size = member.compressed_size,
                                  .crc32 = member.crc32});
       members.push_back(&member);
-      if (const std::string obstacle = member.obstacle(); !obstacle.empty()) complaints.add(name, obstacle);
+      if (const std::string obstacle = member.obstacle(); !obstacle.empty()) faults.add(name, obstacle);
     } catch (const ReadError& error) {
-      complaints.add(name, error.what());
+      faults.add(name, error.what());
     }
   }
   const auto on_clash = [&](const File& dropped, const File& kept, FileId) {
-    if (dropped.crc32 != kept.crc32) complaints.add(dropped.path, "a later member overwrites it on Windows", false);
+    if (dropped.crc32 != kept.crc32) faults.add(dropped.path, "a later member overwrites it on Windows", false);
   };
   std::vector<ZipMember> sorted;
   for (const std::size_t origin : sort_files(inventory.files, on_clash)) sorted.push_back(*members[origin]);

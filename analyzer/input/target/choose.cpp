@@ -1,5 +1,3 @@
-#include "analyzer/input/target/choose.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <string>
@@ -7,6 +5,7 @@
 
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/metadata/versions.hpp"
+#include "analyzer/input/target/find_target.hpp"
 
 namespace dllscope::input {
 namespace {

@@ -1,5 +1,3 @@
-#include "analyzer/input/target/detect.hpp"
-
 #include <algorithm>
 #include <map>
 #include <string>
@@ -10,10 +8,10 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
+#include "analyzer/input/byte_source.hpp"
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/metadata/versions.hpp"
-#include "analyzer/input/number_at.hpp"
-#include "analyzer/input/read_available.hpp"
+#include "analyzer/input/target/find_target.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 
 namespace dllscope::input {

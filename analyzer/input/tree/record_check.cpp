@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "analyzer/base/errors.hpp"
-#include "analyzer/base/largest_first.hpp"
+#include "analyzer/base/parallel.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/tree/digest.hpp"
 #include "analyzer/input/tree/file_list.hpp"

@@ -8,14 +8,14 @@ namespace dllscope::pe {
 
 Contents search_contents(const Image& image, Facts facts) {
   const std::vector<Section>& sections = image.binary().sections;
-  const bool has_sycl = facts.gpu_code && std::ranges::any_of(sections, holds_sycl_code);
+  const bool has_sycl = facts.has(Fact::gpu_code) && std::ranges::any_of(sections, holds_sycl_code);
   Contents contents;
   GpuCodeSearch gpu_code(image);
   for (const Section& section : sections) {
-    if (facts.gpu_code && holds_cuda_code(section)) gpu_code.read_cuda_section(section);
-    if (!is_data_section(section) || (!facts.markers && !has_sycl)) continue;
+    if (facts.has(Fact::gpu_code) && holds_cuda_code(section)) gpu_code.read_cuda_section(section);
+    if (!is_data_section(section) || (!facts.has(Fact::binary_strings) && !has_sycl)) continue;
     for_each_chunk(image, section, [&](const Chunk& chunk) {
-      if (facts.markers) contents.markers.search(chunk);
+      if (facts.has(Fact::binary_strings)) contents.markers.search(chunk);
       if (has_sycl) gpu_code.search_sycl_descriptors(chunk);
     });
   }

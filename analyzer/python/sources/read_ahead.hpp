@@ -29,7 +29,7 @@ class ReadAhead {
   std::vector<std::atomic<bool>> is_offered_;
   std::mutex resolver_mutex_;
   ImportResolver resolver_;
-  input::BackgroundTasks tasks_;
+  BackgroundTasks tasks_;
 };
 
 }  // namespace dllscope::python

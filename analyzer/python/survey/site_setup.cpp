@@ -36,7 +36,7 @@ class SiteReader {
   }
 
   void read(FileId file, const std::string& site) try {
-    const std::string text = input::decode_text(environment_->read(file));
+    const std::string text = decode_text(environment_->read(file));
     Place where{.file = file};
     for (const std::string_view line : split(text, '\n')) {
       ++where.line;

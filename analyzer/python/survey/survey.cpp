@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "analyzer/base/errors.hpp"
-#include "analyzer/base/largest_first.hpp"
+#include "analyzer/base/parallel.hpp"
 #include "analyzer/python/survey/binary_names.hpp"
 #include "analyzer/python/survey/import_resolver.hpp"
 #include "analyzer/python/survey/site_setup.hpp"
@@ -33,7 +33,7 @@ std::vector<SourceFacts> read_sources(const input::Environment& environment, con
     sizes.push_back(inventory.files[file].size);
   }
   const BinaryNames names(inventory, binaries);
-  input::for_each_largest_first(sizes, [&](std::size_t index) {
+  for_each_largest_first(sizes, [&](std::size_t index) {
     SourceFacts& source = sources[index];
     try {
       const auto module = syntax::Module::from_file(environment.read(source.file));

@@ -1,4 +1,4 @@
-#include "analyzer/base/largest_first.hpp"
+#include "analyzer/base/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -9,7 +9,7 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-namespace dllscope::input {
+namespace dllscope {
 
 void for_each_largest_first(std::span<const std::uint64_t> sizes, const std::function<void(std::size_t)>& work) {
   std::vector<std::size_t> order(sizes.size());
@@ -22,4 +22,4 @@ void for_each_largest_first(std::span<const std::uint64_t> sizes, const std::fun
   });
 }
 
-}  // namespace dllscope::input
+}  // namespace dllscope

@@ -1,0 +1,39 @@
+#include "analyzer/api/api.hpp"
+
+#include <utility>
+
+#include "analyzer/api/session.hpp"
+#include "gate/judge.hpp"
+#include "rules/table.hpp"
+
+namespace dllscope::api {
+
+Report analyze(const Request& request, const OnProgress& on_progress) {
+  input::Inputs inputs = open_environments(request);
+  Report report{.notes = std::move(inputs.notes)};
+  // One at a time, so that memory does not grow with their number. Each keeps all threads busy.
+  for (input::Environment& environment : inputs.environments) {
+    report.environments.push_back(Session(std::move(environment), request, on_progress).analyze());
+  }
+  return report;
+}
+
+Facts facts_for_all_rules() {
+  Facts facts{Fact::findings};
+  for (const rules::Rule* rule : rules::all_rules()) facts.add(rule->needs);
+  return facts;
+}
+
+Checked check(Request request, const gate::Policy& policy, std::span<const Snapshot> baseline,
+              const OnProgress& on_progress) {
+  request.facts.add(facts_for_all_rules());
+  Checked checked{.report = analyze(request, on_progress)};
+  checked.gate = gate::judge(checked.report, policy, baseline);
+  return checked;
+}
+
+Diff diff(std::span<const Snapshot> earlier, std::span<const Snapshot> later, const gate::Policy& policy) {
+  return gate::judge_changes(earlier, later, policy);
+}
+
+}  // namespace dllscope::api

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analyzer/model/facts.hpp"
+#include "analyzer/model/target.hpp"
+
+namespace dllscope::api {
+
+/// What the user says of the machine. It overrides what the input says.
+struct TargetOverrides {
+  std::optional<PythonVersion> python;
+  bool free_threaded = false;
+  std::optional<Machine> machine;
+  std::optional<Layout> layout;
+  std::optional<WindowsVersion> oldest_windows;
+  std::map<std::string, std::string> variables;
+  std::vector<std::string> path_folders;
+  std::vector<std::string> assumed_dlls;
+
+  void apply_to(Target& target) const;
+};
+
+/// Changes to take as made, as the user typed them.
+struct WhatIf {
+  std::vector<std::string> without;
+  std::vector<std::string> delay;
+  std::vector<std::string> defer;
+
+  [[nodiscard]] bool any() const { return !without.empty() || !delay.empty() || !defer.empty(); }
+};
+
+/// What to analyse, and what to find out.
+struct Request {
+  /// Host paths, which may hold wildcards.
+  std::vector<std::string> paths;
+  /// Inputs that resolve imports and are not judged.
+  std::vector<std::string> supporting_paths;
+  /// Each runs in a fresh interpreter: `a, b`, `import a.b` or `from a import b`.
+  std::vector<std::string> imports;
+  std::vector<std::string> scripts;
+  TargetOverrides target;
+  WhatIf what_if;
+  Facts facts;
+  /// 0 for one thread a core.
+  std::size_t jobs = 0;
+
+  [[nodiscard]] bool names_statements() const { return !imports.empty() || !scripts.empty(); }
+};
+
+/// Told what is going on, in a few words. Called from any thread.
+using OnProgress = std::function<void(std::string_view)>;
+
+}  // namespace dllscope::api
