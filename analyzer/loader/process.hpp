@@ -73,6 +73,9 @@ class Process {
   /// SetDllDirectoryW. Empty restores the default.
   void set_dll_directory(std::string_view folder);
   void set_default_dll_directories(std::uint32_t flags);
+  /// Empty until the process changes it, since it is not known where the user starts Python.
+  [[nodiscard]] const std::string& working_folder() const { return working_folder_; }
+  void set_working_folder(std::string_view folder) { working_folder_ = folder; }
   /// The value of PATH.
   [[nodiscard]] std::string path_variable() const;
   void set_path_variable(std::string_view value);
@@ -106,6 +109,7 @@ class Process {
   std::optional<std::string> application_folder_;
   SearchState folders_;
   std::string dll_directory_;
+  std::string working_folder_;
   std::uint32_t default_flags_ = load_flags::none;
   std::vector<FileId> load_order_;
   std::unordered_set<FileId> mapped_;

@@ -49,6 +49,7 @@ SearchOrder::SearchOrder(const Process& process, std::uint32_t flags, std::strin
   if (standard || (flags & load_flags::search_system32) != 0) {
     folders_.push_back({Route::system_folder, Contents::system, std::string(system_label)});
   }
+  if (standard && process.dll_directory_.empty()) add(process.working_folder_, Route::working_folder);
   if (standard) {
     for (const std::string& folder : process.folders_.path_folders) add(folder, Route::path_variable);
   }

@@ -13,6 +13,8 @@ enum class Fact : std::uint8_t {
   gpu_code,
   /// What the strings in the binaries' data tell.
   binary_strings,
+  /// Which processor the binaries' code needs.
+  instruction_sets,
   /// What all Python sources refer to.
   survey,
   /// How near each file is to each import. Brings the strings and the survey with it.

@@ -45,6 +45,7 @@ std::string_view name_of(Route route) {
                            {application_folder, "application-folder"},
                            {added_folder, "added-folder"},
                            {system_folder, "system-folder"},
+                           {working_folder, "working-folder"},
                            {path_variable, "path-variable"}});
 }
 

@@ -42,6 +42,7 @@ enum class Route : std::uint8_t {
   /// Registered with `os.add_dll_directory`, or by conda's interpreter.
   added_folder,
   system_folder,
+  working_folder,
   path_variable,
 };
 

@@ -20,6 +20,7 @@ Span describe(const Resolution& resolution) {
                                          {Route::application_folder, "beside the interpreter"},
                                          {Route::added_folder, "in an added folder"},
                                          {Route::system_folder, "in System32"},
+                                         {Route::working_folder, "in the working folder"},
                                          {Route::path_variable, "on PATH"}})
           : pick_name(resolution.supplier, {{Supplier::environment, ""},
                                             {Supplier::windows, "from Windows"},
