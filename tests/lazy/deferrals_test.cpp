@@ -24,7 +24,7 @@ TEST_CASE("an import that only functions use is deferred, and a chain is one act
   CHECK(action.kind == defer_import);
   CHECK(action.subject == "p._e");
   CHECK(scene.places_of(action) == Words{"p/a.py:2"});
-  CHECK(action.alternatives == Words{"p/__init__.py:1"});
+  CHECK(full_places(action.alternatives, scene.environment.inventory()) == Words{"p/__init__.py:1"});
   CHECK(scene.paths(action.unloads) == Words{"p/_e.pyd", "p/big.dll"});
   CHECK(action.hazards.empty());
   REQUIRE(action.step);

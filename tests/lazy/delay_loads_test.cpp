@@ -64,7 +64,7 @@ TEST_CASE("a preload loop must change too, and a single preload blocks it") {
   const testing::FileContents big{{"p/big.dll", library(9)}};
   const PlanScene looped(linking({{"big.dll"}}, big, "for dll in glob.glob(here + '/*.dll'):\n    ctypes.CDLL(dll)\n"));
   const Action& action = looped.freeing("p/big.dll", delay_load);
-  CHECK(scene.places_of(action) == Words{"p/_e.pyd", "p/__init__.py:4"});
+  CHECK(looped.places_of(action) == Words{"p/_e.pyd", "p/__init__.py:4"});
   CHECK(has_hazard(action, "preload"));
   CHECK(action.step);
   const PlanScene single(linking({{"big.dll"}}, big, "ctypes.CDLL(here + '/big.dll')\n"));

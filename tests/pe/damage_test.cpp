@@ -235,7 +235,7 @@ TEST_CASE("random changes give either a cause or sections inside the file") {
   for (int round = 0; round < 2000; ++round) {
     std::string file = sound;
     for (int change = 0; change < 4; ++change) file[2 + random() % (file.size() - 2)] = static_cast<char>(random());
-    for (const Binary& binary : pe::read_binaries(memory_environment({{"a.dll", file}}), {true, true})) {
+    for (const Binary& binary : pe::read_binaries(memory_environment({{"a.dll", file}}), Facts::all())) {
       REQUIRE((binary.damage.empty() || binary.sections.empty()));
       for (const Section& section : binary.sections) {
         REQUIRE((section.file_size == 0 || std::uint64_t{section.file_offset} + section.file_size <= file.size()));

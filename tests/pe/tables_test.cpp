@@ -201,7 +201,7 @@ TEST_CASE("binaries of other systems are not ours, and not damaged") {
 
 TEST_CASE("progress reaches the number of files") {
   std::atomic<std::size_t> finished = 0;
-  pe::read_binaries(memory_environment({{"a.dll", build_pe()}, {"b.dll", ""}, {"c.py", ""}}), {},
+  pe::read_binaries(memory_environment({{"a.dll", build_pe()}, {"b.dll", ""}, {"c.py", ""}}), {}, nullptr,
                     [&](std::size_t done, std::size_t all) {
                       if (done == all) finished += all;
                     });
