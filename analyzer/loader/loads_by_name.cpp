@@ -97,8 +97,12 @@ std::vector<Link> calls_in_startup_code(const Catalog& catalog, FileId library) 
     // Code that can be reached need not run, so the table decides on the names that it knows.
     if (std::ranges::any_of(rows, [&](const LoadByNameRow* row) { return matches_any(row->loads, load.name); }))
       continue;
-    const std::string name = load.passed_directly ? load.name : to_windows_path(join_path(folder, load.name));
-    calls.push_back(call_by_name(library, name, "named in its start-up code"));
+    std::string name = load.name;
+    if (load.kind != StartupLoad::Kind::passed) name = to_windows_path(join_path(folder, name));
+    const bool is_listed = load.kind == StartupLoad::Kind::listed;
+    calls.push_back(
+        call_by_name(library, name, is_listed ? "in a folder that it lists" : "named in its start-up code"));
+    calls.back().certainty = load.certainty;
   }
   return calls;
 }

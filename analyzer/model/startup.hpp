@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "analyzer/model/inventory.hpp"
+#include "analyzer/model/link.hpp"
 
 namespace dllscope {
 
@@ -20,11 +23,29 @@ struct CompiledImport {
   bool traced = true;
 };
 
-/// A DLL name that a binary's start-up code hands to LoadLibrary, or holds nearby.
+/// A DLL that a binary's start-up code hands to LoadLibrary.
 struct StartupLoad {
+  enum class Kind : std::uint8_t {
+    /// The string itself is the argument.
+    passed,
+    /// The code holds the string nearby, and probably joins it to the binary's own folder.
+    joined,
+    /// A plug-in: the code lists the folder that it lies in.
+    listed,
+  };
+
+  /// Relative to the binary's folder, unless it is `passed`.
   std::string name;
-  /// The string itself is the argument. Otherwise the code probably joins it to the binary's own folder.
-  bool passed_directly = false;
+  Kind kind = Kind::joined;
+  Certainty certainty = Certainty::likely;
+};
+
+/// The AVX-512 code of a binary that never tests the processor.
+struct UntestedCode {
+  /// A lower bound.
+  std::size_t instructions = 0;
+  /// Its entry point, its global initialisers or a `PyInit` function lead to some of them.
+  bool is_reached_at_start = false;
 };
 
 /// What binaries do when they start. Reading code is costly, so it is asked only of those on an import path.
@@ -44,6 +65,9 @@ class StartupFacts {
     static const std::vector<std::string> unknown;
     return unknown;
   }
+  // These two search all of an x64 binary's code.
+  [[nodiscard]] virtual UntestedCode untested_avx512(FileId /*binary*/) const { return {}; }
+  [[nodiscard]] virtual bool tests_processor(FileId /*binary*/) const { return false; }
   /// The files that could not be read for the answers so far, which were then empty. Sorted.
   [[nodiscard]] virtual std::vector<Diagnostic> failures() const { return {}; }
 };

@@ -44,7 +44,7 @@ std::string Image::read_available(Extent range) const {
 }
 
 std::uint32_t Image::pointer(std::uint64_t address) const {
-  const auto value = number<std::uint64_t>(address);
+  const std::uint64_t value = word(address);
   const std::uint64_t target = value - binary_->image_base;
   return value != 0 && target < binary_->mapped_size ? static_cast<std::uint32_t>(target) : 0;
 }

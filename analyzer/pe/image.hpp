@@ -42,7 +42,12 @@ class Image {
     const std::string bytes = read_available({address, sizeof(Number)});
     return bytes.size() == sizeof(Number) ? number_at<Number>(bytes, 0) : 0;
   }
-  /// Where the 64-bit pointer at `address` points. 0 unless that is inside the image.
+  [[nodiscard]] std::uint8_t pointer_size() const { return binary_->machine == Machine::x86 ? 4 : 8; }
+  /// A number of the size of a pointer.
+  [[nodiscard]] std::uint64_t word(std::uint64_t address) const {
+    return pointer_size() == 4 ? number<std::uint32_t>(address) : number<std::uint64_t>(address);
+  }
+  /// Where the pointer at `address` points. 0 unless that is inside the image.
   [[nodiscard]] std::uint32_t pointer(std::uint64_t address) const;
   [[nodiscard]] bool is_code(std::uint64_t address) const;
   [[nodiscard]] bool is_variable(std::uint64_t address) const;

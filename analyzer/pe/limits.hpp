@@ -10,15 +10,6 @@
 
 namespace dllscope::pe {
 
-// A walk of start-up code that meets one of these ends, with what it has found so far.
-inline constexpr std::size_t most_walked_functions = 50'000;
-inline constexpr std::size_t most_walked_binaries = 8;
-inline constexpr std::uint64_t most_walked_bytes = 32 * mib;
-inline constexpr std::uint64_t longest_function = 8 * mib;
-inline constexpr std::uint64_t longest_trace = 1 * mib;
-/// In one binary.
-inline constexpr std::size_t most_decoded_instructions = 500'000;
-
 // A binary past one of these is refused, with a message that names the limit.
 /// LIEF reads no more.
 inline constexpr std::uint32_t most_sections = 1000;

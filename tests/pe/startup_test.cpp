@@ -22,7 +22,7 @@ Lines loads_of(const std::string& binary) {
   const StartupOf startup({{"a.dll", binary}});
   Lines lines;
   for (const StartupLoad& load : startup.facts->loads(0))
-    lines.push_back((load.passed_directly ? "!" : "") + load.name);
+    lines.push_back((load.kind == StartupLoad::Kind::passed ? "!" : "") + load.name);
   return lines;
 }
 
@@ -142,11 +142,12 @@ TEST_CASE("sip's table of imports is read only for a module that uses sip") {
         (runtime == "gossip" ? Lines{runtime} : Lines{runtime, "PyQt5.QtCore", "PyQt5.QtGui"}));
 }
 
-TEST_CASE("code of other machines gives untraced names, if it can import at all") {
+TEST_CASE("ARM64EC code gives untraced names, if it can import at all") {
   PeSpec spec{.imports = {{"python312.dll", {import_module}}},
               .exports = {{"PyInit_m"}},
-              .machine = GENERATE(Machine::x86, Machine::arm64),
-              .data = "numpy.core\0not a name\0a..b\0"s};
+              .machine = Machine::x64,
+              .data = "numpy.core\0not a name\0a..b\0"s,
+              .hybrid = true};
   const Lines names = imports_of(build_pe(spec));
   CHECK(std::ranges::count(names, "?~numpy.core") == 1);
   CHECK(std::ranges::all_of(names, [](const std::string& name) {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/code/limits.hpp"
 
 namespace dllscope::pe {
 namespace {

@@ -35,7 +35,7 @@ struct CallGraph {
     Extent bounds;
     /// In the order of the code.
     std::vector<Call> calls;
-    std::vector<Outline::Reference> references;
+    std::vector<CodeReference> references;
     /// Positions in `functions`, each once.
     std::vector<std::uint32_t> callers;
 

@@ -14,33 +14,22 @@
 
 namespace dllscope::pe {
 
-/// One slot of the import address table.
-struct ImportedFunction {
-  const Import* dll = nullptr;
-  const ImportedSymbol* symbol = nullptr;
-};
-
 /// What one function refers to, in the order of its code.
 struct Outline {
-  /// A call, a jump to another function, or the load of an imported function's address.
+  /// A call, or a jump to another function. On x64, a call through a register stands as the load of that register.
   struct Call {
     /// The address after the instruction.
     std::uint32_t end = 0;
     /// The start of a function, or the slot of an imported one. 0 for a function pointer in a global variable.
     std::uint32_t target = 0;
   };
-  /// An address that the code takes, or from which it copies a vector.
-  struct Reference {
-    std::uint32_t end = 0;
-    std::uint32_t target = 0;
-  };
 
   Extent bounds;
   std::vector<Call> calls;
-  std::vector<Reference> references;
+  std::vector<CodeReference> references;
 };
 
-/// The open file of one binary, for reading its x64 code. For one thread at a time. All that reads throws ReadError.
+/// The open file of one binary, for reading its code. For one thread at a time. All that reads throws ReadError.
 class Code {
  public:
   /// Both arguments must outlive it.
@@ -50,6 +39,7 @@ class Code {
   ~Code() = default;
 
   [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] bool is_x64() const { return image_.binary().machine == Machine::x64; }
   /// Null if `slot` is none.
   [[nodiscard]] const ImportedFunction* imported_at(std::uint32_t slot) const;
 
@@ -57,20 +47,26 @@ class Code {
   std::uint32_t call_destination(std::uint32_t address);
   /// `start` comes from `call_destination`.
   Outline outline(std::uint32_t start);
+  /// The row of the exception table that holds `address`.
+  std::optional<Extent> listed_function(std::uint32_t address) { return functions_.find(address); }
+  std::optional<Instruction> decode(std::string_view bytes, std::uint32_t address) {
+    return decoder_.decode(bytes, address);
+  }
   /// Empty once the binary's share of instructions is spent.
   Trace trace(TraceRequest request);
 
  private:
   std::uint32_t follow_stubs(std::uint32_t address);
-  Extent measure_leaf(std::uint32_t start);
-  void read_instruction(std::string_view bytes, std::uint32_t address, Outline& outline);
+  Traced stub_target(std::uint32_t address);
+  Extent bounds_of(std::uint32_t start);
+  Outline trace_outline(Extent bounds);
 
   std::unique_ptr<input::ByteSource> source_;
   PagedFile file_;
   Image image_;
   FunctionTable functions_;
   Decoder decoder_;
-  std::unordered_map<std::uint32_t, ImportedFunction> slots_;
+  ImportSlots slots_;
   std::unordered_map<std::uint32_t, std::uint32_t> destinations_;
 };
 

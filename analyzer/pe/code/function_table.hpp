@@ -9,8 +9,8 @@
 
 namespace dllscope::pe {
 
-/// The exception table of an x64 image, which gives the bounds of every function that calls another. It can have a
-/// million rows, so only the blocks that a search touches are read. Searches throw ReadError.
+/// The exception table of an x64 or ARM64 image, which gives the bounds of every function that calls another. It can
+/// have a million rows, so only the blocks that a search touches are read. Searches throw ReadError.
 class FunctionTable {
  public:
   /// `image` must outlive it.
@@ -20,17 +20,15 @@ class FunctionTable {
   std::optional<Extent> find(std::uint32_t address);
 
  private:
-  struct RuntimeFunction {
-    std::uint32_t begin_address = 0;
-    std::uint32_t end_address = 0;
-    std::uint32_t unwind_info_address = 0;
-  };
-
-  RuntimeFunction row(std::size_t position);
-  [[nodiscard]] bool continues_a_function(const RuntimeFunction& row) const;
+  /// A 32-bit field of a RUNTIME_FUNCTION. The first is BeginAddress, and the last says how to unwind.
+  std::uint32_t field(std::size_t row, std::size_t number);
+  std::uint64_t end_address(std::size_t row);
+  bool continues_a_function(std::size_t row);
 
   const Image* image_;
-  std::size_t size_;
+  bool is_arm64_;
+  std::size_t row_size_;
+  std::size_t rows_ = 0;
   std::vector<std::string> blocks_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/code/limits.hpp"
 
 namespace dllscope::pe {
 namespace {
@@ -20,7 +20,7 @@ bool imports_python(const Binary& binary) { return std::ranges::any_of(binary.im
 PythonUsers find_python_users(const Inventory& inventory, const Binaries& binaries) {
   PythonUsers users;
   for (const Binary& binary : binaries) {
-    if (binary.machine != Machine::x64 || !imports_python(binary)) continue;
+    if (!is_decodable(binary) || !imports_python(binary)) continue;
     users[fold_case(file_name(inventory.files[binary.file].path))].push_back(&binary);
   }
   return users;
@@ -37,10 +37,12 @@ const Binary* LinkedCode::find_provider(const Binary& importer, const Import& dl
   const auto candidates = python_users_->find(fold_case(dll.name));
   if (candidates == python_users_->end()) return nullptr;
   const std::vector<File>& files = environment_->inventory().files;
-  return *std::ranges::max_element(candidates->second, {}, [&](const Binary* binary) {
+  const Binary* nearest = *std::ranges::max_element(candidates->second, {}, [&](const Binary* binary) {
     const std::string& path = files[binary->file].path;
-    return std::ranges::mismatch(path, files[importer.file].path).in1 - path.begin();
+    return std::pair(binary->machine == importer.machine,
+                     std::ranges::mismatch(path, files[importer.file].path).in1 - path.begin());
   });
+  return nearest->machine == importer.machine ? nearest : nullptr;
 }
 
 LinkedCode::Function LinkedCode::follow(const Binary& importer, const ImportedFunction& imported) {

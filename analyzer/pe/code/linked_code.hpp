@@ -11,7 +11,7 @@ namespace dllscope::pe {
 
 bool imports_python(const Binary& binary);
 
-/// The x64 binaries that import Python, by case-folded file name.
+/// The binaries that import Python and whose code we can read, by case-folded file name.
 using PythonUsers = StringMap<std::vector<const Binary*>>;
 PythonUsers find_python_users(const Inventory& inventory, const Binaries& binaries);
 
@@ -26,6 +26,8 @@ class LinkedCode {
   /// Both arguments must outlive it.
   LinkedCode(const input::Environment& environment, const PythonUsers& python_users)
       : environment_(&environment), python_users_(&python_users) {}
+
+  [[nodiscard]] const input::Environment& environment() const { return *environment_; }
 
   // These throw ReadError.
   Code& open(const Binary& binary);

@@ -10,101 +10,66 @@
 // good one for start-up code, in which nearly every branch only leaves on an error.
 #include "analyzer/pe/code/trace.hpp"
 
-#include <algorithm>
-#include <span>
+#include <bit>
 #include <string>
 #include <utility>
 
 namespace dllscope::pe {
 namespace {
 
-constexpr std::array argument_registers{rcx, rdx, r8, r9};
-/// Above the space that a caller reserves for the four arguments in registers.
-constexpr std::int64_t fifth_argument = 0x20;
-constexpr std::int64_t sixth_argument = 0x28;
 /// Where the frame pointer is taken to point if the trace has not seen it being set.
 constexpr std::int64_t distant_frame = std::int64_t{1} << 40U;
 constexpr std::size_t most_pending_jumps = 4096;
 
-using Registers = std::array<Traced, xmm0>;
-using Vector = std::array<Traced, 4>;
-
-Traced offset_by(Traced value, std::uint64_t offset) {
-  if (!value.is(Traced::integer) && !value.is(Traced::address) && !value.is(Traced::stack))
-    return offset == 0 ? value : Traced{};
-  return {value.kind, static_cast<std::int64_t>(static_cast<std::uint64_t>(value.number) + offset)};
-}
-
-Traced sum(Traced left, Traced right) {
-  if (right.is(Traced::integer)) return offset_by(left, right.number);
-  return left.is(Traced::integer) ? offset_by(right, left.number) : Traced{};
-}
-
-Traced product(Traced value, std::uint64_t factor) {
-  return value.is(Traced::integer) ? offset_by({Traced::integer, 0}, static_cast<std::uint64_t>(value.number) * factor)
-                                   : Traced{};
-}
-
-/// What is left of a value in `size` bytes.
-Traced narrowed(Traced value, std::size_t size) {
-  if (size >= 8) return value;
-  if (value.is(Traced::integer)) return {Traced::integer, value.number & ((std::int64_t{1} << (8 * size)) - 1)};
-  return value.is(Traced::argument) ? value : Traced{};
-}
-
-Traced calculate(Operation operation, Traced left, Traced right) {
-  if (operation == Operation::add) return sum(left, right);
-  if (!right.is(Traced::integer)) return {};
-  if (operation == Operation::subtract) return offset_by(left, 0 - static_cast<std::uint64_t>(right.number));
-
-  if (operation == Operation::bit_and && left.is(Traced::stack)) return left;  // Aligns the frame.
-  // Clears a bit field in memory that was never set. Only the field matters.
-  if (operation == Operation::bit_and && !left.is(Traced::integer) && right.number % 2 == 0)
-    return {Traced::integer, 0};
-  if (operation == Operation::bit_or && (right.number == -1 || right.number == 0xFFFFFFFF)) return right;
-  if (!left.is(Traced::integer)) return {};
-  if (operation == Operation::bit_and) return {Traced::integer, left.number & right.number};
-  return {Traced::integer, operation == Operation::bit_or ? left.number | right.number : left.number ^ right.number};
-}
-
 class Tracer {
  public:
-  Tracer(const Image& image, const TraceRequest& request)
-      : image_(&image), function_(request.function), range_(request.range) {
-    const TracedArguments& arguments = request.arguments;
-    for (std::size_t position = 0; position < 4; ++position)
-      registers_[argument_registers[position]] = arguments[position];
-    registers_[rsp] = {Traced::stack, 0};
-    registers_[rbp] = {Traced::stack, distant_frame};
-    trace_.stack[8 + fifth_argument] = {arguments[4], 8};
-    trace_.stack[8 + sixth_argument] = {arguments[5], 8};
+  Tracer(const Image& image, const ImportSlots& slots, const TraceRequest& request)
+      : image_(&image),
+        slots_(&slots),
+        convention_(&calling_convention(image.binary().machine)),
+        word_(image.pointer_size()),
+        function_(request.function),
+        range_(request.range) {
+    stack_pointer() = {Traced::stack, 0};
+    registers_[convention_->frame_pointer] = {Traced::stack, distant_frame};
+    for (std::size_t position = 0; position < convention_->argument_count; ++position) {
+      const Register name = convention_->argument_registers[position];
+      if (name != no_register) registers_[name] = request.arguments[position];
+      if (name == no_register)
+        trace_.stack[convention_->return_address_size + word_ * position] = {request.arguments[position], word_};
+    }
     at_last_jump_ = registers_;
   }
 
   Trace run(Decoder& decoder) {
-    const std::string code = image_->read_available(range_);
-    for (std::size_t offset = 0; offset < code.size(); offset = end_ - range_.start) {
-      const auto instruction =
-          decoder.decode(std::string_view(code).substr(offset), static_cast<std::uint32_t>(range_.start + offset));
-      if (!instruction || instruction->end <= range_.start + offset) break;
-      join_paths(range_.start + offset);
+    const std::string bytes = image_->read_available(range_);
+    const auto code_from = [&](std::uint64_t address) {
+      return std::string_view(bytes).substr(address - range_.start);
+    };
+    end_ = static_cast<std::uint32_t>(range_.start);
+    while (const std::optional<Instruction> instruction = decoder.decode(code_from(end_), end_)) {
+      join_paths(end_);
       end_ = instruction->end;
-      if (!is_stack_probe(*instruction, std::string_view(code).substr(end_ - range_.start))) execute(*instruction);
+      const auto helper = instruction->operation == Operation::call
+                              ? frame_helper(*image_, *instruction, code_from(end_))
+                              : std::nullopt;
+      execute(helper ? *helper : *instruction);
+      if (instruction->writeback != 0) write_back(*instruction);
+      falls_through_ = instruction->falls_through();
     }
     return std::move(trace_);
   }
 
  private:
-  /// A large frame is made by `call __chkstk` and `sub rsp, rax`. That call changes no register.
-  static bool is_stack_probe(const Instruction& instruction, std::string_view next) {
-    return instruction.operation == Operation::call &&
-           (next.starts_with("\x48\x2B\xE0") || next.starts_with("\x48\x29\xC4"));
-  }
+  using Registers = std::array<Traced, first_vector>;
+  /// A vector is four words: an `ymm` register on x64, and an `xmm` register on x86.
+  using Lanes = std::array<Traced, 4>;
+
+  Traced& stack_pointer() { return registers_[convention_->stack_pointer]; }
 
   void join_paths(std::uint64_t at) {
     const auto arriving = jumps_.extract(at);
     if (!falls_through_) registers_ = arriving ? arriving.mapped() : at_last_jump_;
-    falls_through_ = true;
     if (!arriving) return;
     for (std::size_t position = 0; position < registers_.size(); ++position) {
       const Traced other = arriving.mapped()[position];
@@ -115,95 +80,136 @@ class Tracer {
   }
 
   void execute(const Instruction& instruction) {
-    const auto& [target, source, third] = instruction.operands;
+    const auto& [first, second, third] = instruction.operands;
     switch (instruction.operation) {
       case Operation::move:
-        return write(target, read(source));
-      case Operation::conditional_move:
-        return write(target, read(target).is(Traced::unknown) || read(source).is(Traced::argument) ? read(source)
-                                                                                                   : read(target));
+        return write(first, read(second));
       case Operation::move_vector:
-        return write_vector(target, read_vector(source));
-      case Operation::join_vectors:
-        return join_vectors(target, source, third.number & 3);
-      case Operation::multiply:
-        return write(target, product(read(source), third.number));
+        return write_vector(first, read_vector(second));
       case Operation::load_address:
-        return write(target, place_of(source));
+        return write(first, refer_to(place_of(second)));
+      case Operation::load_page:
+        return write(first, place_of(second));
+      case Operation::load_pair:
+      case Operation::store_pair:
+        return move_pair(instruction);
+      case Operation::join_vectors:
+        return join_vectors(first, second, static_cast<std::size_t>(third.number & 3));
       case Operation::push:
-        registers_[rsp] = sum(registers_[rsp], {Traced::integer, -8});
-        return;
+        return push(first);
       case Operation::pop:
-        registers_[rsp] = sum(registers_[rsp], {Traced::integer, 8});
-        return write(target, {});
+        return pop(first);
       case Operation::call:
-        return call(target, 0);
+        return call(first, 0);
       case Operation::jump:
-      case Operation::branch:
-        return jump(target, instruction.operation == Operation::branch);
+      case Operation::conditional_jump:
+        return jump(instruction);
       case Operation::stop:
-        falls_through_ = false;
-        return;
+      case Operation::trap:
+      case Operation::cpuid:
       case Operation::other:
         return forget(instruction.written);
       default:
-        return arithmetic(instruction.operation, target, source);
+        return write(first, result_of(instruction.operation, second, third));
     }
   }
 
-  void arithmetic(Operation operation, const Operand& target, const Operand& source) {
-    const bool clears = operation == Operation::bit_xor && target.kind == Operand::Kind::in_register &&
-                        source.kind == target.kind && source.base == target.base;
-    write(target, clears ? Traced{Traced::integer, 0} : calculate(operation, read(target), read(source)));
+  Traced result_of(Operation operation, const Operand& left, const Operand& right) {
+    const bool is_same_register =
+        left.kind == Operand::Kind::in_register && right.kind == left.kind && right.base == left.base;
+    if (operation == Operation::bit_xor && is_same_register) return {Traced::integer, 0};
+    const Traced left_value = read(left);
+    const Traced value = calculate(operation, left_value, read(right));
+    // ARM64 takes an address by adding to that of its page.
+    return operation == Operation::add ? refer_to(value) : value;
+  }
+
+  // Only 32-bit code passes values this way. Other code saves registers, and gets back what it did not know.
+  void push(const Operand& operand) {
+    const Traced value = word_ == 4 ? read(operand) : Traced{};
+    stack_pointer() = stack_pointer().plus(std::uint64_t{0} - word_);
+    if (word_ == 4) store(stack_pointer(), value, word_);
+  }
+
+  void pop(const Operand& operand) {
+    const Traced value = word_ == 4 ? contents(stack_pointer(), word_) : Traced{};
+    stack_pointer() = stack_pointer().plus(word_);
+    write(operand, value);
+  }
+
+  void move_pair(const Instruction& instruction) {
+    const auto& [first, second, memory] = instruction.operands;
+    Operand next = memory;
+    next.number += memory.size;
+    if (instruction.operation == Operation::store_pair) {
+      write_vector(memory, read_vector(first));
+      return write_vector(next, read_vector(second));
+    }
+    const std::array values{read_vector(memory), read_vector(next)};  // The first target may be the base register.
+    write_vector(first, values[0]);
+    write_vector(second, values[1]);
+  }
+
+  void write_back(const Instruction& instruction) {
+    for (const Operand& operand : instruction.operands) {
+      if (operand.kind == Operand::Kind::memory && operand.base < first_vector)
+        registers_[operand.base] = registers_[operand.base].plus(instruction.writeback);
+    }
   }
 
   /// `pushed` is the size of a return address that is on the stack already.
-  void call(const Operand& operand, std::int64_t pushed) {
+  void call(const Operand& operand, std::uint64_t pushed) {
     Trace::Call made{.end = end_, .reads_before = trace_.reads.size()};
     made.target = operand.kind == Operand::Kind::immediate ? Traced{Traced::address, operand.number} : read(operand);
-    for (std::size_t position = 0; position < 4; ++position)
-      made.arguments[position] = registers_[argument_registers[position]];
-    made.arguments[4] = contents(sum(registers_[rsp], {Traced::integer, pushed + fifth_argument}), 8);
-    made.arguments[5] = contents(sum(registers_[rsp], {Traced::integer, pushed + sixth_argument}), 8);
-    for (const Traced value : std::span(made.arguments).first(4)) pass(value);
+    for (std::size_t position = 0; position < convention_->argument_count; ++position) {
+      const Register name = convention_->argument_registers[position];
+      if (name != no_register) pass(registers_[name]);
+      made.arguments[position] =
+          name != no_register ? registers_[name] : contents(stack_pointer().plus(pushed + word_ * position), word_);
+    }
     made.passed_before = trace_.passed.size();
-    for (const Register lost : {rcx, rdx, r8, r9, r10, r11}) registers_[lost] = {};
-    registers_[rax] = {Traced::result, static_cast<std::int64_t>(trace_.calls.size())};
+    forget(convention_->destroyed);
+    registers_[convention_->result] = {Traced::result, static_cast<std::int64_t>(trace_.calls.size())};
     trace_.calls.push_back(made);
   }
 
-  void jump(const Operand& operand, bool conditional) {
-    const auto target = static_cast<std::uint64_t>(operand.number);
-    const bool direct = operand.kind == Operand::Kind::immediate;
-    if (direct && target - function_.start < function_.size) {
+  void jump(const Instruction& instruction) {
+    const std::uint32_t target = instruction.direct_target();
+    if (target != 0 && target - function_.start < function_.size) {
       at_last_jump_ = registers_;
       if (target >= end_ && jumps_.size() < most_pending_jumps) jumps_.try_emplace(target, registers_);
-    } else if (!conditional) {
-      call(operand, 8);
+    } else if (instruction.operation == Operation::jump) {
+      call(instruction.operands[0], convention_->return_address_size);
     }
-    falls_through_ = conditional;
   }
 
-  void forget(std::uint32_t written) {
-    for (std::size_t position = 0; position < xmm0; ++position) {
-      if ((written >> position & 1U) != 0) registers_[position] = {};
-      if ((written >> (xmm0 + position) & 1U) != 0) vectors_[position] = {};
+  void forget(std::uint64_t names) {
+    for (; names != 0; names &= names - 1) {
+      const int name = std::countr_zero(names);
+      if (name < first_vector) registers_[name] = {};
+      if (name >= first_vector) vectors_[name - first_vector] = {};
     }
   }
 
   [[nodiscard]] Traced value_of(Register name) const {
-    if (name == rip) return {Traced::address, end_};
     if (name == no_register) return {};
-    return name < xmm0 ? registers_[name] : vectors_[name - xmm0][0];
+    return name < first_vector ? registers_[name] : vectors_[name - first_vector][0];
+  }
+
+  static Traced number_of(const Operand& operand) {
+    return {operand.is_address ? Traced::address : Traced::integer, operand.number};
   }
 
   [[nodiscard]] Traced place_of(const Operand& operand) const {
     if (operand.kind != Operand::Kind::memory) return {};
-    const Traced place =
-        offset_by(operand.base == no_register ? Traced{Traced::integer, 0} : value_of(operand.base), operand.number);
+    Traced place = number_of(operand);
+    if (operand.base != no_register) place = calculate(Operation::add, value_of(operand.base), place);
     if (operand.index == no_register) return place;
-    const Traced index = value_of(operand.index);
-    return sum(place, operand.scale == 1 ? index : product(index, operand.scale));
+    return calculate(Operation::add, place, value_of(operand.index).shifted_left(operand.shift));
+  }
+
+  [[nodiscard]] Traced narrowed(Traced value, std::size_t size) const {
+    return size >= word_ ? value : value.truncated(size);
   }
 
   [[nodiscard]] Traced contents(Traced place, std::size_t size) const {
@@ -211,14 +217,27 @@ class Tracer {
       const auto found = trace_.stack.find(place.number);
       return found == trace_.stack.end() ? Traced{} : narrowed(found->second.value, size);
     }
-    if (!place.is(Traced::address) || size < 8) return {};
-    const std::uint32_t target = image_->pointer(place.number);
-    return target != 0 ? Traced{Traced::address, target} : Traced{Traced::variable, place.number};
+    if (!place.is(Traced::address)) return {};
+    const bool may_be_literal =
+        size >= 4 && image_->binary().machine == Machine::arm64 && image_->is_code(place.number);
+    if (size < word_ && !may_be_literal) return {};
+    // The slot of a delayed import points at code until its first call.
+    const bool is_slot = slots_->contains(static_cast<std::uint32_t>(place.number));
+    if (const std::uint32_t target = is_slot || size < word_ ? 0 : image_->pointer(place.number))
+      return {Traced::address, target};
+    if (!may_be_literal || is_slot) return {Traced::variable, place.number};
+    return narrowed({Traced::integer, static_cast<std::int64_t>(image_->number<std::uint64_t>(place.number))}, size);
   }
 
   Traced load(Traced place, std::size_t size) {
     if (place.is(Traced::address) || place.is(Traced::stack)) trace_.reads.push_back(place);
     return contents(place, size);
+  }
+
+  Traced refer_to(Traced value) {
+    if (value.is(Traced::address) && static_cast<std::uint64_t>(value.number) < image_->binary().mapped_size)
+      trace_.references.push_back({end_, static_cast<std::uint32_t>(value.number)});
+    return value;
   }
 
   void pass(Traced value) {
@@ -227,57 +246,60 @@ class Tracer {
 
   void store(Traced place, Traced value, std::uint8_t size) {
     pass(value);
-    if (place.is(Traced::address) && value.is(Traced::result)) {
+    if (place.is(Traced::address) && value.is(Traced::result))
       trace_.stores.push_back({static_cast<std::uint32_t>(place.number), static_cast<std::size_t>(value.number)});
-    }
     if (place.is(Traced::stack)) trace_.stack[place.number] = {value, size};
   }
 
   Traced read(const Operand& operand) {
-    if (operand.kind == Operand::Kind::immediate) return {Traced::integer, operand.number};
-    if (operand.kind == Operand::Kind::in_register) return narrowed(value_of(operand.base), operand.size);
-    return load(place_of(operand), operand.size);
+    if (operand.kind == Operand::Kind::immediate) return refer_to(number_of(operand));
+    if (operand.kind != Operand::Kind::in_register) return load(place_of(operand), operand.size);
+    return narrowed(value_of(operand.base), operand.size).shifted_left(operand.shift);
   }
 
   void write(const Operand& operand, Traced value) {
     value = narrowed(value, operand.size);
+    if (operand.kind == Operand::Kind::immediate) return;  // ARM64's zero register.
     if (operand.kind != Operand::Kind::in_register) return store(place_of(operand), value, operand.size);
-    if (operand.base < xmm0) registers_[operand.base] = value;
-    write_vector(operand, {value});
+    if (operand.base < first_vector) registers_[operand.base] = value;
+    if (operand.is_vector()) vectors_[operand.base - first_vector] = {value};
   }
 
-  static bool is_vector(const Operand& operand) {
-    return operand.kind == Operand::Kind::in_register && operand.base >= xmm0 && operand.base < rip;
-  }
-
-  Vector read_vector(const Operand& operand) {
-    if (is_vector(operand)) return vectors_[operand.base - xmm0];
-    Vector lanes;
-    for (std::size_t lane = 0; lane < lanes.size() && 8 * lane < operand.size; ++lane) {
-      lanes[lane] = load(offset_by(place_of(operand), 8 * lane), 8);
-    }
+  /// Any other operand of one word is a vector of one lane.
+  Lanes read_vector(const Operand& operand) {
+    if (operand.is_vector()) return vectors_[operand.base - first_vector];
+    if (operand.kind == Operand::Kind::immediate) return {number_of(operand), number_of(operand)};
+    if (operand.size <= word_) return {read(operand)};
+    const Traced place = refer_to(place_of(operand));
+    Lanes lanes;
+    for (std::size_t lane = 0; lane < lanes.size() && word_ * lane < operand.size; ++lane)
+      lanes[lane] = load(place.plus(word_ * lane), word_);
     return lanes;
   }
 
-  void write_vector(const Operand& operand, const Vector& lanes) {
-    if (is_vector(operand)) vectors_[operand.base - xmm0] = lanes;
+  void write_vector(const Operand& operand, const Lanes& lanes) {
+    if (operand.size <= word_) return write(operand, lanes[0]);
+    if (operand.is_vector()) vectors_[operand.base - first_vector] = lanes;
     if (operand.kind != Operand::Kind::memory) return;
-    for (std::size_t lane = 0; lane < lanes.size() && 8 * lane < operand.size; ++lane) {
-      store(offset_by(place_of(operand), 8 * lane), lanes[lane], 8);
-    }
+    for (std::size_t lane = 0; lane < lanes.size() && word_ * lane < operand.size; ++lane)
+      store(place_of(operand).plus(word_ * lane), lanes[lane], word_);
   }
 
-  void join_vectors(const Operand& target, const Operand& source, std::uint8_t halves) {
-    if (is_vector(target)) write_vector(target, {read_vector(target)[halves % 2], read_vector(source)[halves / 2]});
+  void join_vectors(const Operand& target, const Operand& source, std::size_t halves) {
+    if (target.is_vector()) write_vector(target, {read_vector(target)[halves % 2], read_vector(source)[halves / 2]});
   }
 
   const Image* image_;
+  const ImportSlots* slots_;
+  const CallingConvention* convention_;
+  /// The size of a pointer.
+  std::uint8_t word_;
   Extent function_;
   Extent range_;
   /// The address after the current instruction.
   std::uint32_t end_ = 0;
   Registers registers_;
-  std::array<Vector, 16> vectors_;
+  std::array<Lanes, no_register - first_vector> vectors_;
   bool falls_through_ = true;
   /// The registers that forward jumps bring, by their target.
   std::map<std::uint64_t, Registers> jumps_;
@@ -289,16 +311,14 @@ class Tracer {
 }  // namespace
 
 TracedArguments own_arguments() {
-  return {{{Traced::argument, 0},
-           {Traced::argument, 1},
-           {Traced::argument, 2},
-           {Traced::argument, 3},
-           {Traced::argument, 4},
-           {Traced::argument, 5}}};
+  TracedArguments arguments;
+  for (std::size_t position = 0; position < arguments.size(); ++position)
+    arguments[position] = {Traced::argument, static_cast<std::int64_t>(position)};
+  return arguments;
 }
 
-Trace trace_code(const Image& image, Decoder& decoder, const TraceRequest& request) {
-  return Tracer(image, request).run(decoder);
+Trace trace_code(const Image& image, const ImportSlots& slots, Decoder& decoder, const TraceRequest& request) {
+  return Tracer(image, slots, request).run(decoder);
 }
 
 }  // namespace dllscope::pe

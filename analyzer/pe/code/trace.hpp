@@ -3,40 +3,33 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <unordered_map>
 #include <vector>
 
+#include "analyzer/pe/code/calling_convention.hpp"
 #include "analyzer/pe/code/decoder.hpp"
+#include "analyzer/pe/code/traced.hpp"
 #include "analyzer/pe/image.hpp"
 
 namespace dllscope::pe {
 
-/// What a trace knows of the value in a register or on the stack.
-struct Traced {
-  enum Kind : std::uint8_t {
-    unknown,
-    integer,
-    /// An address in the image.
-    address,
-    /// An address on the stack, counted from where the trace began.
-    stack,
-    /// Whatever the global variable at that address holds.
-    variable,
-    /// The function's own argument at that position.
-    argument,
-    /// What the call at that position of Trace::calls returned.
-    result,
-  };
-
-  Kind kind = Kind::unknown;
-  /// The integer, address or position that `kind` speaks of.
-  std::int64_t number = 0;
-
-  [[nodiscard]] bool is(Kind other) const { return kind == other; }
-  friend bool operator==(const Traced&, const Traced&) = default;
+/// One slot of the import address table.
+struct ImportedFunction {
+  const Import* dll = nullptr;
+  const ImportedSymbol* symbol = nullptr;
 };
 
-/// Four in registers, and two on the stack.
-using TracedArguments = std::array<Traced, 6>;
+/// By their address.
+using ImportSlots = std::unordered_map<std::uint32_t, ImportedFunction>;
+
+/// An address that the code takes, or from which it copies a vector.
+struct CodeReference {
+  /// The address after the instruction.
+  std::uint32_t end = 0;
+  std::uint32_t target = 0;
+};
+
+using TracedArguments = std::array<Traced, most_arguments>;
 
 /// For a function whose caller is not known: each argument is `Traced::argument` with its own position.
 TracedArguments own_arguments();
@@ -63,6 +56,7 @@ struct Trace {
   };
 
   std::vector<Call> calls;
+  std::vector<CodeReference> references;
   /// The places that were read, in the image and on the stack.
   std::vector<Traced> reads;
   /// The global variables whose values were stored somewhere or were arguments.
@@ -80,7 +74,7 @@ struct TraceRequest {
   TracedArguments arguments{};
 };
 
-/// Follows constants through x64 code. Throws ReadError.
-Trace trace_code(const Image& image, Decoder& decoder, const TraceRequest& request);
+/// Follows constants through code. Throws ReadError.
+Trace trace_code(const Image& image, const ImportSlots& slots, Decoder& decoder, const TraceRequest& request);
 
 }  // namespace dllscope::pe

@@ -146,7 +146,7 @@ class StringLoop {
       if (!is_data || function.code->imported_at(place) != nullptr || used.size() == 2 * most_constants) return;
       if (std::ranges::count(used, place) == 0) used.push_back(place);
     };
-    for (const Outline::Reference reference : function.references | std::views::reverse) {
+    for (const CodeReference reference : function.references | std::views::reverse) {
       if (reference.end < end) add(reference.target);
     }
     // An array can also be reached from the image's base, without its address ever being taken.

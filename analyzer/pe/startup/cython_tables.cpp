@@ -55,11 +55,11 @@ std::optional<std::uint32_t> length_at(const Image& image, const Trace& trace, T
   return std::nullopt;
 }
 
-StringVariables split_blob(std::string_view blob, std::span<const std::uint32_t> lengths,
-                           std::uint64_t first_variable) {
+StringVariables split_blob(std::string_view blob, std::span<const std::uint32_t> lengths, std::uint64_t first_variable,
+                           std::size_t word) {
   StringVariables strings;
   for (std::size_t position = 0; position < lengths.size() && lengths[position] <= blob.size(); ++position) {
-    keep_if_importable(strings, first_variable + 8 * position, blob.substr(0, lengths[position]));
+    keep_if_importable(strings, first_variable + word * position, blob.substr(0, lengths[position]));
     blob.remove_prefix(lengths[position]);
   }
   return strings;
@@ -75,9 +75,13 @@ StringVariables read_static_records(const Image& image, DataKind data) {
   const bool writable = data == DataKind::writable;
   StringVariables strings;
   const std::uint64_t base = image.binary().image_base;
+  const std::size_t word = image.pointer_size();
   const auto search = [&](const Chunk& chunk) {
-    for (std::size_t at = chunk.begin; at < chunk.end && at + 24 <= chunk.bytes.size(); at += 8) {
-      const auto field = [&](std::size_t number) { return number_at<std::uint64_t>(chunk.bytes, at + 8 * number); };
+    for (std::size_t at = chunk.begin; at < chunk.end && at + 3 * word <= chunk.bytes.size(); at += word) {
+      const auto field = [&](std::size_t number) -> std::uint64_t {
+        if (word == 4) return number_at<std::uint32_t>(chunk.bytes, at + word * number);
+        return number_at<std::uint64_t>(chunk.bytes, at + word * number);
+      };
       if (strings.size() < most_strings) read_record(image, strings, field(0) - base, field(1) - base, field(2));
     }
   };
@@ -89,30 +93,37 @@ StringVariables read_static_records(const Image& image, DataKind data) {
 
 StringVariables read_stack_records(const Image& image, const Trace& trace) {
   StringVariables strings;
+  const std::uint64_t word = image.pointer_size();
   for (const auto& [place, cell] : trace.stack) {
-    const Traced text = stack_value(trace, static_cast<std::uint64_t>(place) + 8);
+    const Traced text = stack_value(trace, static_cast<std::uint64_t>(place) + word);
     if (!cell.value.is(Traced::address) || !text.is(Traced::address)) continue;
     const std::optional<std::uint32_t> size =
-        length_at(image, trace, Traced::stack, static_cast<std::uint64_t>(place) + 16);
+        length_at(image, trace, Traced::stack, static_cast<std::uint64_t>(place) + 2 * word);
     read_record(image, strings, cell.value.number, text.number, size.value_or(0));
   }
   return strings;
 }
 
 StringVariables read_ordered_records(const Image& image, const Trace& trace, Trace::Store store) {
-  constexpr std::uint64_t record_size = 16;
+  const std::uint64_t word = image.pointer_size();
+  const std::uint64_t record_size = word + 8;
   const Traced text = trace.calls[store.call].arguments[0];
   if (!text.is(Traced::address)) return {};
-  const auto table = std::ranges::find_if(trace.reads, [&](Traced place) {
-    return place.is(Traced::address) && image.pointer(place.number) == text.number;
-  });
-  if (table == trace.reads.end()) return {};
+  // The code read the first record's text, or else knew that and read the size after it.
+  std::uint64_t table = 0;
+  for (const std::uint64_t offset : {std::uint64_t{0}, word}) {
+    for (const Traced place : trace.reads) {
+      if (table == 0 && place.is(Traced::address) && image.pointer(place.number - offset) == text.number)
+        table = place.number - offset;
+    }
+  }
+  if (table == 0) return {};
   StringVariables strings;
   for (std::uint64_t position = 0; position < most_strings; ++position) {
-    const std::uint32_t next_text = image.pointer(table->number + record_size * position);
+    const std::uint32_t next_text = image.pointer(table + record_size * position);
     if (next_text == 0) break;
     if (const auto found = image.string(next_text, longest_module_name))
-      keep_if_importable(strings, store.variable + 8 * position, *found);
+      keep_if_importable(strings, store.variable + word * position, *found);
   }
   return strings;
 }
@@ -137,7 +148,9 @@ StringVariables unpack_blob(const Image& image, std::uint32_t start, std::span<c
   const std::string data = image.read_available({start, 2 * size + 64 * kib});
   for (const std::string& blob : {decompress_standard(data, size), decompress_lzss(data, size), data}) {
     if (blob.find(universal_string) == std::string::npos) continue;
-    if (StringVariables strings = split_blob(blob, lengths, first_variable); is_string_table(strings)) return strings;
+    if (StringVariables strings = split_blob(blob, lengths, first_variable, image.pointer_size());
+        is_string_table(strings))
+      return strings;
   }
   return {};
 }

@@ -118,6 +118,7 @@ class ImportFinder {
 
   Found imports_of(const Function& function) {
     if (function.bounds.size <= longest_helper) return trace_imports(function, function.bounds);
+    if (!function.code->is_x64()) return trace_to_last_import(function);
     Found found;
     // A name, a level or the function to call can wait in a register since long before. A second trace then starts
     // at the top, and goes this far.
@@ -144,6 +145,16 @@ class ImportFinder {
       }
     }
     return found;
+  }
+
+  /// Code for ARM64 reaches all its data from a few registers that it sets at the top, and that for x86 needs its
+  /// stack.
+  Found trace_to_last_import(const Function& function) {
+    std::uint64_t size = 0;
+    for (const Call& call : function.calls) {
+      if (import_function(call)) size = call.end - function.bounds.start;
+    }
+    return trace_imports(function, {function.bounds.start, size});
   }
 
   /// Where the code of the import statement begins: after the last call that has nothing to do with it. The end of a
@@ -174,7 +185,9 @@ class ImportFinder {
   }
 
   [[nodiscard]] bool builds_list(const Call& call) const {
-    if (call.symbol() == "PyList_New" || call.symbol() == "PyList_SetItem") return true;
+    // Cython's helper, if it is inlined, makes an empty dictionary after the list.
+    if (call.symbol() == "PyList_New" || call.symbol() == "PyList_SetItem" || call.symbol() == "PyDict_New")
+      return true;
     const Function* callee = small_callee(call);
     if (callee == nullptr || helpers_.contains(call.callee)) return false;
     // One that calls nothing is a macro that the compiler left out of line, such as PyList_SET_ITEM.
@@ -220,8 +233,10 @@ class ImportFinder {
     const Call* call = function.find_call(made);
     const TextArgument form = call != nullptr ? text_argument(*call) : TextArgument::none;
     if (form == TextArgument::none) return;
-    // A constructor's first argument is the object.
-    const std::size_t text = made.arguments[0].is(Traced::address) || made.arguments[0].is(Traced::argument) ? 0 : 1;
+    // A constructor's first argument is the object. On x86, registers come before the stack.
+    const bool uses_ecx = call->imported == nullptr && made.arguments[ecx_argument].is(Traced::address);
+    const Traced first = made.arguments[0];
+    const std::size_t text = uses_ecx ? ecx_argument : first.is(Traced::address) || first.is(Traced::argument) ? 0 : 1;
     import.name = made.arguments[text];
     import.length = form == TextArgument::with_length ? made.arguments[text + 1] : Traced{};
   }

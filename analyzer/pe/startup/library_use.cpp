@@ -3,13 +3,16 @@
 #include "analyzer/pe/startup/library_use.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
 #include <utility>
 
 #include "analyzer/base/text.hpp"
 #include "analyzer/pe/code/call_graph.hpp"
-#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/code/limits.hpp"
+#include "analyzer/pe/startup/clues.hpp"
+#include "analyzer/pe/startup/plug_ins.hpp"
 #include "analyzer/pe/startup/roots.hpp"
 
 namespace dllscope::pe {
@@ -22,29 +25,9 @@ constexpr std::size_t most_loading_initialisers = 200;
 /// Libraries that load others as they start are small ones. In a wheel, a walk would inflate a large one again.
 constexpr std::uint64_t largest_loading_library = 32 * mib;
 constexpr int most_calls_above_load = 2;
-constexpr std::size_t most_init_functions = 8;
 constexpr std::size_t most_loads = 256;
-constexpr std::size_t longest_dll_name = 128;
 /// From the instruction that takes a string's address to the end of the call that it is an argument of.
 constexpr std::uint32_t farthest_argument = 32;
-
-bool is_load_library(std::string_view symbol) { return symbol.starts_with("LoadLibrary"); }
-
-bool imports_load_library(const Binary& binary) {
-  return std::ranges::any_of(binary.imports, [](const Import& dll) {
-    return std::ranges::any_of(dll.symbols, is_load_library, &ImportedSymbol::name);
-  });
-}
-
-std::vector<std::uint32_t> find_all_module_roots(Code& code) {
-  std::vector<std::uint32_t> roots;
-  std::size_t modules = 0;
-  for (const ExportTable::ModuleEntry& entry : code.image().binary().exports.module_entries()) {
-    if (!entry.name.starts_with("PyInit_") || ++modules > most_init_functions) continue;
-    std::ranges::copy(find_module_roots(code, entry.address), std::back_inserter(roots));
-  }
-  return roots;
-}
 
 /// The functions that call LoadLibrary, and those a few calls above them. Others use a DLL's name for something else.
 std::set<std::uint32_t> find_load_library_callers(const CallGraph& graph) {
@@ -63,30 +46,20 @@ std::set<std::uint32_t> find_load_library_callers(const CallGraph& graph) {
 
 /// The string at `address`, narrow or wide, if it is the name or the relative path of a DLL.
 std::optional<std::string> dll_name_at(const Image& image, std::uint32_t address) {
-  const std::string bytes = image.read_available({address, 2 * longest_dll_name});
-  const std::size_t letter_size = bytes.size() > 1 && bytes[1] == '\0' ? 2 : 1;
-  std::string name;
-  for (std::size_t at = 0; at + letter_size <= bytes.size() && bytes[at] != '\0'; at += letter_size) {
-    if (bytes[at] <= ' ' || bytes[at] > '~' || (letter_size == 2 && bytes[at + 1] != '\0')) return std::nullopt;
-    name += bytes[at];
-  }
-  // What stands before the last slash is joined to a folder, by a pattern or by the code.
-  if (name.starts_with("%s")) name.erase(0, 2);
-  name.erase(0, name.find_first_not_of("\\/"));
-  const bool is_name =
-      name.size() > 4 && name.find_first_of("%*:") == std::string::npos && ends_with_ignoring_case(name, ".dll");
+  const std::string name = relative_path_at(image, address);
+  const bool is_name = name.size() > 4 && name.find('*') == std::string::npos && ends_with_ignoring_case(name, ".dll");
   return is_name ? std::optional(name) : std::nullopt;
 }
 
 /// The call that a reference is an argument of, or null.
-const CallGraph::Call* call_after(const CallGraph::Function& function, Outline::Reference reference) {
+const CallGraph::Call* call_after(const CallGraph::Function& function, CodeReference reference) {
   const auto call = std::ranges::upper_bound(function.calls, reference.end, {}, &CallGraph::Call::end);
   return call != function.calls.end() && call->end - reference.end <= farthest_argument ? &*call : nullptr;
 }
 
 void add_dll_names(const CallGraph::Function& function, std::vector<StartupLoad>& loads) {
   const Image& image = function.code->image();
-  for (const Outline::Reference reference : function.references) {
+  for (const CodeReference reference : function.references) {
     std::optional<std::string> name =
         image.is_code(reference.target) ? std::nullopt : dll_name_at(image, reference.target);
     if (!name || loads.size() == most_loads) continue;
@@ -96,14 +69,15 @@ void add_dll_names(const CallGraph::Function& function, std::vector<StartupLoad>
     if (symbol.starts_with("GetModuleHandle")) continue;
     if (std::ranges::any_of(loads, [&name](const StartupLoad& load) { return equal_ignoring_case(load.name, *name); }))
       continue;
-    loads.push_back({.name = std::move(*name), .passed_directly = is_load_library(symbol)});
+    loads.push_back({.name = std::move(*name),
+                     .kind = is_load_library(symbol) ? StartupLoad::Kind::passed : StartupLoad::Kind::joined});
   }
 }
 
 }  // namespace
 
 std::vector<StartupLoad> find_startup_loads(LinkedCode& linked, const Binary& binary) {
-  if (binary.machine != Machine::x64 || binary.hybrid || !imports_load_library(binary)) return {};
+  if (!is_decodable(binary) || !imports_any(binary, is_load_library)) return {};
   if (binary.mapped_size > largest_loading_library && !imports_python(binary)) return {};
   Code& code = linked.open(binary);
   std::vector<StartupLoad> loads;
@@ -111,23 +85,22 @@ std::vector<StartupLoad> find_startup_loads(LinkedCode& linked, const Binary& bi
   std::vector<std::uint32_t> roots = find_initialisers(code);
   if (roots.size() > most_loading_initialisers) roots.clear();
   roots.insert(roots.begin(), binary.entry_point);
-  const CallGraph from_entry = walk_calls(code, roots, most_loading_functions);
+  const std::array starts{walk_calls(code, roots, most_loading_functions),
+                          walk_calls(code, find_all_module_roots(code), most_loading_functions)};
+  const auto& [from_entry, from_modules] = starts;
   for (const std::uint32_t position : find_load_library_callers(from_entry))
     add_dll_names(from_entry.functions[position], loads);
 
   // A module's path to LoadLibrary can lead through a virtual function, so here any function's names count.
-  const CallGraph from_modules = walk_calls(code, find_all_module_roots(code), most_loading_functions);
   for (const CallGraph::Function& function : from_modules.functions) add_dll_names(function, loads);
+  std::ranges::move(find_plug_ins(linked.environment(), code.image(), starts), std::back_inserter(loads));
   return loads;
 }
 
 std::vector<std::string> find_called_dlls(LinkedCode& linked, const Binary& binary) {
-  if (binary.machine != Machine::x64 || binary.hybrid) return {};
+  if (!is_decodable(binary)) return {};
   Code& code = linked.open(binary);
-  std::vector<std::uint32_t> roots = find_all_module_roots(code);
-  roots.push_back(binary.entry_point);
-  std::ranges::copy(find_initialisers(code), std::back_inserter(roots));
-  const CallGraph graph = walk_calls(code, roots, most_walked_functions);
+  const CallGraph graph = walk_calls(code, find_all_roots(code), most_walked_functions);
   std::set<const Import*> called;
   for (const CallGraph::Function& function : graph.functions) {
     for (const CallGraph::Call& call : function.calls) {

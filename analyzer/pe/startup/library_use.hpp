@@ -6,8 +6,8 @@
 #include "analyzer/model/startup.hpp"
 #include "analyzer/pe/code/linked_code.hpp"
 
-// What a binary's start-up code does with other DLLs. Both functions give nothing unless the code is x64, and throw
-// ReadError.
+// What a binary's start-up code does with other DLLs. Both functions give nothing unless we can read its code, and
+// throw ReadError.
 namespace dllscope::pe {
 
 /// The DLL names that it holds, if it calls LoadLibrary.

@@ -11,7 +11,8 @@
 #include <tuple>
 #include <utility>
 
-#include "analyzer/pe/limits.hpp"
+#include "analyzer/pe/code/limits.hpp"
+#include "analyzer/pe/startup/clues.hpp"
 #include "analyzer/pe/startup/cython_strings.hpp"
 #include "analyzer/pe/startup/import_calls.hpp"
 #include "analyzer/pe/startup/module_names.hpp"
@@ -64,14 +65,14 @@ bool is_sip_runtime(const CompiledImport& import) {
 
 /// sip's runtime imports what a table names. `PyInit` hands it a structure that points at the table's records.
 std::vector<CompiledImport> read_sip_imports(const CallGraph::Function& init) {
-  constexpr std::uint64_t em_imports_offset = 32;
-  constexpr std::uint64_t record_size = 32;
   const Image& image = init.code->image();
+  const std::uint64_t word = image.pointer_size();
+  const std::uint64_t em_imports_offset = 3 * word + 8;
+  const std::uint64_t record_size = 4 * word;
   std::vector<CompiledImport> imports;
   for (const auto [end, structure] : init.references) {
     // The structure is a link of a list, and not yet linked.
-    const std::uint64_t table =
-        image.number<std::uint64_t>(structure) == 0 ? image.pointer(structure + em_imports_offset) : 0;
+    const std::uint64_t table = image.word(structure) == 0 ? image.pointer(structure + em_imports_offset) : 0;
     for (std::uint64_t record = table; table != 0 && imports.size() < most_sip_imports; record += record_size) {
       std::optional<std::string> name = module_name_at(image, image.pointer(record));
       if (!name) break;
@@ -108,18 +109,16 @@ std::vector<CompiledImport> read_imports(const CallGraph& graph, const Code& ext
 }
 
 bool can_import(const Binary& binary) {
-  const auto imports_modules = [](const ImportedSymbol& symbol) {
-    return symbol.name.starts_with("PyImport_Import") || symbol.name == "PyCapsule_Import";
-  };
-  return std::ranges::any_of(binary.imports,
-                             [&](const Import& dll) { return std::ranges::any_of(dll.symbols, imports_modules); });
+  return imports_any(binary, [](std::string_view symbol) {
+    return symbol.starts_with("PyImport_Import") || symbol == "PyCapsule_Import";
+  });
 }
 
 }  // namespace
 
 std::vector<CompiledImport> find_module_imports(LinkedCode& linked, const Binary& extension, std::string_view module) {
   const std::optional<Export> init = extension.exports.find(std::string("PyInit_").append(module));
-  if (!init || extension.machine != Machine::x64 || extension.hybrid) {
+  if (!init || !is_decodable(extension)) {
     return can_import(extension) ? find_untraced_names(linked.open(extension).image()) : std::vector<CompiledImport>{};
   }
   Code& code = linked.open(extension);

@@ -21,22 +21,24 @@ constexpr std::uint64_t longest_wrapper = 2048;
 constexpr std::size_t functions_near_init = 8;
 constexpr std::size_t most_references = 2000;
 constexpr std::size_t most_slots = 16;
+constexpr std::size_t most_init_functions = 8;
 constexpr std::size_t functions_near_entry = 64;
 constexpr std::size_t most_tables = 64;
 constexpr std::uint64_t most_initialisers = 20'000;
 
-/// Offsets in a PyModuleDef, counted from `m_name`.
-constexpr std::uint64_t m_methods_offset = 24;
-constexpr std::uint64_t m_slots_offset = 32;
-constexpr std::uint64_t definition_end = 64;
+/// Offsets in a PyModuleDef, counted in words from `m_name`.
+constexpr std::uint64_t m_methods_offset = 3;
+constexpr std::uint64_t m_slots_offset = 4;
+constexpr std::uint64_t definition_end = 8;
 
 /// The address of the name field of the PyModuleDef at or shortly after `address`, or 0. The object header before it
 /// varies with the build of Python, but always ends in four empty fields.
 std::uint64_t find_definition(const Image& image, std::uint64_t address) {
   if (!image.is_variable(address)) return 0;
-  const std::string bytes = image.read_available({address, 112});
-  for (std::size_t name = 40; name + 8 <= bytes.size(); name += 8) {
-    const bool follows_header = bytes.find_first_not_of('\0', name - 32) >= name;
+  const std::size_t word = image.pointer_size();
+  const std::string bytes = image.read_available({address, 14 * word});
+  for (std::size_t name = 5 * word; name + word <= bytes.size(); name += word) {
+    const bool follows_header = bytes.find_first_not_of('\0', name - 4 * word) >= name;
     if (follows_header && module_name_at(image, image.pointer(address + name))) return address + name;
   }
   return 0;
@@ -45,15 +47,16 @@ std::uint64_t find_definition(const Image& image, std::uint64_t address) {
 void add_definition_roots(const Image& image, std::uint64_t definition, std::vector<std::uint32_t>& roots) {
   constexpr std::uint32_t py_mod_create = 1;
   constexpr std::uint32_t py_mod_exec = 2;
-  const std::uint64_t slots = image.pointer(definition + m_slots_offset);
-  for (std::uint64_t slot = slots; slots != 0 && slot < slots + 16 * most_slots; slot += 16) {
+  const std::uint64_t word = image.pointer_size();
+  const std::uint64_t slots = image.pointer(definition + m_slots_offset * word);
+  for (std::uint64_t slot = slots; slots != 0 && slot < slots + 2 * word * most_slots; slot += 2 * word) {
     const auto kind = image.number<std::uint32_t>(slot);
     if (kind == 0) break;
-    if (kind == py_mod_create || kind == py_mod_exec) roots.push_back(image.pointer(slot + 8));
+    if (kind == py_mod_create || kind == py_mod_exec) roots.push_back(image.pointer(slot + word));
   }
   // PyO3 gives a module neither slots nor methods, and keeps its initialiser right beside the definition.
-  if (slots != 0 || image.pointer(definition + m_methods_offset) != 0) return;
-  for (const std::uint64_t beside : {definition - 48, definition + definition_end})
+  if (slots != 0 || image.pointer(definition + m_methods_offset * word) != 0) return;
+  for (const std::uint64_t beside : {definition - 6 * word, definition + definition_end * word})
     roots.push_back(image.pointer(beside));
 }
 
@@ -70,10 +73,10 @@ void add_passed_roots(const CallGraph::Function& function, bool passes_code, std
 
 /// The C runtime passes the bounds of each table of initialisers to `_initterm`. A table starts with a null.
 void add_initialisers(const Image& image, Extent table, std::vector<std::uint32_t>& roots) {
-  if (image.stored_from(table.start).size < table.size || image.number<std::uint64_t>(table.start) != 0) return;
+  if (image.stored_from(table.start).size < table.size || image.word(table.start) != 0) return;
   std::vector<std::uint32_t> initialisers;
-  for (std::uint64_t entry = table.start; entry < table.start + table.size; entry += 8) {
-    if (image.number<std::uint64_t>(entry) == 0) continue;
+  for (std::uint64_t entry = table.start; entry < table.start + table.size; entry += image.pointer_size()) {
+    if (image.word(entry) == 0) continue;
     if (!image.is_code(image.pointer(entry))) return;
     initialisers.push_back(image.pointer(entry));
   }
@@ -99,19 +102,38 @@ std::vector<std::uint32_t> find_module_roots(Code& code, std::uint32_t init_func
   return roots;
 }
 
+std::vector<std::uint32_t> find_all_module_roots(Code& code) {
+  std::vector<std::uint32_t> roots;
+  std::size_t modules = 0;
+  for (const ExportTable::ModuleEntry& entry : code.image().binary().exports.module_entries()) {
+    if (!entry.name.starts_with("PyInit_") || ++modules > most_init_functions) continue;
+    std::ranges::copy(find_module_roots(code, entry.address), std::back_inserter(roots));
+  }
+  return roots;
+}
+
+std::vector<std::uint32_t> find_all_roots(Code& code) {
+  std::vector<std::uint32_t> roots = find_all_module_roots(code);
+  roots.push_back(code.image().binary().entry_point);
+  std::ranges::copy(find_initialisers(code), std::back_inserter(roots));
+  return roots;
+}
+
 std::vector<std::uint32_t> find_initialisers(Code& code) {
-  constexpr std::uint32_t instruction_size = 7;
+  // The code that takes the second address: one instruction, or two on ARM64.
+  constexpr std::uint32_t longest_step = 8;
+  const std::uint32_t word = code.image().pointer_size();
   const CallGraph nearby = walk_calls(code, {&code.image().binary().entry_point, 1}, functions_near_entry);
   std::vector<std::uint32_t> roots;
   std::size_t tables = 0;
   for (const CallGraph::Function& function : nearby.functions) {
     const std::size_t count = std::min(function.references.size(), functions_near_entry);
     for (std::size_t second = 1; second < count && roots.size() < most_initialisers; ++second) {
-      const Outline::Reference one = function.references[second - 1];
-      const Outline::Reference other = function.references[second];
+      const CodeReference one = function.references[second - 1];
+      const CodeReference other = function.references[second];
       const auto [start, end] = std::minmax(one.target, other.target);
       const bool could_be_table =
-          other.end - one.end == instruction_size && (end - start) % 8 == 0 && end - start <= 8 * most_initialisers;
+          other.end - one.end <= longest_step && (end - start) % word == 0 && end - start <= word * most_initialisers;
       if (could_be_table && ++tables <= most_tables) add_initialisers(code.image(), {start, end - start}, roots);
     }
   }

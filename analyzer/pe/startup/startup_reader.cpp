@@ -10,6 +10,7 @@
 
 #include "analyzer/pe/startup/library_use.hpp"
 #include "analyzer/pe/startup/module_imports.hpp"
+#include "analyzer/pe/startup/processor_use.hpp"
 
 namespace dllscope::pe {
 namespace {
@@ -52,15 +53,29 @@ class StartupReader : public StartupFacts {
     const auto find = [module](LinkedCode& linked, const Binary& binary) {
       return find_module_imports(linked, binary, module);
     };
-    return imports_.get({extension, std::string(module)}, [&] { return read<CompiledImport>(extension, find); });
+    return imports_.get({extension, std::string(module)},
+                        [&] { return read<std::vector<CompiledImport>>(extension, find); });
   }
 
   [[nodiscard]] const std::vector<StartupLoad>& loads(FileId binary) const override {
-    return loads_.get(binary, [&] { return read<StartupLoad>(binary, find_startup_loads); });
+    return loads_.get(binary, [&] { return read<std::vector<StartupLoad>>(binary, find_startup_loads); });
   }
 
   [[nodiscard]] const std::vector<std::string>& called_dlls(FileId binary) const override {
-    return called_dlls_.get(binary, [&] { return read<std::string>(binary, find_called_dlls); });
+    return called_dlls_.get(binary, [&] { return read<std::vector<std::string>>(binary, find_called_dlls); });
+  }
+
+  [[nodiscard]] UntestedCode untested_avx512(FileId binary) const override {
+    return read<UntestedCode>(binary, [](LinkedCode& linked, const Binary& opened) {
+      return is_plain_x64(opened) ? find_untested_avx512(linked.open(opened)) : UntestedCode{};
+    });
+  }
+
+  [[nodiscard]] bool tests_processor(FileId binary) const override {
+    const auto find = [](LinkedCode& linked, const Binary& opened) {
+      return is_plain_x64(opened) && pe::tests_processor(linked.open(opened));
+    };
+    return processor_tests_.get(binary, [&] { return read<bool>(binary, find); });
   }
 
   [[nodiscard]] std::vector<Diagnostic> failures() const override {
@@ -69,8 +84,10 @@ class StartupReader : public StartupFacts {
   }
 
  private:
-  template <typename Item, typename Find>
-  std::vector<Item> read(FileId file, const Find& find) const {
+  static bool is_plain_x64(const Binary& binary) { return binary.machine == Machine::x64 && !binary.hybrid; }
+
+  template <typename Answer, typename Find>
+  Answer read(FileId file, const Find& find) const {
     const Binary* binary = binaries_->find(file);
     if (binary == nullptr || !binary->damage.empty()) return {};
     try {
@@ -90,6 +107,7 @@ class StartupReader : public StartupFacts {
   mutable AnswerCache<std::pair<FileId, std::string>, std::vector<CompiledImport>> imports_;
   mutable AnswerCache<FileId, std::vector<StartupLoad>> loads_;
   mutable AnswerCache<FileId, std::vector<std::string>> called_dlls_;
+  mutable AnswerCache<FileId, bool> processor_tests_;
   mutable std::mutex failures_mutex_;
   mutable std::set<Diagnostic> failures_;
 };
