@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "analyzer/base/paths.hpp"
 #include "analyzer/base/table.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
@@ -44,6 +45,17 @@ std::optional<std::string_view> library_loaded_by(State& state, std::string_view
   if (!matches_any(loaders, function) || matches_wildcard("*download*", function)) return std::nullopt;
   if (path.is(Kind::instance)) path = call_special(state, path, "__fspath__");
   return names_library(path) ? std::optional(path.text()) : std::nullopt;
+}
+
+/// What a function such as GetFullPathName probably returns, going by its name: its argument, in the normal spelling.
+std::optional<std::string> path_spelled_by(std::string_view function, const Arguments& arguments) {
+  static constexpr std::array<std::string_view, 8> spellers{"*full*path*", "*abs*path*",    "*real*path*",
+                                                            "*norm*path*", "*long*path*",   "*short*path*",
+                                                            "*canon*",     "*resolve*path*"};
+  if (arguments.positional.size() != 1 || !arguments.positional.front().is(Kind::str)) return std::nullopt;
+  if (!matches_any(spellers, function)) return std::nullopt;
+  const std::optional<std::string> path = to_environment_path(arguments.positional.front().text());
+  return path ? std::optional(to_windows_path(*path)) : std::nullopt;
 }
 
 }  // namespace
@@ -97,6 +109,7 @@ Value call_compiled(State& state, const Opaque& function, const Arguments& argum
     const std::uint32_t flags = loader::load_flags::search_default_dirs | loader::load_flags::search_dll_load_dir;
     return Value::made_by(load_library(state, *library, flags).value_or(no_file));
   }
+  if (const std::optional<std::string> path = path_spelled_by(function.name, arguments)) return state.text(*path);
   const Truth answer = probe_processor(function.name, arguments);
   return answer == Truth::unknown ? Value::made_by(function.image) : Value(answer);
 }
