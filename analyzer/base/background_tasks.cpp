@@ -9,7 +9,9 @@
 namespace dllscope {
 
 struct BackgroundTasks::Group {
-  tbb::task_group tasks;
+  /// By default it would become a child of the parallel loop that first offers work, and it outlives that loop.
+  tbb::task_group_context context{tbb::task_group_context::isolated};
+  tbb::task_group tasks{context};
 };
 
 BackgroundTasks::BackgroundTasks() : group_(std::make_unique<Group>()) {}
