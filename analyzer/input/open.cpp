@@ -11,6 +11,7 @@
 #include "analyzer/input/formats/group_wheels.hpp"
 #include "analyzer/input/formats/read_paths.hpp"
 #include "analyzer/input/formats/scripts.hpp"
+#include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/target/find_target.hpp"
 #include "analyzer/input/tree/file_list.hpp"
@@ -52,8 +53,13 @@ void assume_loose_dlls(const Inventory& supporting, Target& target) {
 Environment build_environment(const Group& group, std::span<const Part> supporting, const InputRequest& request) {
   const std::span<const Part* const> parts = group.parts;
   Target target = choose_target(parts, supporting);
+  for (const Part* part : parts) target.pypy_abi = std::max(target.pypy_abi, pypy_abi_of(*part));
   if (request.adjust_target) request.adjust_target(target);
   std::vector<std::string> notes;
+  if (!target.pypy_abi.empty()) {
+    notes.emplace_back(
+        "Only the binaries are checked. PyPy runs other Python code than CPython, so no import is tried.");
+  }
   std::vector<const Part*> support = fitting_support(supporting, target, notes);
   for (const Part* part : support) assume_loose_dlls(part->inventory, target);
   const Scripts scripts = place_scripts(request.scripts, *parts.front());
@@ -65,10 +71,7 @@ Environment build_environment(const Group& group, std::span<const Part> supporti
   Part whole = parts.size() == 1 && support.empty() ? *parts.front() : merge_parts(parts, support);
   Inventory& inventory = whole.inventory;
   inventory.name = group.name;
-  for (Distribution& distribution : inventory.distributions) {
-    for (Requirement& requirement : distribution.requirements)
-      requirement.applies = marker_holds(requirement.marker, target);
-  }
+  settle_requirements(inventory.distributions, target);
   for (const std::string& path : scripts.paths) inventory.scripts.push_back(find_file(inventory, path));
   inventory.target = std::move(target);
   inventory.notes.insert(inventory.notes.end(), notes.begin(), notes.end());

@@ -8,6 +8,19 @@
 
 namespace dllscope {
 
+bool Distribution::is_platform_specific() const {
+  return std::ranges::any_of(tags, [](const WheelTag& tag) { return tag.platform != "any"; });
+}
+
+std::vector<std::string> Inventory::wheel_tags() const {
+  std::set<std::string> texts;
+  for (const Distribution& distribution : distributions) {
+    if (!distribution.wheel || distribution.supporting) continue;
+    for (const WheelTag& tag : distribution.tags) texts.insert(tag.text());
+  }
+  return {texts.begin(), texts.end()};
+}
+
 std::string_view Inventory::owner_name(FileId file) const {
   const DistributionId owner = files[file].distribution;
   return owner == no_distribution ? std::string_view{} : distributions[owner].name;

@@ -44,10 +44,12 @@ struct Alias {
 struct Requirement {
   /// Normalised, as by `normalize_distribution_name`.
   std::string name;
-  /// False if it belongs to an extra, or if its marker excludes the target.
+  /// False if it belongs to an extra that nothing asks for, or if its marker excludes the target.
   bool applies = true;
   /// The condition after the semicolon, if any.
   std::string marker;
+  /// Those that it asks for, as in "toolkit[blas]". Normalised.
+  std::vector<std::string> extras;
 };
 
 /// The wheel that a distribution was read from.
@@ -61,6 +63,9 @@ struct WheelTag {
   std::string python;
   std::string abi;
   std::string platform;
+
+  /// "cp312-cp312-win_amd64"
+  [[nodiscard]] std::string text() const { return python + '-' + abi + '-' + platform; }
 };
 
 struct Distribution {
@@ -79,6 +84,11 @@ struct Distribution {
   bool supporting = false;
   /// Paths that its RECORD lists and the environment lacks.
   std::vector<std::string> absent_files;
+  /// Paths that its wheel holds and its RECORD does not list.
+  std::vector<std::string> unlisted_files;
+
+  /// Whether its tags name a system, as those of a distribution with compiled code do.
+  [[nodiscard]] bool is_platform_specific() const;
 };
 
 /// Two distributions install different bytes at one path.
@@ -117,6 +127,8 @@ struct Inventory {
   [[nodiscard]] bool is_judged(FileId file) const;
   /// The path without its site-packages folder, as people write it.
   [[nodiscard]] std::string_view short_path(FileId file) const;
+  /// Those of the judged wheels, sorted, each once.
+  [[nodiscard]] std::vector<std::string> wheel_tags() const;
   // These two leave out supporting files.
   [[nodiscard]] std::size_t file_count() const;
   [[nodiscard]] std::uint64_t total_size() const;

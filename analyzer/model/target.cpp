@@ -1,5 +1,7 @@
 #include "analyzer/model/target.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "analyzer/model/enum_names.hpp"
@@ -51,10 +53,15 @@ std::string_view platform_tag(Machine machine) {
                    {{x86, "win32"}, {x64, "win_amd64"}, {arm64, "win_arm64"}, {arm, "win_arm32"}, {other, "win"}});
 }
 
-std::string python_dll_name(const Target& target) { return fmt::format("python{}.dll", version_tag(target)); }
+std::string python_dll_name(const Target& target) {
+  if (target.pypy_abi.empty()) return fmt::format("python{}.dll", version_tag(target));
+  return fmt::format("libpypy{}-c.dll", target.python < PythonVersion{3, 9} ? "3" : name_of(target.python));
+}
 
 std::string extension_suffix(const Target& target) {
-  return fmt::format(".cp{}-{}.pyd", version_tag(target), platform_tag(target.machine));
+  std::string interpreter = target.pypy_abi.empty() ? "cp" + version_tag(target) : target.pypy_abi;
+  std::ranges::replace(interpreter, '_', '-');
+  return fmt::format(".{}-{}.pyd", interpreter, platform_tag(target.machine));
 }
 
 }  // namespace dllscope

@@ -29,6 +29,8 @@ struct Target {
   /// False if nothing in the input names a version, so that `python` is a guess.
   bool python_known = true;
   bool free_threaded = false;
+  /// The ABI tag of a wheel for PyPy, such as "pypy310_pp73". Empty for CPython.
+  std::string pypy_abi;
   Layout layout = Layout::venv;
   /// The oldest Windows that the packages must run on.
   WindowsVersion oldest_windows = WindowsVersion::win8_1;

@@ -24,6 +24,12 @@ Findings check_record_mismatch(const Evidence& evidence) {
   }
   for (const Distribution& distribution : evidence.inventory.distributions) {
     if (distribution.installed_by_conda) continue;
+    for (const std::string& path : distribution.unlisted_files) {
+      findings.push_back({.path = path,
+                          .message = fmt::format("The RECORD of {} does not list {}", distribution.name, path),
+                          .subject = "unlisted",
+                          .distribution = distribution.name});
+    }
     for (const std::string& path : distribution.absent_files) {
       if (ends_with_ignoring_case(path, ".pyc")) continue;
       findings.push_back({.path = path,
@@ -40,7 +46,7 @@ Findings check_record_mismatch(const Evidence& evidence) {
 extern const Rule record_mismatch{
     .info = {.id = "record-mismatch",
              .severity = Severity::warning,
-             .summary = "A file is absent, or its hash differs from the one in RECORD.",
+             .summary = "A file is absent, is not in RECORD, or has another hash there.",
              .details = "Something changed the wheel after it was packed, most often code signing. Compiled .pyc files "
                         "and distributions that conda installed are not compared.",
              .symptom = "Installers that verify RECORD refuse the wheel.",

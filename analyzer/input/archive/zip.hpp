@@ -19,6 +19,8 @@ struct ZipMember {
   std::uint32_t crc32 = 0;
   std::uint16_t method = 0;
   bool encrypted = false;
+  /// It needs a feature of zip that Python's zipfile lacks.
+  bool exotic = false;
 
   [[nodiscard]] bool is_stored() const { return method == 0; }
   /// Why it cannot be read, or nothing.
@@ -32,6 +34,9 @@ struct ZipEntry {
 
 /// The archive's entries, in the order of its directory. Throws ReadError if it is damaged or a zip bomb.
 std::vector<ZipEntry> read_zip_directory(ByteSource& archive);
+
+/// A member is named twice: in the directory, and before its data. This gives the second. Throws ReadError.
+std::string name_in_header(ByteSource& archive, const ZipMember& member);
 
 /// The unpacked bytes of a member, to be read in any order. Throws ReadError.
 std::unique_ptr<ByteSource> open_zip_member(std::unique_ptr<ByteSource> archive, const ZipMember& member);

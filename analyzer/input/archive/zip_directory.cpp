@@ -26,6 +26,9 @@ constexpr std::size_t zip64_end_size = 56;
 constexpr std::size_t zip64_locator_size = 20;
 constexpr std::size_t longest_comment = 0xFFFF;
 constexpr std::uint16_t deflate_method = 8;
+constexpr std::uint16_t encrypted_flags = 0x41;
+constexpr std::uint16_t patched_data_flag = 0x20;
+constexpr std::uint8_t newest_version_needed = 63;
 /// Deflate cannot pack better: its shortest code of two bits stands for 258 bytes.
 constexpr std::uint64_t best_deflate_ratio = 1032;
 
@@ -101,7 +104,9 @@ ZipEntry take_entry(std::string_view& rest) {
                             .header_offset = u32(rest, 42),
                             .crc32 = u32(rest, 16),
                             .method = u16(rest, 10),
-                            .encrypted = (u16(rest, 8) & 1) != 0}};
+                            .encrypted = (u16(rest, 8) & encrypted_flags) != 0,
+                            .exotic = (u16(rest, 8) & patched_data_flag) != 0 ||
+                                      number_at<std::uint8_t>(rest, 6) > newest_version_needed}};
   widen_to_zip64(entry.member, rest.substr(entry_size + name_size, extra_size));
   rest.remove_prefix(whole_size);
   return entry;
@@ -139,11 +144,18 @@ void refuse_bomb(const std::vector<ZipEntry>& entries, std::uint64_t archive_siz
 
 std::string ZipMember::obstacle() const {
   if (encrypted) return "it is encrypted";
+  if (exotic) return "it needs a feature of zip that installers lack";
   if (!is_stored() && method != deflate_method) {
     return fmt::format("it is packed with zip method {}, and only stored and deflated members can be read", method);
   }
   const bool possible = is_stored() ? size == compressed_size : size / best_deflate_ratio <= compressed_size;
   return possible ? "" : "its size in the zip directory cannot be true";
+}
+
+std::string name_in_header(ByteSource& archive, const ZipMember& member) {
+  const std::string header = read_range(archive, member.header_offset, local_header_size);
+  if (!header.starts_with("PK\3\4")) throw ReadError("its header in the archive is damaged");
+  return read_range(archive, member.header_offset + local_header_size, u16(header, 26));
 }
 
 std::vector<ZipEntry> read_zip_directory(ByteSource& archive) {

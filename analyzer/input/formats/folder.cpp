@@ -85,6 +85,30 @@ void suggest_better_folder(Inventory& inventory) {
   }
 }
 
+/// Such an environment would pass for one of Windows, as pip brings its .exe launchers everywhere.
+void refuse_other_system(const Inventory& inventory) {
+  const auto file_like = [&](std::string_view pattern) {
+    const auto found =
+        std::ranges::find_if(inventory.files, [&](const File& file) { return matches_wildcard(pattern, file.path); });
+    return found == inventory.files.end() ? std::string() : found->path;
+  };
+  if (!file_like("*.pyd").empty()) return;
+  std::string evidence;
+  for (const Distribution& distribution : inventory.distributions) {
+    if (!distribution.is_platform_specific()) continue;
+    if (!Compatibility::of_tags(distribution.tags).is_empty()) return;
+    evidence = fmt::format("{} for {}", distribution.name, distribution.tags.front().platform);
+  }
+  for (const std::string_view pattern : {"*.cpython-*.so", "*.abi3.so", "bin/activate", "bin/python"}) {
+    if (evidence.empty() && (pattern.ends_with(".so") || file_like("*.dll").empty())) evidence = file_like(pattern);
+  }
+  if (evidence.empty()) return;
+  throw UsageError(
+      fmt::format("{} is not for Windows, but for a system such as Linux or macOS: it holds {}. "
+                  "`uv pip install --python-platform windows --target FOLDER` installs for Windows on any system.",
+                  inventory.name, evidence));
+}
+
 Part describe(Inventory inventory, const std::string& root) {
   Part part{.inventory = std::move(inventory), .root = platform::real_path(root)};
   part.storage = folder_storage(root, part.inventory.files);
@@ -94,15 +118,14 @@ Part describe(Inventory inventory, const std::string& root) {
 
 }  // namespace
 
-std::vector<std::string> files_of_wheel_folder(const std::string& path) {
+bool is_wheel_folder(const std::string& path) {
   const auto is_file = [](const platform::Entry& entry) { return entry.kind != PathKind::folder; };
-  if (std::ranges::none_of(children(path, "*.whl"), is_file)) return {};
-  if (is_prefix(path) || prefix_above(path) || has_child(path, "*.dist-info")) return {};
-  std::vector<std::string> files;
-  for (const platform::Entry& entry : children(path, "*")) {
-    if (is_file(entry) && !entry.name.starts_with('.')) files.push_back(child_path(path, entry.name));
-  }
-  return files;
+  return std::ranges::any_of(children(path, "*.whl"), is_file) && !is_prefix(path) && !prefix_above(path) &&
+         !has_child(path, "*.dist-info");
+}
+
+bool is_compiled_package(const std::string& path) {
+  return has_child(path, "__init__.py") && (has_child(path, "*.pyd") || has_child(path, "*.dll"));
 }
 
 std::string root_of_folder(const std::string& path) { return prefix_above(path).value_or(path); }
@@ -122,7 +145,9 @@ Part read_folder(const std::string& path) {
   }
   walk_folder(root, skip_conda_folders(root, inventory.notes), inventory);
   if (inventory.kind == InputKind::folder) suggest_better_folder(inventory);
-  return describe(std::move(inventory), root);
+  Part part = describe(std::move(inventory), root);
+  refuse_other_system(part.inventory);
+  return part;
 }
 
 Part read_binaries_beside(std::span<const std::string> paths) {

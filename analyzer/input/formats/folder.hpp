@@ -9,14 +9,17 @@
 // These take host paths, as the user gave them.
 namespace dllscope::input {
 
-/// The files of a folder that stands for its wheels, sorted. Empty for any other folder, and for an installation that
-/// merely holds a stray wheel.
-std::vector<std::string> files_of_wheel_folder(const std::string& path);
+/// Whether it holds wheels, and is no installation that merely has a stray one.
+bool is_wheel_folder(const std::string& path);
+
+/// Whether it is a Python package with a Windows library in it.
+bool is_compiled_package(const std::string& path);
 
 /// The prefix above a site-packages folder, and else the folder itself.
 std::string root_of_folder(const std::string& path);
 
-/// Reads a prefix, the prefix above a site-packages folder, or any other folder.
+/// Reads a prefix, the prefix above a site-packages folder, or any other folder. Throws UsageError for an environment
+/// of another system.
 Part read_folder(const std::string& path);
 
 /// Reads binaries that lie in one folder. The other DLLs of that folder come along as supporting files.

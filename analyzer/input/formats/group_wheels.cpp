@@ -5,6 +5,7 @@
 
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/input/formats/wheel.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -15,6 +16,14 @@ struct WheelToPlace {
   bool placed = false;
 };
 
+/// PyPy and CPython share only the wheels that have no ABI.
+bool share_interpreter(const Part& one, const Part& other) {
+  const auto has_no_abi = [](const Part& wheel) {
+    return std::ranges::count(wheel.inventory.distributions.front().tags, "none", &WheelTag::abi) > 0;
+  };
+  return pypy_abi_of(one) == pypy_abi_of(other) || has_no_abi(one) || has_no_abi(other);
+}
+
 /// `candidates[first]` and all that fit it. Wheels that have no group yet choose before those that have one.
 Group gather(std::span<WheelToPlace> candidates, std::size_t first) {
   std::vector<const WheelToPlace*> members;
@@ -22,6 +31,7 @@ Group gather(std::span<WheelToPlace> candidates, std::size_t first) {
   Compatibility common;
   const auto try_to_add = [&](WheelToPlace& candidate) {
     if (distributions.contains(candidate.distribution)) return;
+    if (!share_interpreter(*candidates[first].wheel, *candidate.wheel)) return;
     if (!common.narrow_to(candidate.wheel->runs_on) && !members.empty()) return;
     distributions.insert(candidate.distribution);
     members.push_back(&candidate);

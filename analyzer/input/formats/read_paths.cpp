@@ -54,7 +54,7 @@ std::string why_foreign(const Distribution& wheel) {
   const auto on_windows = [](const WheelTag& tag) { return tag.platform == "any" || parse_platform_tag(tag.platform); };
   if (std::ranges::none_of(wheel.tags, on_windows))
     return fmt::format("a wheel for {}, not for Windows", wheel.tags.front().platform);
-  return fmt::format("a wheel for {}, which is no CPython that dllscope knows", wheel.tags.front().python);
+  return fmt::format("a wheel for {}, which is no Python that dllscope knows", wheel.tags.front().python);
 }
 
 /// Sorts host paths by what they are.
@@ -63,8 +63,8 @@ class PathsByKind {
   void add(const std::string& path) {
     if (platform::path_kind(path) != PathKind::folder) {
       add_file(path, true);
-    } else if (const std::vector<std::string> files = files_of_wheel_folder(path); !files.empty()) {
-      for (const std::string& file : files) add_file(file, false);
+    } else if (is_wheel_folder(path)) {
+      add_wheel_folder(path);
     } else if (is_new(root_of_folder(path))) {
       disk_inputs_.push_back({.folder = path});
     }
@@ -102,6 +102,26 @@ class PathsByKind {
     const bool suits = !Compatibility::of_tags(wheel.tags).is_empty();
     if (!suits) skip(path, why_foreign(wheel));
     return suits;
+  }
+
+  /// A sound wheel must not vouch for what lies beside it, so that is read too, or named.
+  void add_wheel_folder(const std::string& path) {
+    if (!is_new(path)) return;
+    bool holds_package = false;
+    for (const platform::Entry& entry : children(path, "*")) {
+      const std::string child = platform::child_path(path, entry.name);
+      if (entry.name.starts_with('.')) continue;
+      if (entry.kind != PathKind::folder) {
+        add_file(child, false);
+      } else if (is_wheel_folder(child)) {
+        add_wheel_folder(child);
+      } else if (is_compiled_package(child)) {
+        holds_package = true;
+      } else {
+        skip(child, "a folder beside wheels; name it to scan it");
+      }
+    }
+    if (holds_package) disk_inputs_.push_back({.folder = path});
   }
 
   void add_file(const std::string& path, bool named_by_user) {

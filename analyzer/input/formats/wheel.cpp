@@ -1,6 +1,7 @@
 #include "analyzer/input/formats/wheel.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <ranges>
 #include <span>
 #include <utility>
@@ -117,7 +118,8 @@ void refuse_excess_source(std::span<const File> files) {
 }
 
 /// Returns the member of each file. Throws ReadError.
-std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventory& inventory) {
+std::vector<ZipMember> list_files(ByteSource& archive, Inventory& inventory) {
+  const std::vector<ZipEntry> entries = read_zip_directory(archive);
   MemberFaults faults(inventory);
   std::vector<const ZipMember*> members;
   // Of two members with one name, unpacking leaves the later.
@@ -130,7 +132,8 @@ std::vector<ZipMember> list_files(const std::vector<ZipEntry>& entries, Inventor
                                  .download_size = member.compressed_size,
                                  .crc32 = member.crc32});
       members.push_back(&member);
-      if (const std::string obstacle = member.obstacle(); !obstacle.empty()) faults.add(name, obstacle);
+      if (const std::string obstacle = member.obstacle(); !obstacle.empty()) throw ReadError(obstacle);
+      if (name_in_header(archive, member) != name) throw ReadError("its own header gives it another name");
     } catch (const ReadError& error) {
       faults.add(name, error.what());
     }
@@ -156,6 +159,29 @@ std::optional<std::string> own_dist_info(const Inventory& inventory, std::string
   return own == folders.end() ? folders.front() : *own;
 }
 
+/// RECORD need not list itself, nor the signatures that are made of it.
+std::vector<std::string> unlisted_files(const Inventory& inventory, const Manifest& manifest) {
+  std::vector<bool> is_listed(inventory.files.size());
+  for (const Claim& claim : manifest.claims) is_listed[claim.file] = true;
+  std::vector<std::string> paths;
+  for (FileId file = 0; file < inventory.files.size(); ++file) {
+    const std::string& path = inventory.files[file].path;
+    if (!is_listed[file] && !starts_with_ignoring_case(path, manifest.path + "/RECORD")) paths.push_back(path);
+  }
+  return paths;
+}
+
+/// A renamed file has no tags: "... (1).whl", "...-win_amd64-1.whl", "...-win_amd64_old.whl",
+/// "my-own-new-test-build.whl".
+bool ends_in_tags(std::span<const std::string_view> pieces) {
+  const std::string_view python = pieces[pieces.size() - 3];
+  const std::string platform = fold_case(pieces.back().substr(0, pieces.back().find('.')));
+  const bool names_system = platform == "any" || parse_platform_tag(platform) ||
+                            (!platform.starts_with("win") && platform.find('_') != std::string::npos);
+  return names_system && python.find_first_of("23") != std::string_view::npos &&
+         pieces.back().find_first_of(" ()") == std::string_view::npos;
+}
+
 Distribution read_distribution(Part& part, const std::string& folder) {
   Manifest manifest = read_description(part, folder);
   manifest.for_each_row(read_metadata(part, join_path(folder, "RECORD"), manifest.diagnostics), [&](RecordRow row) {
@@ -166,6 +192,7 @@ Distribution read_distribution(Part& part, const std::string& folder) {
       return;  // No member can have that name.
     }
   });
+  manifest.distribution.unlisted_files = unlisted_files(part.inventory, manifest);
   for (Claim& claim : manifest.claims) part.inventory.files[claim.file].recorded_sha256 = std::move(claim.sha256);
   for (const Diagnostic& diagnostic : manifest.diagnostics) {
     part.inventory.diagnostics.push_back(
@@ -180,11 +207,8 @@ Distribution read_distribution(Part& part, const std::string& folder) {
 std::optional<Distribution> parse_wheel_name(std::string_view path) {
   const std::string_view stem = file_name(path).substr(0, file_name(path).rfind('.'));
   const std::vector<std::string_view> pieces = split(stem, '-');
-  if (pieces.size() != 5 && pieces.size() != 6) return std::nullopt;
+  if ((pieces.size() != 5 && pieces.size() != 6) || !ends_in_tags(pieces)) return std::nullopt;
   const std::string_view tag = stem.substr(pieces[pieces.size() - 3].data() - stem.data());
-  // A browser's "... (1).whl" and a name such as "my-own-new-test-build.whl" have no tags.
-  const bool names_python = !tag.empty() && pieces[pieces.size() - 3].find_first_of("23") != std::string_view::npos;
-  if (!names_python || tag.find_first_of(" ()") != std::string_view::npos) return std::nullopt;
   return Distribution{.name = std::string(pieces[0]), .version = std::string(pieces[1]), .tags = expand_tag(tag)};
 }
 
@@ -200,7 +224,7 @@ Part read_wheel(const std::string& path) {
   try {
     const std::unique_ptr<ByteSource> archive = open_file(path);
     wheel.size = archive->size();
-    part.storage = std::make_shared<WheelStorage>(wheel, list_files(read_zip_directory(*archive), inventory));
+    part.storage = std::make_shared<WheelStorage>(wheel, list_files(*archive, inventory));
     if (const std::optional<std::string> folder = own_dist_info(inventory, distribution.name)) {
       distribution = read_distribution(part, *folder);
     } else {
@@ -215,6 +239,13 @@ Part read_wheel(const std::string& path) {
   part.runs_on = Compatibility::of_tags(distribution.tags);
   inventory.distributions.push_back(std::move(distribution));
   return part;
+}
+
+std::string pypy_abi_of(const Part& part) {
+  if (part.inventory.kind != InputKind::wheels) return {};
+  const std::vector<WheelTag>& tags = part.inventory.distributions.front().tags;
+  const auto is_for_pypy = [](const WheelTag& tag) { return tag.abi.starts_with("pypy"); };
+  return !tags.empty() && std::ranges::all_of(tags, is_for_pypy) ? tags.front().abi : "";
 }
 
 }  // namespace dllscope::input

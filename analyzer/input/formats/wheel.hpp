@@ -15,4 +15,7 @@ std::optional<Distribution> parse_wheel_name(std::string_view path);
 /// diagnostic if the archive cannot be read. It keeps no file open.
 Part read_wheel(const std::string& path);
 
+/// The ABI tag of a wheel that only PyPy installs. Empty for any other part.
+std::string pypy_abi_of(const Part& part);
+
 }  // namespace dllscope::input

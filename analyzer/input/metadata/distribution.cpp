@@ -33,7 +33,8 @@ void add_egg_requirements(Distribution& distribution, std::string_view text) {
     if (line.starts_with("[:")) {
       marker = line.substr(2, std::min(line.size() - 3, longest_heading));
     } else if (line.starts_with('[')) {
-      marker = "extra != ''";
+      const std::string_view heading = line.substr(1, std::min(line.size() - 2, longest_heading));
+      marker = fmt::format("extra == '{}'", heading.substr(0, heading.find(':')));
     } else if (!line.empty()) {
       add_requirement(distribution, fmt::format("{};{}", line, marker));
     }
@@ -117,6 +118,11 @@ std::optional<Requirement> parse_requirement(std::string_view line) {
   const std::string_view name = line.substr(0, line.find_first_of(" \t[(<>=!~;@#"));
   if (name.empty() || name.size() > limits::name_length) return std::nullopt;
   Requirement requirement{.name = normalize_distribution_name(name)};
+  if (const std::string_view rest = trim(line.substr(name.size())); rest.starts_with('[')) {
+    for (const std::string_view extra : split(rest.substr(1, rest.find(']') - 1), ',')) {
+      requirement.extras.push_back(normalize_distribution_name(trim(extra)));
+    }
+  }
   // A URL may hold semicolons, so the one that ends it follows a space.
   const bool has_url = line.find('@') < line.find(';');
   if (const std::size_t end = line.find(has_url ? " ;" : ";"); end != std::string_view::npos) {

@@ -11,7 +11,7 @@ bool fits(const WheelTag& tag, Interpreter interpreter) {
   if (interpreter.free_threaded && interpreter.version < first_free_threaded) return false;
   const std::string_view python = tag.python;
   if (python == "py2" || python == "py3") return python.back() - '0' == interpreter.version.major;
-  if (!python.starts_with("py") && !python.starts_with("cp")) return false;
+  if (!python.starts_with("py") && !python.starts_with("cp") && !python.starts_with("pp")) return false;
   const std::optional<Interpreter> named = parse_interpreter(python.substr(2));
   if (!named || named->version.major != interpreter.version.major) return false;
   if (python.starts_with("py")) return interpreter.version >= named->version;
