@@ -15,7 +15,7 @@ ExitStatus run(int count, char** values) {
     platform::prepare_terminal();
     const std::variant<Options, HelpText> request = parse_command_line(platform::arguments(count, values));
     if (const auto* options = std::get_if<Options>(&request)) {
-      protect_inputs(*options);
+      protect_inputs(options->outputs, options->request);
       return options->run(*options);
     }
     platform::write(platform::Stream::output, std::get<HelpText>(request).text);

@@ -125,14 +125,34 @@ std::vector<OutsideChange> compare_outside(const Snapshot& before, const Snapsho
   return changes;
 }
 
+/// What an unreadable side seems to lack may only be hidden.
+void drop_unproven_changes(Comparison& comparison, bool before_is_whole, bool after_is_whole) {
+  const auto is_unproven = [&](const SizeChange& change) {
+    return (!change.before && !before_is_whole) || (!change.after && !after_is_whole);
+  };
+  std::erase_if(comparison.files, [&](const FileChange& change) { return is_unproven(change.size); });
+  std::erase_if(comparison.loads, [&](const LoadChange& change) {
+    return is_unproven(change.size) || (change.failed_before && !change.fails_after && !after_is_whole);
+  });
+  for (LoadChange& change : comparison.loads) std::erase_if(change.images, is_unproven);
+  std::erase_if(comparison.outside,
+                [&](const OutsideChange& change) { return !(change.gained ? before_is_whole : after_is_whole); });
+  std::erase_if(comparison.runtimes, [&](const RuntimeChange& change) {
+    return (change.before.empty() && !before_is_whole) || (change.after.empty() && !after_is_whole);
+  });
+}
+
 }  // namespace
 
 const Snapshot& counterpart(const Snapshot& snapshot, std::span<const Snapshot> earlier) {
   return *std::ranges::max_element(earlier, {}, [&](const Snapshot& other) {
     const auto shared = std::ranges::count_if(
         snapshot.distributions, [&](const auto& entry) { return other.distributions.contains(entry.first); });
-    return std::tuple(shared, other.machine == snapshot.machine, other.python == snapshot.python,
-                      other.name == snapshot.name, other.python.size(), other.python);
+    const bool has_same_abi =
+        other.free_threaded == snapshot.free_threaded && other.is_for_pypy() == snapshot.is_for_pypy();
+    return std::tuple(shared > 0, other.machine == snapshot.machine, has_same_abi, other.python == snapshot.python,
+                      shared, other.tags == snapshot.tags, other.name == snapshot.name, other.python.size(),
+                      other.python);
   });
 }
 
@@ -145,12 +165,13 @@ Comparison compare(const Snapshot& before, const Snapshot& after) {
                         .loads = compare_loads(before, after),
                         .diagnostics = before.diagnostics};
   compare_files(comparison, before, after);
+  drop_unproven_changes(comparison, before.diagnostics.empty(), after.diagnostics.empty());
   comparison.diagnostics.insert(comparison.diagnostics.end(), after.diagnostics.begin(), after.diagnostics.end());
   return comparison;
 }
 
 std::vector<OutsideChange> outside_dlls(const Snapshot& snapshot) {
-  StringSet shipped{"python3.dll", "python3t.dll"};
+  StringSet shipped{"python3.dll", "python3t.dll", "libpypy3-c.dll", "libpypy" + snapshot.python + "-c.dll"};
   for (const auto& [path, binary] : snapshot.binaries) shipped.insert(fold_case(file_name(path)));
   std::map<std::string, std::vector<std::string>> importers;
   for (const auto& [path, binary] : snapshot.binaries) {

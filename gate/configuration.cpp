@@ -123,6 +123,8 @@ Waiver read_waiver(const Setting& table) {
   Waiver waiver{.source = table.source()};
   table.read_table({{"rule", [&](const Setting& value) { waiver.rule = value.rule_id(); }},
                     {"path", [&](const Setting& value) { waiver.path = value.text(); }},
+                    {"tag", [&](const Setting& value) { waiver.tag = value.text(); }},
+                    {"dll", [&](const Setting& value) { waiver.dll = value.text(); }},
                     {"reason", [&](const Setting& value) { waiver.reason = value.text(); }}});
   if (waiver.rule.empty() || waiver.reason.empty()) table.refuse("a waiver needs a 'rule' and a 'reason'.");
   return waiver;
@@ -131,11 +133,23 @@ Waiver read_waiver(const Setting& table) {
 ImportBudget read_import_budget(const Setting& table) {
   ImportBudget budget{.source = table.source()};
   table.read_table({{"import", [&](const Setting& value) { budget.modules = value.text(); }},
+                    {"tag", [&](const Setting& value) { budget.tag = value.text(); }},
                     {"size", [&](const Setting& value) { budget.size = value.size(); }},
                     {"files", [&](const Setting& value) { budget.files = value.count(); }},
                     {"must-not-load", [&](const Setting& value) { budget.must_not_load = value.list(); }}});
   if (budget.modules.empty() || !(budget.size || budget.files || !budget.must_not_load.empty())) {
     table.refuse("an import's budget needs 'import', and one of 'size', 'files' and 'must-not-load'.");
+  }
+  return budget;
+}
+
+WheelBudget read_wheel_budget(const Setting& table) {
+  WheelBudget budget{.source = table.source()};
+  table.read_table({{"tag", [&](const Setting& value) { budget.tag = value.text(); }},
+                    {"download-size", [&](const Setting& value) { budget.download_size = value.size(); }},
+                    {"installed-size", [&](const Setting& value) { budget.installed_size = value.size(); }}});
+  if (budget.tag.empty() || !(budget.download_size || budget.installed_size)) {
+    table.refuse("a wheel's budget needs 'tag', and 'download-size' or 'installed-size'.");
   }
   return budget;
 }
@@ -157,6 +171,10 @@ void read_budgets(const Setting& table, Policy& policy) {
       {"imports",
        [&](const Setting& value) {
          for (const Setting& item : value.items()) policy.import_budgets.push_back(read_import_budget(item));
+       }},
+      {"wheels",
+       [&](const Setting& value) {
+         for (const Setting& item : value.items()) policy.wheel_budgets.push_back(read_wheel_budget(item));
        }},
   });
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "analyzer/model/finding.hpp"
 
@@ -34,6 +35,9 @@ struct Gate {
   /// The files that were used. Empty if there was none.
   std::string configuration;
   std::string baseline;
+
+  /// IDs of the rules that the policy turns off.
+  std::vector<std::string> disabled_rules;
 
   [[nodiscard]] bool failed() const;
   /// "Failed: 2 errors, 1 warning (3 waived)."

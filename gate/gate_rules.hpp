@@ -26,11 +26,19 @@ extern const Rule wheels_disagree;
 /// How one of the snapshots departs from the other wheels of its release.
 Findings check_agreement(const Snapshot& snapshot, std::span<const Snapshot> all);
 
+extern const Rule lost_binary;
+Findings check_lost_binaries(const Comparison& comparison, const Snapshot& before, const Snapshot& after);
+
+extern const Rule lost_wheel;
+/// The earlier wheels that no later one replaces, and of which `nearest` is the later counterpart.
+Findings check_lost_wheels(const Snapshot& nearest, std::span<const Snapshot> earlier, std::span<const Snapshot> later);
+
 extern const Rule unused_setting;
 Finding unused(const SettingPlace& source, std::string_view what, std::string_view why);
+Findings unused_budgets(const Report& report, const Policy& policy, bool has_baseline);
 
-/// Whether the budget is for this statement.
-bool applies_to(const ImportBudget& budget, const Load& load);
+/// The loads that the budget limits. A package whose import maps nothing is weighed by its extension modules.
+std::vector<const Load*> loads_under(const ImportBudget& budget, const Analysis& analysis);
 /// The general one, then those for single imports.
 std::vector<const ImportBudget*> import_budgets_of(const Policy& policy);
 

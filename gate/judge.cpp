@@ -6,12 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "analyzer/base/path_pattern.hpp"
-#include "analyzer/base/paths.hpp"
-#include "analyzer/base/text.hpp"
 #include "gate/compare.hpp"
 #include "gate/gate_rules.hpp"
+#include "gate/matching.hpp"
 #include "gate/rule_table.hpp"
+#include "gate/waivers.hpp"
 #include "rules/table.hpp"
 
 namespace dllscope::gate {
@@ -19,112 +18,35 @@ namespace {
 
 void append(Findings& findings, Findings more) { std::ranges::move(more, std::back_inserter(findings)); }
 
-/// Budgets stand by themselves: neither a selection of rules nor a baseline lifts them.
-bool is_budget(std::string_view rule) { return rule == over_budget.info.id || rule == forbidden_load.info.id; }
-
-bool is_enabled(std::string_view rule, const Policy& policy) {
-  const bool is_selected = policy.select.empty() || is_budget(rule) || std::ranges::count(policy.select, rule) > 0;
-  return is_selected && std::ranges::count(policy.ignore, rule) == 0;
+Gate start_gate(const Policy& policy) {
+  Gate gate{.fail_on = policy.fail_on};
+  for (const Rule* rule : known_rules()) {
+    if (!is_enabled(rule->info.id, policy)) gate.disabled_rules.emplace_back(rule->info.id);
+  }
+  return gate;
 }
 
-/// Applies one policy to many lists of findings, and remembers which waivers were of use.
-class Judge {
- public:
-  explicit Judge(const Policy& policy) : policy_(&policy) {}
-
-  Findings apply(Findings findings) {
-    std::erase_if(findings, [this](const Finding& finding) { return !is_enabled(finding.rule, *policy_); });
-    for (Finding& finding : findings) {
-      const auto chosen = policy_->severities.find(finding.rule);
-      if (chosen != policy_->severities.end()) finding.severity = chosen->second;
-      waive(finding);
-    }
-    return findings;
-  }
-
-  [[nodiscard]] Findings unused_waivers() const {
-    Findings findings;
-    for (const Waiver& waiver : policy_->waivers) {
-      if (used_.contains(&waiver) || !is_enabled(waiver.rule, *policy_)) continue;
-      findings.push_back(unused(waiver.source, fmt::format("waiver of {} for {}", waiver.rule, waiver.path),
-                                "there is no such finding"));
-    }
-    return findings;
-  }
-
- private:
-  const Waiver* waiver_for(std::string_view rule, std::string_view path) {
-    const Waiver* first = nullptr;
-    for (const Waiver& waiver : policy_->waivers) {
-      if (waiver.rule != rule || !PathPattern(waiver.path).covers(path)) continue;
-      used_.insert(&waiver);
-      if (first == nullptr) first = &waiver;
-    }
-    return first;
-  }
-
-  /// A finding on several files stays open as long as one of them has no waiver.
-  void waive(Finding& finding) {
-    const Waiver* waiver = waiver_for(finding.rule, finding.path);
-    std::vector<std::string> open = finding.other_paths;
-    std::erase_if(open, [&](const std::string& path) { return waiver_for(finding.rule, path) != nullptr; });
-    const bool is_waived = waiver != nullptr && open.empty();
-    finding.standing = is_waived ? Standing::waived : Standing::open;
-    finding.waiver_reason = is_waived ? waiver->reason : "";
-    if (!is_waived) finding.other_paths = std::move(open);
-  }
-
-  const Policy* policy_;
-  std::set<const Waiver*> used_;
-};
-
-/// The worst severity that each identity has among the findings.
-StringMap<Severity> severities_by_identity(const Findings& findings) {
-  StringMap<Severity> known;
-  for (const Finding& finding : findings) {
-    for (std::string& identity : identities(finding)) {
-      Severity& worst = known.try_emplace(std::move(identity), finding.severity).first->second;
-      worst = std::min(worst, finding.severity);
-    }
-  }
-  return known;
+/// What an earlier release lost says nothing of what this one loses.
+bool is_loss(const Finding& finding) {
+  return finding.rule == lost_binary.info.id || finding.rule == lost_wheel.info.id;
 }
 
-/// A finding that has become more severe, or has spread to another file, is new.
-void mark_known(Findings& findings, const Findings& earlier) {
-  const StringMap<Severity> known = severities_by_identity(earlier);
-  for (Finding& finding : findings) {
-    const bool is_known = std::ranges::all_of(identities(finding), [&](const std::string& identity) {
-      const auto found = known.find(identity);
-      return found != known.end() && found->second <= finding.severity;
-    });
-    if (is_known && finding.standing == Standing::open && !is_budget(finding.rule))
+/// Marks the findings that `before` had too, and returns those of `earlier` that are gone.
+Findings mark_known(Findings& findings, Findings earlier, const Snapshot& before, const Snapshot& after) {
+  const std::size_t reported = earlier.size();
+  append(earlier, before.recorded_failures);
+  const Matching matching = match_findings(earlier, findings, after.files);
+  for (std::size_t at = 0; at < findings.size(); ++at) {
+    Finding& finding = findings[at];
+    if (matching.is_known[at] && finding.standing == Standing::open && !is_budget(finding.rule) && !is_loss(finding)) {
       finding.standing = Standing::in_baseline;
-  }
-}
-
-Findings unused_budgets(const Report& report, const Policy& policy, bool has_baseline) {
-  bool has_wheel = false;
-  std::vector<const Load*> loads;
-  for (const Analysis& analysis : report.environments) {
-    for (const Distribution& distribution : analysis.inventory->distributions) {
-      has_wheel = has_wheel || (distribution.wheel && !distribution.supporting);
     }
-    for (const Load& load : analysis.loads) loads.push_back(&load);
   }
-  Findings findings;
-  if (policy.download_size && !has_wheel)
-    findings.push_back(unused(policy.download_size->source, "download budget", "no wheel was given"));
-  if (policy.growth && !has_baseline)
-    findings.push_back(unused(policy.growth->source, "limit of growth", "no baseline was given"));
-  for (const ImportBudget* budget : import_budgets_of(policy)) {
-    if (!budget->size && !budget->files && budget->must_not_load.empty()) continue;
-    if (std::ranges::any_of(loads, [budget](const Load* load) { return applies_to(*budget, *load); })) continue;
-    findings.push_back(unused(budget->source,
-                              fmt::format("budget for {}", budget->modules.empty() ? "imports" : budget->modules),
-                              "no such import was analysed"));
+  Findings fixed;
+  for (std::size_t at = 0; at < reported; ++at) {
+    if (!matching.remains[at]) fixed.push_back(std::move(earlier[at]));
   }
-  return findings;
+  return fixed;
 }
 
 /// Those that both sides could have: of rules that the other side ran, and that need no policy.
@@ -138,13 +60,12 @@ Findings comparable_findings(const Snapshot& side, const Snapshot& other_side) {
   return findings;
 }
 
-Findings fixed_since(Findings earlier, const Findings& later) {
-  const StringMap<Severity> remaining = severities_by_identity(later);
-  std::erase_if(earlier, [&](const Finding& finding) {
-    return std::ranges::any_of(identities(finding),
-                               [&](const std::string& identity) { return remaining.contains(identity); });
-  });
-  return earlier;
+/// Growth and losses.
+Findings check_changes(const Comparison& comparison, const Snapshot& before, const Snapshot& after,
+                       const Policy& policy) {
+  Findings findings = check_lost_binaries(comparison, before, after);
+  if (policy.growth) append(findings, check_growth(comparison, *policy.growth));
+  return findings;
 }
 
 }  // namespace
@@ -152,24 +73,30 @@ Findings fixed_since(Findings earlier, const Findings& later) {
 Gate judge(Report& report, const Policy& policy, std::span<const Snapshot> baseline) {
   const bool compares = !baseline.empty() || report.environments.size() > 1;
   const std::vector<Snapshot> snapshots = compares ? snapshots_of(report) : std::vector<Snapshot>{};
-  Judge judge(policy);
-  Gate gate{.fail_on = policy.fail_on, .complete = report.complete()};
+  Sieve sieve(policy);
+  Gate gate = start_gate(policy);
+  gate.complete = report.complete();
   for (std::size_t at = 0; at < report.environments.size(); ++at) {
     Analysis& analysis = report.environments[at];
+    const std::vector<std::string> tags = analysis.inventory->wheel_tags();
     const Snapshot* before = baseline.empty() ? nullptr : &counterpart(snapshots[at], baseline);
     Findings& findings = analysis.findings;
     append(findings, check_sizes(analysis, policy));
     append(findings, check_forbidden_loads(analysis, policy));
     if (!snapshots.empty()) append(findings, check_agreement(snapshots[at], snapshots));
-    if (before != nullptr && policy.growth)
-      append(findings, check_growth(compare(*before, snapshots[at]), *policy.growth));
-    findings = judge.apply(std::move(findings));
+    if (before != nullptr) {
+      append(findings, check_changes(compare(*before, snapshots[at]), *before, snapshots[at], policy));
+      append(findings, check_lost_wheels(snapshots[at], baseline, snapshots));
+    }
+    findings = sieve.apply(std::move(findings), tags);
     // Only the last environment knows which settings were of no use, and only if all could be read.
     if (at + 1 == report.environments.size() && gate.complete) {
-      append(findings, judge.apply(unused_budgets(report, policy, !baseline.empty())));
-      append(findings, judge.apply(judge.unused_waivers()));
+      append(findings, sieve.apply(unused_budgets(report, policy, !baseline.empty()), tags));
+      append(findings, sieve.apply(sieve.unused_waivers(), tags));
     }
-    if (before != nullptr) mark_known(findings, Judge(policy).apply(before->findings));
+    if (before != nullptr) {
+      mark_known(findings, Sieve(policy).apply(before->findings, before->tags), *before, snapshots[at]);
+    }
     rules::sort_findings(findings, known_rules());
     gate.tally.add(findings);
   }
@@ -177,22 +104,23 @@ Gate judge(Report& report, const Policy& policy, std::span<const Snapshot> basel
 }
 
 Diff judge_changes(std::span<const Snapshot> earlier, std::span<const Snapshot> later, const Policy& policy) {
-  Judge judge(policy);
-  Diff diff{.gate = {.fail_on = policy.fail_on}};
+  Sieve sieve(policy);
+  Diff diff{.gate = start_gate(policy)};
   std::set<const Snapshot*> compared;
   for (const Snapshot& after : later) {
     const Snapshot& before = counterpart(after, earlier);
     compared.insert(&before);
     Comparison& comparison = diff.environments.emplace_back(compare(before, after));
-    const Findings old_findings = judge.apply(comparable_findings(before, after));
     Findings findings = comparable_findings(after, before);
-    if (policy.growth) append(findings, check_growth(comparison, *policy.growth));
-    findings = judge.apply(std::move(findings));
-    mark_known(findings, old_findings);
+    append(findings, check_changes(comparison, before, after, policy));
+    append(findings, check_lost_wheels(after, earlier, later));
+    findings = sieve.apply(std::move(findings), after.tags);
+    Findings fixed = mark_known(findings, sieve.apply(comparable_findings(before, after), before.tags), before, after);
+    // A finding may hide in what could not be read.
+    if (after.diagnostics.empty()) comparison.fixed_findings = std::move(fixed);
     rules::sort_findings(findings, known_rules());
     diff.gate.tally.add(findings);
     diff.gate.complete = diff.gate.complete && comparison.diagnostics.empty();
-    comparison.fixed_findings = fixed_since(old_findings, findings);
     std::erase_if(findings, [](const Finding& finding) { return finding.standing != Standing::open; });
     comparison.new_findings = std::move(findings);
   }

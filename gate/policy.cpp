@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 
 #include "analyzer/base/errors.hpp"
+#include "analyzer/base/path_pattern.hpp"
+#include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 
 namespace dllscope::gate {
@@ -48,6 +50,18 @@ std::optional<double> bytes_in(std::string_view unit) {
 }  // namespace
 
 std::string SettingPlace::describe() const { return line == 0 ? name : fmt::format("{}:{}", name, line); }
+
+bool names_tag(std::string_view pattern, std::span<const std::string> tags) {
+  return pattern.empty() || std::ranges::any_of(tags, [&](const std::string& tag) {
+           return matches_wildcard(fmt::format("*-{}-*", pattern), fmt::format("-{}-", tag));
+         });
+}
+
+bool names_dll(const std::string& pattern, std::string_view path) {
+  const std::string plain = plain_dll_name(path);
+  return PathPattern(pattern).names(path) || matches_wildcard(pattern, plain) ||
+         matches_wildcard(pattern, std::string_view(plain).substr(0, plain.find('.')));
+}
 
 std::uint64_t parse_size(std::string_view text) {
   constexpr double largest = 1e18;

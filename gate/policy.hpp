@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,9 @@ struct Waiver {
   std::string rule;
   /// A wildcard pattern.
   std::string path = "*";
+  /// Patterns of the wheel's tag, and of the DLL that the finding is about. Empty for any.
+  std::string tag;
+  std::string dll;
   std::string reason;
   SettingPlace source;
 };
@@ -36,10 +40,20 @@ struct Limit {
 struct ImportBudget {
   /// As `--import` takes it. Empty for every statement.
   std::string modules;
+  /// A pattern of the wheels' tag. Empty for any input.
+  std::string tag;
   std::optional<Limit> size;
   std::optional<Limit> files;
   /// Wildcard patterns of DLLs.
   std::vector<std::string> must_not_load;
+  SettingPlace source;
+};
+
+/// Takes the place of the general limits, for the wheels with that tag.
+struct WheelBudget {
+  std::string tag;
+  std::optional<Limit> download_size;
+  std::optional<Limit> installed_size;
   SettingPlace source;
 };
 
@@ -62,10 +76,17 @@ struct Policy {
 
   std::optional<Limit> download_size;
   std::optional<Limit> installed_size;
+  std::vector<WheelBudget> wheel_budgets;
   ImportBudget every_import;
   std::vector<ImportBudget> import_budgets;
   std::optional<GrowthLimit> growth;
 };
+
+/// Whether the pattern fits one of the tags, whole or by a run of its parts: "cp313t" and "abi3-win32" do.
+bool names_tag(std::string_view pattern, std::span<const std::string> tags);
+
+/// A pattern may leave out the hash and the folders, and the suffix too.
+bool names_dll(const std::string& pattern, std::string_view path);
 
 // These read what people type, and throw UsageError.
 /// "4096", "100MB", "1.5 GiB". KB, MB and GB are powers of 1,000.

@@ -1,10 +1,13 @@
 #include "gate/saved_report.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/input/formats/wheel.hpp"
 #include "gate/nesting.hpp"
 
 namespace dllscope::gate {
@@ -45,7 +48,8 @@ Finding read_finding(const Saved& entry) {
           .chain = list_at(entry, "chain").get<std::vector<std::string>>(),
           .fix = text_at(entry, "fix"),
           .other_paths = list_at(entry, "other_paths").get<std::vector<std::string>>(),
-          .distribution = text_at(entry, "distribution")};
+          .distribution = text_at(entry, "distribution"),
+          .explains_failure = entry.value("explains_failure", false)};
 }
 
 Snapshot::BinaryFacts read_binary(const Saved& entry) {
@@ -88,11 +92,40 @@ StringSet read_distributions(const Saved& environment, Snapshot& snapshot) {
   return supporting;
 }
 
+/// The `import-fails` that a report from before that rule would have had. DLLs had their own rules then.
+void add_recorded_failure(const Saved& load, Snapshot& snapshot) {
+  const Saved& failures = list_at(load, "failures");
+  const auto fatal = std::find_if(failures.begin(), failures.end(), [](const Saved& failure) {
+    return !failure.value("caught", false) && text_at(failure, "certainty") != "possible";
+  });
+  if (fatal == failures.end()) return;
+  const bool is_answer = fatal != failures.begin() && !text_at(*fatal, "message").starts_with("ModuleNotFoundError");
+  for (auto failure = is_answer ? std::prev(fatal) : fatal; failure != std::next(fatal); ++failure) {
+    if (failure->contains("winerror")) return;
+    const std::string place = text_at(*failure, "at");
+    snapshot.recorded_failures.push_back({.rule = std::string(import_fails_id),
+                                          .severity = Severity::error,
+                                          .path = place.substr(0, place.rfind(':')),
+                                          .subject = abridged(text_at(*failure, "message"))});
+  }
+}
+
+/// Reports of version 0.1 have neither tags nor `import-fails`. The name starts with that of their largest wheel.
+void migrate_first_release(const Saved& environment, Snapshot& snapshot) {
+  const std::string wheel = snapshot.name.substr(0, snapshot.name.find(".whl")) + ".whl";
+  for (const WheelTag& tag : input::parse_wheel_name(wheel).value_or(Distribution{}).tags) {
+    snapshot.tags.push_back(tag.text());
+  }
+  for (const Saved& load : list_at(environment, "loads")) add_recorded_failure(load, snapshot);
+}
+
 Snapshot read_environment(const Saved& environment) {
   if (!environment.contains("findings") || !environment.contains("binaries")) throw ReadError("it lists no findings");
   Snapshot snapshot{.name = text_at(environment, "name"),
                     .python = text_at(environment.at("target"), "python"),
                     .machine = text_at(environment.at("target"), "machine"),
+                    .free_threaded = environment.at("target").value("free_threaded", false),
+                    .tags = list_at(environment, "tags").get<std::vector<std::string>>(),
                     .size = size_at(environment, "size"),
                     .skipped_rules = list_at(environment, "skipped_rules").get<std::vector<std::string>>()};
   const StringSet supporting = read_distributions(environment, snapshot);
@@ -115,6 +148,7 @@ Snapshot read_environment(const Saved& environment) {
     if (entry.value("incomplete", true))
       snapshot.diagnostics.push_back({text_at(entry, "path"), text_at(entry, "message")});
   }
+  if (!environment.contains("tags")) migrate_first_release(environment, snapshot);
   return snapshot;
 }
 

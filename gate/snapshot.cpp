@@ -49,6 +49,8 @@ Snapshot snapshot_of(const Analysis& analysis) {
   Snapshot snapshot{.name = inventory.name,
                     .python = name_of(inventory.target.python),
                     .machine = std::string(name_of(inventory.target.machine)),
+                    .free_threaded = inventory.target.free_threaded,
+                    .tags = inventory.wheel_tags(),
                     .size = inventory.total_size(),
                     .findings = analysis.findings,
                     .skipped_rules = analysis.skipped_rules};
@@ -62,6 +64,10 @@ Snapshot snapshot_of(const Analysis& analysis) {
 }
 
 }  // namespace
+
+bool Snapshot::is_for_pypy() const {
+  return std::ranges::any_of(tags, [](const std::string& tag) { return tag.starts_with("pp"); });
+}
 
 std::vector<Snapshot> snapshots_of(const Report& report) {
   std::vector<Snapshot> snapshots;

@@ -36,6 +36,9 @@ struct Snapshot {
   std::string name;
   std::string python;
   std::string machine;
+  bool free_threaded = false;
+  /// Those of its wheels.
+  std::vector<std::string> tags;
   /// Versions by normalised name.
   std::map<std::string, std::string> distributions;
   std::uint64_t size = 0;
@@ -46,9 +49,13 @@ struct Snapshot {
   std::map<std::string, BinaryFacts> binaries;
   std::vector<LoadFacts> loads;
   std::vector<Finding> findings;
+  /// Of a report from before `import-fails`: the failures that it shows. They count as known, and never as fixed.
+  std::vector<Finding> recorded_failures;
   std::vector<std::string> skipped_rules;
   /// Only those that make it incomplete.
   std::vector<Diagnostic> diagnostics;
+
+  [[nodiscard]] bool is_for_pypy() const;
 };
 
 /// One for each environment. They equal those that are read from the report's JSON.

@@ -13,7 +13,7 @@ using Findings = std::vector<Finding>;
 
 struct Rule {
   RuleInfo info;
-  /// Gives its findings with the most telling first. Null for those that the gate itself reports.
+  /// Gives its findings with the most telling first. Null for `import-fails`, which runs last, and for the gate's own.
   Findings (*check)(const Evidence&) = nullptr;
   /// Without these, the rule is skipped.
   Facts needs;

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "rules/checks/import_fails.hpp"
 #include "rules/evidence/evidence.hpp"
 #include "rules/table.hpp"
 
@@ -73,10 +74,14 @@ Results run_rules(const Examination& analysis, const loader::Catalog& catalog, c
       results.skipped.emplace_back(rule->info.id);
       continue;
     }
+    if (rule == &import_fails) continue;
     Findings findings = rule->check(evidence);
     drop_unwanted(findings, unjudged);
     if (rule->merges) findings = merged(std::move(findings));
     for (Finding& finding : findings) results.findings.push_back(filed_under(*rule, std::move(finding)));
+  }
+  for (Finding& finding : unexplained_failures(evidence, results.findings)) {
+    results.findings.push_back(filed_under(import_fails, std::move(finding)));
   }
   sort_findings(results.findings, all_rules());
   return results;

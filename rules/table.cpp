@@ -9,6 +9,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
+#include "rules/checks/import_fails.hpp"
 
 namespace dllscope::rules {
 
@@ -20,18 +21,11 @@ extern const Rule missing_dll, unsearched_dll, missing_symbol, needs_redistribut
 
 std::span<const Rule* const> all_rules() {
   static constexpr std::array table{
-      &missing_dll,       &unsearched_dll,
-      &missing_symbol,    &needs_redistributable,
-      &debug_runtime,     &old_cxx_runtime,
-      &openmp_split,      &openmp_conflict,
-      &unused_openmp,     &mkl_sequential,
-      &dll_name_clash,    &wrong_machine,
-      &wrong_python,      &optional_windows_component,
-      &newer_windows,     &incomplete_family,
-      &writable_sections, &duplicate_binary,
-      &build_leftover,    &unstripped_binary,
-      &upload_limit,      &long_path,
-      &file_conflict,     &record_mismatch,
+      &import_fails,      &missing_dll,       &unsearched_dll,    &missing_symbol,   &needs_redistributable,
+      &debug_runtime,     &old_cxx_runtime,   &openmp_split,      &openmp_conflict,  &unused_openmp,
+      &mkl_sequential,    &dll_name_clash,    &wrong_machine,     &wrong_python,     &optional_windows_component,
+      &newer_windows,     &incomplete_family, &writable_sections, &duplicate_binary, &build_leftover,
+      &unstripped_binary, &upload_limit,      &long_path,         &file_conflict,    &record_mismatch,
       &unreferenced_dll,  &cpu_baseline,
   };
   return table;

@@ -1,10 +1,13 @@
 #include "analyzer/api/run_statements.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "analyzer/api/statements.hpp"
+#include "analyzer/api/try_extensions.hpp"
 #include "analyzer/base/parallel.hpp"
 #include "analyzer/graph/chains.hpp"
 #include "analyzer/graph/retained.hpp"
@@ -20,9 +23,12 @@ Runs run_statements(const python::Program& program, const Request& request, cons
   });
   Runs runs;
   for (std::size_t at = 0; at < chosen.size(); ++at) {
-    if (chosen[at].always_reported || loads_a_package_binary(loads[at], program.environment().inventory())) {
+    if (chosen[at].always_reported || (chosen[at].must_work && loads[at].fatal_failure() != nullptr) ||
+        loads_a_package_binary(loads[at], program.environment().inventory())) {
       runs.statements.push_back(chosen[at].statement);
       runs.loads.push_back(std::move(loads[at]));
+    } else {
+      runs.trials.push_back({.load = std::move(loads[at])});
     }
   }
   if (request.names_statements()) refuse_unknown_modules(runs.loads, program);
@@ -30,6 +36,10 @@ Runs run_statements(const python::Program& program, const Request& request, cons
     runs.unedited_loads = std::move(runs.loads);
     runs.loads = parallel_map(runs.statements.size(),
                               [&](std::size_t at) { return load_of(program, runs.statements[at], edits); });
+  }
+  if (request.facts.has(Fact::extension_imports) && !request.names_statements() && !chosen.empty()) {
+    show("Evaluating the extension modules");
+    std::ranges::move(try_extensions(program, runs.loads, edits), std::back_inserter(runs.trials));
   }
   return runs;
 }

@@ -4,6 +4,7 @@
 
 #include "analyzer/api/request.hpp"
 #include "analyzer/model/load.hpp"
+#include "analyzer/model/report.hpp"
 #include "analyzer/python/evaluate.hpp"
 
 namespace dllscope::api {
@@ -14,6 +15,8 @@ struct Runs {
   std::vector<Load> loads;
   /// Empty without what-if edits.
   std::vector<Load> unedited_loads;
+  /// The top-level packages that are not worth reporting, and then the extension modules.
+  std::vector<Trial> trials;
 };
 
 /// Evaluates the user's statements, or else each top-level package. Throws UsageError.

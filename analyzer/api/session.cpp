@@ -62,6 +62,11 @@ std::vector<Diagnostic> all_diagnostics(const Examination& examination,
   add(examination.inventory->diagnostics);
   if (examination.survey) add(examination.survey->diagnostics);
   for (const Load& load : examination.loads) add(load.diagnostics);
+  // A verdict rests on the trials too, so what they could not read counts.
+  for (const Trial& trial : examination.trials) {
+    if (!examination.facts.has(Fact::extension_imports)) break;
+    std::ranges::copy_if(trial.load.diagnostics, std::back_inserter(all), &Diagnostic::incomplete);
+  }
   std::ranges::for_each(others, add);
   std::ranges::sort(all);
   all.erase(std::unique(all.begin(), all.end()), all.end());
@@ -98,6 +103,7 @@ class Session::Pipeline {
                             .loads = std::move(runs.loads),
                             .statements_given = request_.names_statements(),
                             .unedited_loads = std::move(runs.unedited_loads),
+                            .trials = std::move(runs.trials),
                             .survey = std::move(files.survey),
                             .ledger = std::move(ledger),
                             .duplicates = std::move(duplicates),

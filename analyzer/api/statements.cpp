@@ -58,12 +58,23 @@ FileId code_of(std::string_view path, const Program& program) {
   return compiled.empty() ? no_file : compiled.front();
 }
 
-/// A namespace package runs nothing, so the outermost real modules in it that hold an extension stand for it.
+/// A wheel, or what was installed from one for Windows. An environment may well hold pure packages for other systems.
+bool is_meant_for_windows(FileId file, const Inventory& inventory) {
+  const DistributionId owner = inventory.files[file].distribution;
+  if (owner == no_distribution) return false;
+  return inventory.distributions[owner].wheel || inventory.distributions[owner].is_platform_specific();
+}
+
+/// A namespace package runs nothing, so the outermost real modules in it stand for it: those that hold an extension,
+/// and the packages that are meant for Windows.
 std::vector<TopLevelModule> members_of(const TopLevelModule& space, const Program& program) {
+  const Inventory& inventory = program.environment().inventory();
   const std::size_t root = space.path.size() - file_name(space.path).size();
   std::vector<TopLevelModule> members;
-  for (const FileId extension : program.catalog().matching(space.path + "/*.pyd")) {
-    const std::string& path = program.catalog().path(extension);
+  for (auto [file, last] = input::files_under(inventory, space.path); file < last; ++file) {
+    const std::string& path = inventory.files[file].path;
+    const bool is_package = file_name(path) == "__init__.py" && is_meant_for_windows(file, inventory);
+    if (!is_package && !ends_with_ignoring_case(path, ".pyd")) continue;
     std::size_t end = path.find('/', space.path.size() + 1);
     while (end != std::string::npos && code_of(path.substr(0, end), program) == no_file) end = path.find('/', end + 1);
     const std::string member = path.substr(0, end);
@@ -109,7 +120,10 @@ std::vector<ChosenStatement> top_level_packages(const Program& program) {
     if (inventory.files[file].supporting) continue;
     // Reports show the first import that meets a fault, and people know a distribution by the package of its name.
     const bool is_main = normalize_distribution_name(inventory.owner_name(file)) == normalize_distribution_name(name);
-    (is_main ? chosen : side_packages).push_back({module_statement(name), ships_library(path, program.catalog())});
+    (is_main ? chosen : side_packages)
+        .push_back({.statement = module_statement(name),
+                    .always_reported = ships_library(path, program.catalog()),
+                    .must_work = is_meant_for_windows(file, inventory)});
   }
   std::ranges::move(side_packages, std::back_inserter(chosen));
   return chosen;
@@ -160,6 +174,7 @@ Statement typed_statement(const std::string& argument, const Program& program) {
 
 std::vector<ChosenStatement> choose_statements(const Request& request, const Program& program) {
   std::vector<ChosenStatement> chosen;
+  if (!program.environment().inventory().target.pypy_abi.empty()) return chosen;
   for (const std::string& argument : request.imports) chosen.push_back({typed_statement(argument, program)});
   for (const FileId script : program.environment().inventory().scripts) {
     chosen.push_back({script_statement(script, program.environment())});

@@ -14,6 +14,8 @@ struct ChosenStatement {
   python::Statement statement;
   /// Otherwise it is reported only if it turns out to load a binary.
   bool always_reported = true;
+  /// It imports a package that must work on Windows, so it is reported too if it fails.
+  bool must_work = false;
 };
 
 /// Those of --import and --script. Without any, one for each top-level package. Throws UsageError.

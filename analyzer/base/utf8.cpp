@@ -1,5 +1,6 @@
 #include "analyzer/base/utf8.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -57,11 +58,23 @@ void append_utf8(std::string& text, char32_t code) {
   text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(size));
 }
 
+namespace {
+
+/// CI services take "##[error]", "##vso[...]" and the like for commands, wherever in a line they stand.
+bool starts_log_command(std::string_view text) {
+  constexpr std::size_t longest_start = 16;
+  if (!text.starts_with("##")) return false;
+  const std::string_view rest = text.substr(2, longest_start);
+  return rest.substr(std::min(rest.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), rest.size())).starts_with('[');
+}
+
+}  // namespace
+
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
     const Character character = first_character(text);
-    if (!character.valid || is_control(character.code)) {
+    if (!character.valid || is_control(character.code) || starts_log_command(text)) {
       result += fmt::format("\\x{:02x}", static_cast<std::uint32_t>(character.code));
     } else if (rearranges_text(character.code)) {
       result += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(character.code));

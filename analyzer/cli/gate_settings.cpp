@@ -8,6 +8,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/cli/output.hpp"
 #include "analyzer/platform/files.hpp"
 #include "gate/configuration.hpp"
 #include "gate/rule_table.hpp"
@@ -72,6 +73,10 @@ void override_budgets(gate::Policy& policy, const GateOptions& gate) {
   };
   set(policy.download_size, gate.max_download_size, "--max-download-size");
   set(policy.installed_size, gate.max_installed_size, "--max-installed-size");
+  for (gate::WheelBudget& budget : policy.wheel_budgets) {
+    if (gate.max_download_size) budget.download_size.reset();
+    if (gate.max_installed_size) budget.installed_size.reset();
+  }
   gate::ImportBudget& imports = policy.every_import;
   set(imports.size, gate.max_import_size, "--max-import-size");
   if (gate.max_import_files) imports.files = {*gate.max_import_files, {"--max-import-files"}};
@@ -102,6 +107,7 @@ Settings load_settings(const Options& options) {
                     .policy = configuration.policy,
                     .configuration = configuration.path};
   fill_in(settings.request, configuration);
+  protect_inputs(options.outputs, settings.request, settings.configuration);
   override_rules(settings.policy, options.gate);
   override_budgets(settings.policy, options.gate);
   return settings;

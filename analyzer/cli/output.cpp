@@ -11,6 +11,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/utf8.hpp"
+#include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/platform/files.hpp"
 #include "analyzer/platform/host.hpp"
 #include "analyzer/platform/terminal.hpp"
@@ -78,6 +79,12 @@ void write_output(const Output& output, std::string_view text) {
   }
 }
 
+/// An earlier report may lie at the top of the folder that is scanned, and be replaced.
+bool is_part_of(const std::string& written, const std::string& read) {
+  const bool is_report = format_of_file(written).has_value() && parent_folder(written) == read;
+  return written == read || (!is_report && written.starts_with(read + '/'));
+}
+
 }  // namespace
 
 std::vector<std::string> format_names(std::span<const Format> chosen) {
@@ -122,19 +129,28 @@ bool wants(const Options& options, Format format) {
   return std::ranges::count(options.outputs, format, &Output::format) > 0;
 }
 
-void protect_inputs(const Options& options) {
-  for (const Output& output : options.outputs) {
+bool writes_only_files(const Options& options) {
+  return std::ranges::none_of(options.outputs, [](const Output& output) { return output.path.empty(); });
+}
+
+void protect_inputs(std::span<const Output> outputs, const api::Request& request, const std::string& configuration) {
+  std::vector<std::string> inputs;
+  if (!configuration.empty()) inputs.push_back(platform::real_path(configuration));
+  for (const auto* patterns : {&request.paths, &request.supporting_paths, &request.scripts}) {
+    for (const std::string& pattern : *patterns) {
+      inputs.push_back(platform::real_path(pattern));
+      for (const std::string& path : platform::expand_wildcards(pattern)) inputs.push_back(platform::real_path(path));
+    }
+  }
+  for (const Output& output : outputs) {
     if (output.path.empty() || !platform::is_file(output.path)) continue;
     const std::string written = platform::real_path(output.path);
-    // An earlier report may lie in the folder that is scanned, and be replaced.
-    const bool is_report = format_of_file(written).has_value();
-    for (const auto* inputs : {&options.request.paths, &options.request.supporting_paths, &options.request.scripts}) {
-      for (const std::string& input : *inputs) {
-        const std::string read = platform::real_path(input);
-        if (written == read || (!is_report && written.starts_with(read + '/'))) {
-          throw UsageError(fmt::format("{} is part of the input, which dllscope never changes.", output.path));
-        }
-      }
+    // Such files are read also where no path names them: beside a lone binary or a script, or above site-packages.
+    const bool is_code = input::has_binary_suffix(written) || matches_wildcard("*.py", written) ||
+                         matches_wildcard("*.whl", written) || matches_wildcard("*/pyvenv.cfg", written) ||
+                         matches_wildcard("*/conda-meta/*", written);
+    if (is_code || std::ranges::any_of(inputs, [&](const std::string& read) { return is_part_of(written, read); })) {
+      throw UsageError(fmt::format("{} is part of the input, which dllscope never changes.", output.path));
     }
   }
 }

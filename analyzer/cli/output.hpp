@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/api/request.hpp"
 #include "analyzer/cli/options.hpp"
 #include "reports/text/page.hpp"
 
@@ -20,8 +21,11 @@ std::vector<Output> choose_outputs(std::string_view format, std::span<const std:
 
 bool wants(const Options& options, Format format);
 
-/// Throws UsageError if an output would replace a file of the input.
-void protect_inputs(const Options& options);
+bool writes_only_files(const Options& options);
+
+/// Throws UsageError if an output would replace the configuration, or a file that the request reads.
+void protect_inputs(std::span<const Output> outputs, const api::Request& request,
+                    const std::string& configuration = {});
 
 /// The style matters for text only.
 using Renderer = std::function<std::string(Format, const reports::TextStyle&)>;

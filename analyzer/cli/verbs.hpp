@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "analyzer/api/api.hpp"
 #include "analyzer/cli/options.hpp"
 #include "analyzer/model/answers.hpp"
@@ -10,6 +12,10 @@ namespace dllscope::cli {
 Report analyze(const Options& options, Facts facts);
 /// For each environment, one for each load.
 std::vector<std::vector<Tree>> make_trees(const Report& report, const Options& options);
+
+/// Where the report goes to files only, says on standard error why the gate did not pass.
+void tell_failure(const Options& options, const Gate& gate, std::span<const Finding> findings,
+                  std::span<const Diagnostic> diagnostics);
 
 ExitStatus exit_status(const Report& report);
 ExitStatus exit_status(const Gate& gate);

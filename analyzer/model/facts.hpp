@@ -21,6 +21,8 @@ enum class Fact : std::uint8_t {
   reach,
   /// Which files differ from the hashes in RECORD.
   hashes,
+  /// Whether each extension module imports, where the user names no statement.
+  extension_imports,
   /// Those of the rules that the other facts allow.
   findings,
   /// What could load later, from the graph alone.

@@ -20,6 +20,20 @@ std::vector<std::string> identities(const Finding& finding) {
   return all;
 }
 
+std::string abridged(std::string_view exception) {
+  constexpr std::size_t longest = 200;
+  constexpr std::string_view blanks = " \t\r\n";
+  std::string line;
+  while (!(exception = trim(exception)).empty()) {
+    const std::string_view word = exception.substr(0, exception.find_first_of(blanks));
+    if (!line.empty() && line.size() + word.size() >= longest) return line + " ...";
+    line.append(line.empty() ? "" : " ").append(word);
+    exception.remove_prefix(word.size());
+  }
+  if (line.ends_with('.')) line.pop_back();
+  return line;
+}
+
 std::string_view name_of(Severity severity) {
   return pick_name(severity, {{Severity::error, "error"}, {Severity::warning, "warning"}, {Severity::note, "note"}});
 }

@@ -34,6 +34,8 @@ struct Finding {
   std::string distribution;
   /// Bytes that the fix would save.
   std::uint64_t wasted = 0;
+  /// It is why an import fails, and so stands for that import's `import-fails`.
+  bool explains_failure = false;
   Standing standing = Standing::open;
   std::string waiver_reason;
 };
@@ -55,6 +57,11 @@ struct RuleInfo {
 
 /// What a finding has in common with the same finding in another release. One for each of its files, `path` first.
 std::vector<std::string> identities(const Finding& finding);
+
+inline constexpr std::string_view import_fails_id = "import-fails";
+
+/// An exception on one short line: the subject of an `import-fails`.
+std::string abridged(std::string_view exception);
 
 std::string_view name_of(Severity severity);
 std::string_view name_of(Standing standing);

@@ -18,6 +18,13 @@ std::unordered_set<FileId> mapped_by_any_load(const Examination& analysis, Certa
   return files;
 }
 
+std::vector<const Load*> all_loads(const Examination& analysis) {
+  std::vector<const Load*> loads;
+  for (const Load& load : analysis.loads) loads.push_back(&load);
+  for (const Trial& trial : analysis.trials) loads.push_back(&trial.load);
+  return loads;
+}
+
 bool is_weighed(const Examination& analysis, FileId file) {
   return !analysis.inventory->files[file].supporting && !std::ranges::binary_search(analysis.edits.removed, file);
 }

@@ -28,6 +28,13 @@ inline constexpr int schema_version = 1;
 /// Reports list smaller files that are no binaries in groups, without their paths.
 inline constexpr std::uint64_t smallest_listed_file = 256 * kib;
 
+/// An import that nobody asked for, and that is evaluated only to learn whether it works.
+struct Trial {
+  Load load;
+  /// The extension module that it imports. `no_file` for a top-level package that maps no binary.
+  FileId extension = no_file;
+};
+
 /// What one environment holds and loads. Rules and plans start from it.
 struct Examination {
   /// Those that were asked for. The parts that belong to any other are empty.
@@ -42,6 +49,8 @@ struct Examination {
   bool statements_given = false;
   /// With what-if edits: the same loads without them.
   std::vector<Load> unedited_loads;
+  /// Empty if the user chose the statements.
+  std::vector<Trial> trials;
   std::optional<Survey> survey;
   Ledger ledger;
   std::vector<Duplicate> duplicates;
@@ -73,6 +82,9 @@ struct Report {
 
 /// The images that any of the analysis' loads maps, with at least this certainty.
 std::unordered_set<FileId> mapped_by_any_load(const Examination& analysis, Certainty least);
+
+/// The loads, and then those of the trials.
+std::vector<const Load*> all_loads(const Examination& analysis);
 
 /// Whether a file counts in totals and lists: it is no supporting file, and no what-if removed it.
 bool is_weighed(const Examination& analysis, FileId file);

@@ -12,13 +12,6 @@
 namespace dllscope::gate {
 namespace {
 
-/// A pattern may leave out the hash and the folders, and the suffix too.
-bool names_dll(const std::string& pattern, std::string_view path) {
-  const std::string plain = plain_dll_name(path);
-  return PathPattern(pattern).names(path) || matches_wildcard(pattern, plain) ||
-         matches_wildcard(pattern, std::string_view(plain).substr(0, plain.find('.')));
-}
-
 void check_load(Findings& findings, const Load& load, const ImportBudget& budget, const Inventory& inventory) {
   for (NodeId id = 0; id < load.nodes.size(); ++id) {
     const Node& node = load.nodes[id];
@@ -44,22 +37,22 @@ void check_load(Findings& findings, const Load& load, const ImportBudget& budget
 Findings check_forbidden_loads(const Analysis& analysis, const Policy& policy) {
   Findings findings;
   for (const ImportBudget* budget : import_budgets_of(policy)) {
-    for (const Load& load : analysis.loads) {
-      if (!budget->must_not_load.empty() && applies_to(*budget, load))
-        check_load(findings, load, *budget, *analysis.inventory);
-    }
+    if (budget->must_not_load.empty()) continue;
+    for (const Load* load : loads_under(*budget, analysis)) check_load(findings, *load, *budget, *analysis.inventory);
   }
   return findings;
 }
 
 const Rule forbidden_load{
-    .info = {
-        .id = "forbidden-load",
-        .severity = Severity::error,
-        .summary = "An import loads a DLL that you have forbidden it.",
-        .details = "The patterns of must-not-load meet the environment's binaries and DLLs from outside alike. Delay "
-                   "imports and loads that are merely possible do not count. A baseline never excuses one.",
-        .symptom = "The import pays for a library that was meant to load later or not at all.",
-        .fix = "Cut the chain: move the import into a function, or delay-load the DLL. `dllscope lazy` shows how."}};
+    .info = {.id = "forbidden-load",
+             .severity = Severity::error,
+             .summary = "An import loads a DLL that you have forbidden it.",
+             .details =
+                 "The patterns of must-not-load meet the environment's binaries and DLLs from outside alike. Delay "
+                 "imports and loads that are merely possible do not count. A baseline never excuses one.",
+             .symptom = "The import pays for a library that was meant to load later or not at all.",
+             .fix = "Cut the chain: move the import into a function, or delay-load the DLL. `dllscope lazy` shows how.",
+             .bad = "from . import _gpu    # which links gpu_kernels.dll",
+             .good = "def to_gpu(data):\n    from . import _gpu"}};
 
 }  // namespace dllscope::gate

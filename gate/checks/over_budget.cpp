@@ -41,10 +41,41 @@ std::string without_spaces(std::string_view text) {
   return squeezed;
 }
 
+/// "a" for "import a.b".
+std::string package_in(const Load& load) {
+  const std::string modules = without_spaces(load.statement);
+  return modules.substr(0, modules.find('.'));
+}
+
+/// That of the last budget for one of the tags, or else the general one.
+const std::optional<Limit>& limit_for(std::span<const std::string> tags, const Policy& policy,
+                                      const std::optional<Limit>& general, std::optional<Limit> WheelBudget::* limit) {
+  const std::optional<Limit>* chosen = &general;
+  for (const WheelBudget& budget : policy.wheel_budgets) {
+    if (budget.*limit && names_tag(budget.tag, tags)) chosen = &(budget.*limit);
+  }
+  return *chosen;
+}
+
 }  // namespace
 
-bool applies_to(const ImportBudget& budget, const Load& load) {
-  return budget.modules.empty() || without_spaces(budget.modules) == without_spaces(load.statement);
+std::vector<const Load*> loads_under(const ImportBudget& budget, const Analysis& analysis) {
+  if (!names_tag(budget.tag, analysis.inventory->wheel_tags())) return {};
+  std::vector<const Load*> loads = all_loads(analysis);
+  if (!budget.modules.empty()) {
+    std::erase_if(loads,
+                  [&](const Load* load) { return without_spaces(budget.modules) != without_spaces(load->statement); });
+    return loads;
+  }
+  loads.resize(analysis.loads.size());
+  StringSet weighed;
+  for (const Load* load : loads) {
+    if (load->size > 0) weighed.insert(package_in(*load));
+  }
+  for (const Trial& trial : analysis.trials) {
+    if (!weighed.contains(package_in(trial.load))) loads.push_back(&trial.load);
+  }
+  return loads;
 }
 
 std::vector<const ImportBudget*> import_budgets_of(const Policy& policy) {
@@ -59,15 +90,15 @@ Findings check_sizes(const Analysis& analysis, const Policy& policy) {
   for (const Distribution& distribution : inventory.distributions) {
     if (!distribution.wheel || distribution.supporting) continue;
     const std::string_view wheel = file_name(distribution.wheel->path);
+    std::vector<std::string> tags;
+    for (const WheelTag& tag : distribution.tags) tags.push_back(tag.text());
     check_bytes(findings, wheel, "download", fmt::format("{} is", wheel), distribution.wheel->size,
-                policy.download_size);
+                limit_for(tags, policy, policy.download_size, &WheelBudget::download_size));
   }
   check_bytes(findings, inventory.name, "installed", "The installed files take", inventory.total_size(),
-              policy.installed_size);
+              limit_for(inventory.wheel_tags(), policy, policy.installed_size, &WheelBudget::installed_size));
   for (const ImportBudget* budget : import_budgets_of(policy)) {
-    for (const Load& load : analysis.loads) {
-      if (applies_to(*budget, load)) check_import(findings, load, *budget, inventory.name);
-    }
+    for (const Load* load : loads_under(*budget, analysis)) check_import(findings, *load, *budget, inventory.name);
   }
   return findings;
 }
@@ -104,6 +135,8 @@ const Rule over_budget{
                         "import maps, and growth since a baseline. A baseline never excuses one.",
              .symptom = "A slower download, installation or first import.",
              .fix = "`dllscope diff` shows what grew, and `dllscope lazy` what could load later. If the growth is "
-                    "meant, raise the budget."}};
+                    "meant, raise the budget.",
+             .bad = "download-size = \"100MB\"    # and the wheel has 140 MB, with its PDB files",
+             .good = "download-size = \"100MB\"    # and the wheel has 60 MB, without them"}};
 
 }  // namespace dllscope::gate

@@ -53,7 +53,7 @@ std::vector<const Snapshot*> builds_like(const Snapshot& snapshot, std::span<con
   std::vector<const Snapshot*> builds;
   for (const Snapshot& other : all) {
     if (other.download_size && other.machine == snapshot.machine && other.distributions == snapshot.distributions &&
-        other.diagnostics.empty() && !other.binaries.empty()) {
+        other.is_for_pypy() == snapshot.is_for_pypy() && other.diagnostics.empty() && !other.binaries.empty()) {
       builds.push_back(&other);
     }
   }
@@ -106,6 +106,8 @@ const Rule wheels_disagree{
                  "Wheels of one version for one machine should ship the same binaries, use the same runtimes and "
                  "need the same DLLs from outside. The finding is on the wheel that departs from most others.",
              .symptom = "The package behaves differently from one version of Python to the next.",
-             .fix = "Build all wheels on the same image, with the same tools and libraries."}};
+             .fix = "Build all wheels on the same image, with the same tools and libraries.",
+             .bad = "cp312    _core.pyd imports vcomp140.dll\ncp313    _core.pyd imports libomp140.x86_64.dll",
+             .good = "cp312    _core.pyd imports vcomp140.dll\ncp313    _core.pyd imports vcomp140.dll"}};
 
 }  // namespace dllscope::gate

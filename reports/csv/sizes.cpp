@@ -7,10 +7,10 @@
 namespace dllscope::reports {
 namespace {
 
-/// With the comma that ends it. A spreadsheet would run a name that starts like a formula, so that gets an apostrophe.
+/// With the comma that ends it. A name that a spreadsheet or a CI log could take for a command gets an apostrophe.
 std::string cell(std::string_view name) {
   std::string text = printable(name);
-  if (text.find_first_of("=+-@") == 0) text.insert(0, 1, '\'');
+  if (text.find_first_of("=+-@: ") == 0) text.insert(0, 1, '\'');
   if (text.find_first_of(",\"") == std::string::npos) return text + ',';
   std::string quoted = "\"";
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
@@ -39,8 +39,12 @@ std::string render_size_csv(const Report& report, std::span<const SizeTable> tab
   text += "files,size,mapped_size,download_size\n";
   for (std::size_t at = 0; at < tables.size(); ++at) {
     const SizeTable& table = tables[at];
-    write_rows(text, table.total, several ? cell(report.environments[at].inventory->name) : "", table.by.size(),
-               table.has_download);
+    const std::string start = several ? cell(report.environments[at].inventory->name) : "";
+    write_rows(text, table.total, start, table.by.size(), table.has_download);
+    if (report.environments[at].complete()) continue;
+    // A row of no size, so that the sums stay.
+    const SizeGroup mark{.parts = {{.name = "(incomplete: not everything could be read)"}}};
+    write_rows(text, mark, start, table.by.size(), table.has_download);
   }
   return text;
 }

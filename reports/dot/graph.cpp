@@ -61,6 +61,7 @@ std::string cluster(const Tree& tree, const Inventory& inventory, std::size_t nu
 
 std::string render_dot(const Report& report, std::span<const std::vector<Tree>> trees) {
   std::string text = "digraph dllscope {\n  rankdir=LR;\n  node [shape=box];\n";
+  if (!report.complete()) text += "  incomplete [label=\"Incomplete: not everything could be read\", color=red];\n";
   std::size_t number = 0;
   for (std::size_t at = 0; at < trees.size(); ++at) {
     for (const Tree& tree : trees[at]) text += cluster(tree, *report.environments[at].inventory, number++);

@@ -121,7 +121,8 @@ Json paths_of(std::span<const FileId> files, const Inventory& inventory) {
 }
 
 std::string to_text(const Json& document) {
-  return document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+  // ASCII survives a shell that decodes the output with the console's code page, as Windows PowerShell does.
+  return document.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 std::string render_json(const Report& report) { return to_text(report_document(report)); }

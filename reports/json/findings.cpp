@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/json/parts.hpp"
+#include "reports/wording/coverage.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -20,8 +21,15 @@ Json finding_json(const Finding& finding) {
                 {"distribution", finding.distribution.empty() ? Json() : Json(finding.distribution)},
                 {"id", identities(finding).front()},
                 {"standing", name_of(finding.standing)}};
+  if (finding.explains_failure) entry["explains_failure"] = true;
   if (finding.standing == Standing::waived) entry["waiver_reason"] = finding.waiver_reason;
   return entry;
+}
+
+Json coverage_json(const Coverage& coverage) {
+  Json omissions = Json::array();
+  for (const auto& [what, names] : coverage.omissions) omissions.push_back({{"what", what}, {"names", names}});
+  return {{"imports", coverage.imports}, {"not_examined", std::move(omissions)}};
 }
 
 }  // namespace
@@ -41,6 +49,7 @@ void add_findings(Json& environment, const Analysis& analysis) {
       runtimes.push_back({{"kind", name_of(runtime->kind)}, {"name", runtime->name}});
     }
   }
+  environment["tags"] = analysis.inventory->wheel_tags();
   environment["findings"] = findings_json(analysis.findings);
   environment["skipped_rules"] = analysis.skipped_rules;
 }
@@ -61,6 +70,9 @@ Json gate_json(const Gate& gate) {
 
 Json check_document(const Report& report, const Gate& gate) {
   Json document = report_document(report);
+  for (std::size_t at = 0; at < report.environments.size(); ++at) {
+    document["environments"][at]["coverage"] = coverage_json(coverage_of(report.environments[at], gate));
+  }
   document["gate"] = gate_json(gate);
   return document;
 }
@@ -76,7 +88,9 @@ std::string render_rules_json(std::span<const RuleInfo> rules) {
                     {"summary", rule.summary},
                     {"details", rule.details},
                     {"symptom", rule.symptom},
-                    {"fix", rule.fix}});
+                    {"fix", rule.fix},
+                    {"bad", rule.bad},
+                    {"good", rule.good}});
   }
   return to_text(document);
 }

@@ -20,7 +20,7 @@ bool is_markup(std::string_view text, std::size_t at) {
   const char before = at == 0 ? ' ' : text[at - 1];
   const char after = at + 1 == text.size() ? ' ' : text[at + 1];
   if (letter == '_') return !is_word_letter(before) || !is_word_letter(after);
-  if (letter == ':') return after == '/';
+  if (letter == ':') return after == '/' || (after == ':' && before != ':' && !is_word_letter(before));
   if (letter == '.' || letter == ')') return after == ' ' && text.find_first_not_of("0123456789") == at;
   if (letter == '-' || letter == '+' || letter == '=') return at == 0 && !is_word_letter(after);
   return std::string_view("\\`*[]|#~$@").find(letter) != std::string_view::npos;

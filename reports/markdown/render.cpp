@@ -8,8 +8,10 @@
 #include "reports/markdown/document.hpp"
 #include "reports/text/common.hpp"
 #include "reports/text/load_summary.hpp"
+#include "reports/wording/coverage.hpp"
 #include "reports/wording/diff_tables.hpp"
 #include "reports/wording/findings.hpp"
+#include "reports/wording/release.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -104,10 +106,7 @@ void write_savings(Markdown& page, const Analysis& analysis) {
   page.end_fold();
 }
 
-std::string render_report(const Report& report, std::string_view title, bool with_sizes) {
-  Markdown page;
-  page.heading(2, title);
-  page.list(report.notes);
+void write_environments(Markdown& page, const Report& report, bool with_sizes) {
   for (const Analysis& analysis : report.environments) {
     const Inventory& inventory = *analysis.inventory;
     page.heading(3, inventory.name);
@@ -123,7 +122,18 @@ std::string render_report(const Report& report, std::string_view title, bool wit
     write_findings(page, analysis.findings);
     write_diagnostics(page, analysis.diagnostics);
   }
-  return page.text();
+}
+
+void write_release(Markdown& page, const Report& report, const Gate& gate) {
+  const ChangeTable wheels = wheel_table(report, gate);
+  page.table(wheels.columns, wheels.rows);
+  write_findings(page, release_findings(report));
+  for (const Analysis& analysis : report.environments) {
+    if (analysis.complete() && analysis.inventory->notes.empty()) continue;
+    page.heading(3, analysis.inventory->name);
+    page.list(analysis.inventory->notes);
+    write_diagnostics(page, analysis.diagnostics);
+  }
 }
 
 void write_tables(Markdown& page, const std::vector<ChangeTable>& tables) {
@@ -136,10 +146,27 @@ void write_tables(Markdown& page, const std::vector<ChangeTable>& tables) {
 
 }  // namespace
 
-std::string render_scan_markdown(const Report& report) { return render_report(report, "dllscope scan", true); }
+std::string render_scan_markdown(const Report& report) {
+  Markdown page;
+  page.heading(2, "dllscope scan");
+  page.list(report.notes);
+  write_environments(page, report, true);
+  return page.text();
+}
 
 std::string render_check_markdown(const Report& report, const Gate& gate) {
-  return render_report(report, "dllscope check. " + gate.headline(), false);
+  constexpr std::size_t most_names = 10;
+  Markdown page;
+  page.heading(2, "dllscope check. " + gate.headline());
+  page.list(report.notes);
+  if (is_release(report)) {
+    write_release(page, report, gate);
+  } else {
+    write_environments(page, report, false);
+  }
+  page.heading(3, "What this covers");
+  page.list(sentences_of(coverage_of(report, gate), most_names));
+  return page.text();
 }
 
 std::string render_diff_markdown(const Diff& diff) {
@@ -174,6 +201,7 @@ std::string render_rules_markdown(std::span<const RuleInfo> rules) {
     page.heading(2, rule.id);
     page.prose(fmt::format("{} {}", rule.summary, rule.details));
     page.prose(fmt::format("- **Users see:** {}\n- **Fix:** {}", rule.symptom, rule.fix));
+    page.prose(fmt::format("Bad:\n\n```\n{}\n```\n\nGood:\n\n```\n{}\n```", rule.bad, rule.good));
   }
   return page.text();
 }

@@ -10,6 +10,7 @@
 #include "analyzer/base/utf8.hpp"
 #include "analyzer/base/version.hpp"
 #include "reports/json/document.hpp"
+#include "reports/wording/coverage.hpp"
 #include "reports/wording/findings.hpp"
 
 namespace dllscope::reports {
@@ -44,9 +45,10 @@ Json message_json(std::vector<std::string> lines) {
   return text_json(join(lines, "\n"));
 }
 
-Json location_json(std::string_view path) {
+Json location_json(const SourcePlace& place) {
   Json location;
-  location["physicalLocation"]["artifactLocation"]["uri"] = uri_of(path);
+  location["physicalLocation"]["artifactLocation"]["uri"] = uri_of(place.path);
+  if (place.line > 0) location["physicalLocation"]["region"]["startLine"] = place.line;
   return location;
 }
 
@@ -58,16 +60,18 @@ Json rule_json(const RuleInfo& rule) {
           {"defaultConfiguration", {{"level", name_of(rule.severity)}}}};
 }
 
-Json result_json(const Finding& finding, const Analysis& analysis, const Gate& gate, std::span<const RuleInfo> rules) {
-  Json result = {{"ruleId", finding.rule},
-                 {"ruleIndex", std::ranges::find(rules, finding.rule, &RuleInfo::id) - rules.begin()},
-                 {"level", name_of(finding.severity)},
-                 {"message", message_json(lines_of(finding))},
-                 {"locations", Json::array({location_json(finding.path)})},
-                 {"partialFingerprints", {{"dllscope/v1", identities(finding).front()}}},
-                 {"properties", {{"environment", analysis.inventory->name}}}};
+Json result_json(const Finding& finding, const Analysis& analysis, const Gate& gate, std::span<const RuleInfo> rules,
+                 const FindSource& find_source) {
+  Json result = {
+      {"ruleId", finding.rule},
+      {"ruleIndex", std::ranges::find(rules, finding.rule, &RuleInfo::id) - rules.begin()},
+      {"level", name_of(finding.severity)},
+      {"message", message_json(lines_of(finding))},
+      {"locations", Json::array({location_json(source_place_of(finding, *analysis.inventory, find_source))})},
+      {"partialFingerprints", {{"dllscope/v1", identities(finding).front()}}},
+      {"properties", {{"environment", analysis.inventory->name}}}};
   for (std::size_t at = 0; at < finding.other_paths.size(); ++at) {
-    result["relatedLocations"].emplace_back(location_json(finding.other_paths[at]))["id"] = at;
+    result["relatedLocations"].emplace_back(location_json({finding.other_paths[at]}))["id"] = at;
   }
   if (!gate.baseline.empty()) result["baselineState"] = finding.standing == Standing::in_baseline ? "unchanged" : "new";
   if (finding.standing == Standing::waived) {
@@ -79,19 +83,26 @@ Json result_json(const Finding& finding, const Analysis& analysis, const Gate& g
 Json notification_json(const Diagnostic& diagnostic) {
   return {{"level", diagnostic.incomplete ? "error" : "note"},
           {"message", message_json({diagnostic.message})},
-          {"locations", Json::array({location_json(diagnostic.path)})}};
+          {"locations", Json::array({location_json({diagnostic.path})})}};
 }
 
 }  // namespace
 
-std::string render_sarif(const Report& report, const Gate& gate, std::span<const RuleInfo> rules) {
+std::string render_sarif(const Report& report, const Gate& gate, std::span<const RuleInfo> rules,
+                         const FindSource& find_source) {
   Json driver = {{"name", "dllscope"}, {"version", version()}, {"rules", Json::array()}};
   for (const RuleInfo& rule : rules) driver["rules"].push_back(rule_json(rule));
   Json results = Json::array();
   Json notifications = Json::array();
   for (const Analysis& analysis : report.environments) {
-    for (const Finding& finding : analysis.findings) results.push_back(result_json(finding, analysis, gate, rules));
+    for (const Finding& finding : analysis.findings)
+      results.push_back(result_json(finding, analysis, gate, rules, find_source));
     for (const Diagnostic& diagnostic : analysis.diagnostics) notifications.push_back(notification_json(diagnostic));
+  }
+  constexpr std::size_t most_names = 20;
+  for (const auto& remarks : {report.notes, sentences_of(coverage_of(report, gate), most_names)}) {
+    for (const std::string& remark : remarks)
+      notifications.push_back({{"level", "note"}, {"message", message_json({remark})}});
   }
   Json run;
   run["tool"]["driver"] = std::move(driver);

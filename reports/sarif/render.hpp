@@ -5,10 +5,12 @@
 
 #include "analyzer/model/report.hpp"
 #include "gate/gate.hpp"
+#include "reports/wording/source_places.hpp"
 
 namespace dllscope::reports {
 
 /// SARIF 2.1.0, with one run for all environments. `rules` must hold every rule that has a finding.
-std::string render_sarif(const Report& report, const Gate& gate, std::span<const RuleInfo> rules);
+std::string render_sarif(const Report& report, const Gate& gate, std::span<const RuleInfo> rules,
+                         const FindSource& find_source);
 
 }  // namespace dllscope::reports

@@ -7,7 +7,9 @@
 
 #include "analyzer/base/text.hpp"
 #include "reports/text/common.hpp"
+#include "reports/wording/coverage.hpp"
 #include "reports/wording/findings.hpp"
+#include "reports/wording/release.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -69,6 +71,25 @@ void write_findings_of(Page& page, const Analysis& analysis) {
   write_runtimes(page, analysis);
 }
 
+void write_release(Page& page, const Report& report, const Gate& gate) {
+  for (const std::string& note : report.notes) page.paragraph(note, 0, Tone::faint);
+  page.blank();
+  const ChangeTable wheels = wheel_table(report, gate);
+  page.table(wheels.columns, wheels.rows);
+  write_findings_in_full(page, release_findings(report));
+  for (const Analysis& analysis : report.environments) {
+    if (analysis.complete() && analysis.inventory->notes.empty()) continue;
+    page.heading(analysis.inventory->name);
+    for (const std::string& note : analysis.inventory->notes) page.paragraph(note, 2, Tone::faint);
+    write_diagnostics(page, analysis, true);
+  }
+}
+
+void write_example(Page& page, std::string_view title, std::string_view example) {
+  page.heading(title, Tone::faint);
+  for (const std::string_view line : split(example, '\n')) page.line(line.empty() ? "" : fmt::format("  {}", line));
+}
+
 }  // namespace
 
 void write_verdict(Page& page, const Gate& gate) {
@@ -118,8 +139,13 @@ void write_findings_in_full(Page& page, std::span<const Finding> findings) {
 std::string render_check(const Report& report, const Gate& gate, TextStyle style) {
   Page page(style);
   write_verdict(page, gate);
+  constexpr std::size_t most_names = 4;
+  const std::size_t names = style.verbose ? std::size_t{1} << 20U : most_names;
+  for (const std::string& line : sentences_of(coverage_of(report, gate), names)) page.paragraph(line, 0, Tone::faint);
   page.blank();
-  return page.text() + render_environments(report, style, write_findings_of);
+  if (!is_release(report)) return page.text() + render_environments(report, style, write_findings_of);
+  write_release(page, report, gate);
+  return page.text();
 }
 
 std::string render_rule_list(std::span<const RuleInfo> rules, TextStyle style) {
@@ -144,6 +170,8 @@ std::string render_rule(const RuleInfo& rule, TextStyle style) {
   page.blank();
   page.table(labelled_text, {{{"Users see", Tone::faint}, {std::string(rule.symptom)}},
                              {{"Fix", Tone::faint}, {std::string(rule.fix)}}});
+  write_example(page, "Bad", rule.bad);
+  write_example(page, "Good", rule.good);
   return page.text();
 }
 

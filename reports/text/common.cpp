@@ -22,6 +22,8 @@ void write_title(Page& page, const Inventory& inventory) {
   for (const std::string& note : inventory.notes) page.paragraph(note, 0, Tone::faint);
 }
 
+}  // namespace
+
 void write_diagnostics(Page& page, const Analysis& analysis, bool incomplete) {
   std::vector<const Diagnostic*> chosen;
   for (const Diagnostic& diagnostic : analysis.diagnostics) {
@@ -37,8 +39,6 @@ void write_diagnostics(Page& page, const Analysis& analysis, bool incomplete) {
   write_fold(page, chosen.size() - shown);
 }
 
-}  // namespace
-
 std::string render_environments(const Report& report, TextStyle style, const EnvironmentWriter& body) {
   Page page(style);
   for (const std::string& note : report.notes) page.paragraph(note, 0, Tone::faint);
@@ -53,8 +53,9 @@ std::string render_environments(const Report& report, TextStyle style, const Env
 }
 
 std::string describe(const Target& target) {
-  return fmt::format("{}, CPython {}{}{}, {}", name_of(target.layout), name_of(target.python),
-                     target.free_threaded ? "t" : "", target.python_known ? "" : " (assumed)", name_of(target.machine));
+  return fmt::format("{}, {} {}{}{}, {}", name_of(target.layout), target.pypy_abi.empty() ? "CPython" : "PyPy",
+                     name_of(target.python), target.free_threaded ? "t" : "", target.python_known ? "" : " (assumed)",
+                     name_of(target.machine));
 }
 
 Tone tone_of(Severity severity) {

@@ -18,6 +18,9 @@ using EnvironmentWriter = std::function<void(Page&, const Analysis&)>;
 /// For each environment: its name, target and notes; then what `body` writes; then what could not be read.
 std::string render_environments(const Report& report, TextStyle style, const EnvironmentWriter& body);
 
+/// What could not be read, or with `incomplete` unset, what was not followed to its end.
+void write_diagnostics(Page& page, const Analysis& analysis, bool incomplete);
+
 /// "venv, CPython 3.10, x64"
 std::string describe(const Target& target);
 Tone tone_of(Severity severity);

@@ -143,6 +143,22 @@ void Page::heading(std::string_view text, Tone tone) {
   paragraph(text, 0, tone);
 }
 
+std::string Page::text() const {
+  std::string text;
+  for (std::string_view rest = text_; !rest.empty();) {
+    const std::string_view whole_line = rest.substr(0, rest.find('\n') + 1);
+    const std::size_t colons = whole_line.find("::");
+    // Any kind of blank may come first, also one beyond ASCII.
+    const bool is_command =
+        colons != std::string_view::npos &&
+        std::ranges::none_of(whole_line.substr(0, colons), [](char c) { return c > ' ' && c <= '~'; });
+    text.append(whole_line);
+    if (is_command) text.insert(text.size() - whole_line.size() + colons, 1, '\\');
+    rest.remove_prefix(whole_line.size());
+  }
+  return text;
+}
+
 void Page::blank() {
   if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
 }

@@ -48,7 +48,8 @@ class Page {
   /// Indented by two. The heading row is left out if all headings are empty. Rows may be short.
   void table(const std::vector<Column>& columns, const std::vector<Row>& rows);
 
-  [[nodiscard]] const std::string& text() const { return text_; }
+  /// No line of it starts with "::", which GitHub Actions would take for a command.
+  [[nodiscard]] std::string text() const;
 
  private:
   TextStyle style_;

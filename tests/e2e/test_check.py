@@ -107,7 +107,7 @@ def test_the_search_goes_upwards_past_an_unrelated_pyproject(dllscope, sample_en
         ("ignore = 3", ":1: 'ignore' takes text"),
         ("ignore = [", "dllscope.toml:1:"),
         ("[!]", "dllscope.toml:1:"),
-        ("\u00e9 = 1", "expected keys, tables"),
+        ("\u00e9 = 1", "'\u00e9' is no setting here"),
         pytest.param("a." * 100_000 + "a = 1", "dots at most", id="deep keys"),
     ],
 )
@@ -268,7 +268,7 @@ def test_names_stay_text_in_every_format(dllscope, sample_wheels, tmp_path):
     def report(form):
         return dllscope("check", wheel, "--select", "long-path", "--format", form).stdout
 
-    annotation, _verdict = report("github").splitlines()
+    (annotation,) = (line for line in report("github").splitlines() if line.startswith("::"))
     assert annotation.startswith("::warning file=Lib/site-packages/ember/a%2Cb%250A\\")
     assert annotation.split("::")[1].count(",") == 1
     assert r"&lt;b>\|\[x\](y)" in report("markdown")

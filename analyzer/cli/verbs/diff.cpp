@@ -40,6 +40,12 @@ ExitStatus run_diff(const Options& options) {
     if (format == Format::html) return reports::render_diff_html(diff);
     return format == Format::markdown ? reports::render_diff_markdown(diff) : reports::render_diff(diff, style);
   });
+  Comparison all;
+  for (const Comparison& each : diff.environments) {
+    all.new_findings.insert(all.new_findings.end(), each.new_findings.begin(), each.new_findings.end());
+    all.diagnostics.insert(all.diagnostics.end(), each.diagnostics.begin(), each.diagnostics.end());
+  }
+  tell_failure(options, diff.gate, all.new_findings, all.diagnostics);
   return exit_status(diff.gate);
 }
 

@@ -30,6 +30,7 @@ export interface Environment {
   wasted: number;
   lazy: Action[];
   findings: Finding[];
+  coverage?: { imports: string[]; not_examined: { what: string; names: string[] }[] };
   what_if?: { statement: string; size_before: number }[];
 }
 

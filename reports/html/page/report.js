@@ -75,12 +75,21 @@ function sidePanelContent(view, scene, state) {
   return view.draw === drawMapView && scene.binaries.size > 0 ? drawOverview(scene) : undefined;
 }
 
+/** @param {Scene} scene */
+function coverageNotes({ environment: { coverage } }) {
+  if (!coverage) return [];
+  const tried = coverage.imports.length > 0 ? `Tried ${coverage.imports.join(", ")}.` : "No import was tried.";
+  return [tried, ...coverage.not_examined.map(({ what, names }) => `Not examined: ${what} (${names.join(", ")}).`)];
+}
+
 /**
  * @param {Report} report
  * @param {Scene} scene
  */
-function remarks(report, { environment }) {
-  const notes = [...report.notes, ...environment.notes].map((message) => ({ path: "", message }));
+function remarks(report, scene) {
+  const { environment } = scene;
+  const messages = [...report.notes, ...environment.notes, ...coverageNotes(scene)];
+  const notes = messages.map((message) => ({ path: "", message }));
   const diagnostics = environment.diagnostics.filter(({ incomplete }) => !incomplete);
   return listSection("Notes", [...notes, ...diagnostics], remarkRow, 3);
 }
