@@ -24,7 +24,7 @@ def command_for(tool: str, entry: dict[str, str]) -> list[str]:
     if tool == "mingw":
         return ["x86_64-w64-mingw32-g++-posix", *flags, entry["file"]]
     if tool == "clang":
-        return ["clang++", "-stdlib=libc++", *WRAPPED_ITERATORS, *flags, entry["file"]]
+        return ["clang", "--driver-mode=g++", "-stdlib=libc++", *WRAPPED_ITERATORS, *flags, entry["file"]]
     return ["clang-tidy", "--quiet", f"--config-file={configuration_for(entry)}", entry["file"], "--", *flags]
 
 
