@@ -8,9 +8,9 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/loader/cpython.hpp"
 #include "analyzer/loader/suppliers.hpp"
 #include "analyzer/model/stable_name.hpp"
-#include "rules/evidence/roles.hpp"
 
 namespace dllscope::gate {
 namespace {
@@ -176,7 +176,7 @@ std::vector<OutsideChange> outside_dlls(const Snapshot& snapshot) {
   std::map<std::string, std::vector<std::string>> importers;
   for (const auto& [path, binary] : snapshot.binaries) {
     for (const std::string& dll : binary.imports) {
-      if (!shipped.contains(dll) && !loader::is_api_set(dll) && !rules::is_versioned_python_dll(dll))
+      if (!shipped.contains(dll) && !loader::is_api_set(dll) && !loader::is_versioned_python_dll(dll))
         importers[dll].push_back(path);
     }
   }

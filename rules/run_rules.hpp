@@ -21,8 +21,8 @@ struct Results {
   std::vector<Runtime> runtimes;
 };
 
-/// What `import <module>` loads in a fresh interpreter.
-using ImportModule = std::function<Load(std::string_view module)>;
+/// What `import <module>` loads in a fresh interpreter, with any source that is to run after it.
+using ImportModule = std::function<Load(std::string_view module, std::string_view then)>;
 
 /// The loads need their chains. With `import_module`, an extension that no statement maps, and that seems not to find
 /// a DLL, is imported for itself before it is blamed.

@@ -187,7 +187,11 @@ class Session::Pipeline {
     // Importing each doubtful extension for itself is worth its cost only where all sources were read anyway.
     rules::ImportModule import_module;
     if (wants(Fact::survey)) {
-      import_module = [&](std::string_view name) { return load_of(program_, module_statement(name), edits_); };
+      import_module = [&](std::string_view name, std::string_view then) {
+        python::Statement statement = module_statement(name);
+        statement.source.append("\n").append(then);
+        return load_of(program_, statement, edits_);
+      };
     }
     return rules::run_rules(examination, catalog_, import_module);
   }

@@ -84,7 +84,7 @@ void add_machine_flags(Flags& flags, Options& options, TypedTarget& target) {
   flags.one("--python", "VERSION", target.python, "Such as 3.12, or 3.13t");
   flags.one("--machine", "NAME", target.machine, "x64, x86 or arm64");
   flags.one("--layout", "NAME", target.layout, "venv, conda or python.org");
-  flags.one("--windows", "VERSION", target.windows, "The oldest Windows to support: 7, 8, 8.1, 10 or 11");
+  flags.one("--windows", "VERSION", target.windows, "The oldest Windows to support: 7 to 11, a build, or server2019");
   flags.many("--env", "NAME=VALUE", target.variables, "An environment variable that is set");
   flags.many("--add-path", "DIR", options.request.target.path_folders,
              "A folder on PATH, relative to the environment's root");

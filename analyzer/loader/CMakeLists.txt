@@ -1,4 +1,7 @@
-dllscope_component(loader PUBLIC dllscope::model)
+dllscope_component(loader PUBLIC dllscope::model PRIVATE dllscope::input)
+dllscope_embed(loader api_sets data/api_sets.txt)
+dllscope_embed(loader stable_abi data/stable_abi.txt)
+dllscope_embed(loader standard_dlls data/standard_dlls.txt)
 dllscope_embed(loader suppliers data/suppliers.txt)
 dllscope_embed(loader windows_dlls data/windows_dlls.txt)
 dllscope_embed(loader requirement_dlls data/requirement_dlls.txt)

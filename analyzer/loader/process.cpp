@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/loader/cpython.hpp"
 #include "analyzer/loader/loads_by_name.hpp"
 #include "analyzer/loader/resolver.hpp"
 #include "analyzer/loader/suppliers.hpp"
@@ -48,8 +49,8 @@ void Process::start_interpreter() {
     map(interpreter_);
     return;
   }
-  for (const std::string& name :
-       {python_dll_name(target), std::string("python3.dll"), std::string("vcruntime140.dll")}) {
+  for (const std::string& name : {python_dll_name(target), std::string("python3.dll"), std::string("python3t.dll"),
+                                  std::string("vcruntime140.dll")}) {
     if (comes_with_python(name, target)) loaded_modules_.emplace(name, Resolution{.supplier = Supplier::python});
   }
 }
@@ -160,6 +161,16 @@ bool Process::is_delayed(FileId importer, const Import& import) const {
   return import.delay || std::ranges::any_of(edits_->delayed, [&](const DelayedLink& link) {
            return (link.importer == no_file || link.importer == importer) && equal_ignoring_case(link.dll, import.name);
          });
+}
+
+void Process::import_standard_module(std::string_view module) {
+  const Target& target = catalog_->inventory().target;
+  if (application_folder_ || target.layout == Layout::conda) return;
+  for (const std::string_view dll : dlls_of_standard_module(module, target.python)) {
+    if (!loaded_modules_.contains(dll) && std::ranges::count(folders_.standard_dlls, dll) == 0) {
+      folders_.standard_dlls.emplace_back(dll);
+    }
+  }
 }
 
 void Process::add_dll_directory(std::string_view folder) { folders_.added_folders.emplace_back(folder); }

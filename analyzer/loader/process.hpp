@@ -68,6 +68,9 @@ class Process {
   /// name as they start, which is mapped too: each `runtime_load` link is followed by the links of its images.
   std::vector<Link> commit(const Attempt& attempt);
 
+  /// Maps the interpreter's own DLLs that come with this module, where the scan does not hold the interpreter.
+  void import_standard_module(std::string_view module);
+
   void add_dll_directory(std::string_view folder);
   void remove_dll_directory(std::string_view folder);
   /// SetDllDirectoryW. Empty restores the default.

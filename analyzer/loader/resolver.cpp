@@ -1,6 +1,7 @@
-// One load is a depth-first walk of import tables. Each name is looked up as an API set, among the loaded modules, as a
-// known DLL and at last in the folders of the search order. Each imported symbol is then looked up in the DLL that was
-// found, and a forwarder leads on to another. The walk goes on past a failure, so that one run shows every fault.
+// One load is a depth-first walk of import tables. Each name is looked up as an API set, in private assemblies, among
+// the loaded modules, as a known DLL and at last in the folders of the search order. Each imported symbol is then
+// looked up in the DLL that was found, and a forwarder leads on to another. The walk goes on past a failure, so that
+// one run shows every fault.
 #include "analyzer/loader/resolver.hpp"
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/loader/cpython.hpp"
 #include "analyzer/loader/suppliers.hpp"
 
 namespace dllscope::loader {
@@ -87,6 +90,7 @@ std::size_t Resolver::follow(Link link, const SearchOrder& order) {
   if (file != no_file && reached_by_.try_emplace(file, position).second && !process_->is_mapped(file)) {
     attempt_.mapped.push_back(file);
     pending_.push_back({catalog_->binaries().find(file)});
+    activate_assemblies(*pending_.back().binary);
   }
   return position;
 }
@@ -102,6 +106,12 @@ void Resolver::credit_to_unscanned_binaries(Link& link) const {
 SearchResult Resolver::locate(std::string_view name, const SearchOrder& order) const {
   if (is_absolute(name)) return order.find_at(name);
   if (is_api_set(name)) return {{.supplier = Supplier::windows, .route = Route::api_set}};
+  if (const FileId file = find_in_assemblies(name); file != no_file) {
+    return {{.supplier = Supplier::environment, .route = Route::private_assembly, .file = file}};
+  }
+  if (std::ranges::count(process_->folders_.standard_dlls, name) != 0) {
+    return {{.supplier = Supplier::python, .route = Route::already_loaded}};
+  }
   for (const StringMap<Resolution>* loaded : {&process_->loaded_modules_, &loaded_modules_}) {
     if (const auto found = loaded->find(name); found != loaded->end()) {
       return {{.supplier = found->second.supplier, .route = Route::already_loaded, .file = found->second.file}};
@@ -111,6 +121,28 @@ SearchResult Resolver::locate(std::string_view name, const SearchOrder& order) c
   return order.find(name);
 }
 
+void Resolver::activate_assemblies(const Binary& binary) {
+  // Microsoft, "Assembly searching sequence".
+  const std::string_view beside = parent_folder(catalog_->path(binary.file));
+  for (const std::string& assembly : binary.assemblies) {
+    for (const std::string& folder : {std::string(beside), join_path(beside, assembly)}) {
+      const auto holds = [&](const char* suffix) {
+        return input::find_file(catalog_->inventory(), join_path(folder, assembly + suffix)) != no_file;
+      };
+      if (holds(".manifest") || holds(".dll")) assembly_folders_.insert(folder);
+    }
+  }
+}
+
+FileId Resolver::find_in_assemblies(std::string_view name) const {
+  for (const std::string& folder : assembly_folders_) {
+    const FileId file = catalog_->at(join_path(folder, name));
+    if (file == no_file || process_->is_removed(file)) continue;
+    if (fits_machine(*catalog_->binaries().find(file), catalog_->inventory().target.machine)) return file;
+  }
+  return no_file;
+}
+
 const Binary* Resolver::readable_target(std::size_t link) const {
   const Binary* binary = catalog_->binaries().find(attempt_.links[link].resolution.file);
   return binary != nullptr && binary->damage.empty() ? binary : nullptr;
@@ -118,10 +150,21 @@ const Binary* Resolver::readable_target(std::size_t link) const {
 
 void Resolver::bind_symbols(std::size_t link, const Import& import) {
   const Binary* provider = readable_target(link);
-  if (provider == nullptr) return;
+  if (provider == nullptr) return bind_stable_abi(link, import);
   for (const ImportedSymbol& symbol : import.symbols) {
     const std::optional<Export> entry = provider->find_export(symbol);
     if (!entry || !entry->forwarder.empty()) bind_symbol(link, symbol);
+  }
+}
+
+void Resolver::bind_stable_abi(std::size_t link, const Import& import) {
+  const Target& target = catalog_->inventory().target;
+  if (attempt_.links[link].resolution.supplier != Supplier::python) return;
+  if (!target.python_known || !is_stable_abi_dll(import.name)) return;
+  for (const ImportedSymbol& symbol : import.symbols) {
+    if (first_python_with(symbol.name).value_or(target.python) <= target.python) continue;
+    attempt_.links[link].missing_symbols.push_back(symbol.name);
+    fail(link, LoadError::symbol_not_found);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -37,7 +38,11 @@ class Resolver {
   /// A DLL that is nowhere is only unknown if the importer's binaries come in a requirement that was not scanned.
   void credit_to_unscanned_binaries(Link& link) const;
   [[nodiscard]] SearchResult locate(std::string_view name, const SearchOrder& order) const;
+  /// A manifest also serves the DLLs that its binary brings in, so its assemblies count for the rest of the load.
+  void activate_assemblies(const Binary& binary);
+  [[nodiscard]] FileId find_in_assemblies(std::string_view name) const;
   void bind_symbols(std::size_t link, const Import& import);
+  void bind_stable_abi(std::size_t link, const Import& import);
   void bind_symbol(std::size_t link, ImportedSymbol symbol);
   std::size_t follow_forwarder(std::size_t link, std::string_view module);
   [[nodiscard]] const Binary* readable_target(std::size_t link) const;
@@ -51,6 +56,8 @@ class Resolver {
   Attempt attempt_;
   std::vector<PendingImage> pending_;
   StringMap<Resolution> loaded_modules_;
+  /// Environment paths.
+  std::set<std::string> assembly_folders_;
   /// For each image that this load reaches, the link that first led to it.
   std::unordered_map<FileId, std::size_t> reached_by_;
   /// Forwarder links, by the forwarding image and the module that it names.

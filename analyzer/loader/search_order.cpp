@@ -16,11 +16,6 @@ constexpr std::uint32_t explicit_folders = load_flags::search_dll_load_dir | loa
                                            load_flags::search_user_dirs | load_flags::search_system32 |
                                            load_flags::search_default_dirs;
 
-bool fits_machine(const Binary& binary, Machine machine) {
-  // An ARM64X image also serves x64 processes. Nothing is known of a damaged one, and it is reported elsewhere.
-  return binary.machine == machine || binary.il_only || binary.hybrid || !binary.damage.empty();
-}
-
 }  // namespace
 
 SearchOrder::SearchOrder(const Process& process, std::uint32_t flags, std::string_view load_folder)
@@ -127,7 +122,9 @@ std::optional<Resolution> SearchOrder::look_in(const Folder& folder, std::string
   const Catalog& catalog = *process_->catalog_;
   const FileId file = catalog.at(normalize_path(join_path(folder.name, name)).value_or(""));
   if (file == no_file || process_->is_removed(file)) return std::nullopt;
-  if (fits_machine(*catalog.binaries().find(file), target_->machine)) {
+  // Nothing is known of a damaged file, and it is reported elsewhere.
+  const Binary& binary = *catalog.binaries().find(file);
+  if (!binary.damage.empty() || fits_machine(binary, target_->machine)) {
     return Resolution{.supplier = Supplier::environment, .route = folder.route, .file = file};
   }
   wrong_machine = true;

@@ -7,6 +7,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/table.hpp"
 #include "analyzer/base/text.hpp"
+#include "embedded/api_sets.hpp"
 #include "embedded/requirement_dlls.hpp"
 #include "embedded/suppliers.hpp"
 #include "embedded/windows_dlls.hpp"
@@ -36,6 +37,14 @@ StringMap<SystemDll> read_system_dlls() {
   return dlls;
 }
 
+StringSet read_api_sets() {
+  StringSet names;
+  for (const TableRow& row : read_table(embedded::api_sets(), 1)) {
+    for (const std::string_view name : words(row[0])) names.emplace(name);
+  }
+  return names;
+}
+
 const SystemDll* find_system_dll(std::string_view name) {
   static const StringMap<SystemDll> dlls = read_system_dlls();
   const auto found = dlls.find(name);
@@ -63,7 +72,14 @@ bool is_named_after(std::string_view library, std::string_view requirement) {
 
 }  // namespace
 
-bool is_api_set(std::string_view name) { return name.starts_with("api-ms-") || name.starts_with("ext-ms-"); }
+bool is_api_set(std::string_view name) {
+  constexpr std::string_view start = "api-ms-";
+  // Which of the extension sets exist depends on the edition, and no list of them is published.
+  if (!name.starts_with(start)) return name.starts_with("ext-ms-");
+  static const StringSet sets = read_api_sets();
+  name.remove_prefix(start.size());
+  return sets.contains(name.substr(0, name.rfind('-')));
+}
 
 bool is_known_dll(std::string_view name) {
   const SystemDll* dll = find_system_dll(name);
@@ -74,6 +90,7 @@ bool comes_with_python(std::string_view name, const Target& target) {
   if (name == "vcruntime140_1.dll") return target.python >= PythonVersion{3, 9} && target.machine != Machine::x86;
   if (name == "vcruntime140.dll") return target.python >= PythonVersion{3, 5};
   if (!target.python_known) return matches_wildcard("python3*.dll", name) && !name.ends_with("_d.dll");
+  if (name == "python3t.dll" && target.python >= PythonVersion{3, 15}) return true;
   return name == python_dll_name(target) || name == (target.free_threaded ? "python3t.dll" : "python3.dll");
 }
 

@@ -11,6 +11,7 @@
 // Who supplies the DLLs that are no part of an environment. Names are case-folded file names.
 namespace dllscope::loader {
 
+/// Of an API set that Windows has. Any other name of that form is searched for like a file.
 bool is_api_set(std::string_view name);
 /// Windows' own copy wins over any other.
 bool is_known_dll(std::string_view name);

@@ -26,6 +26,11 @@ const Binary* Binaries::find(FileId file) const {
   return found != binaries_.end() && found->file == file ? &*found : nullptr;
 }
 
+bool fits_machine(const Binary& binary, Machine machine) {
+  const bool is_arm64ec = binary.hybrid && binary.machine == Machine::x64;
+  return binary.il_only || (binary.machine == machine && !is_arm64ec);
+}
+
 std::string name_of(const ImportedSymbol& symbol) {
   return symbol.name.empty() ? std::string("#").append(std::to_string(symbol.ordinal)) : symbol.name;
 }

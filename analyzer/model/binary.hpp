@@ -74,7 +74,7 @@ struct Binary {
   bool is_dll = true;
   /// .NET code alone, which loads into a process of any machine.
   bool il_only = false;
-  /// ARM64EC or ARM64X.
+  /// ARM64EC if the machine is x64, and ARM64X if it is arm64.
   bool hybrid = false;
   std::uint8_t linker_major = 0;
   std::uint8_t linker_minor = 0;
@@ -94,6 +94,8 @@ struct Binary {
   ExportTable exports;
   /// The name that the export table gives the DLL: the one it was linked under. Empty if there is none.
   std::string export_name;
+  /// The names of the assemblies that its manifest depends on.
+  std::vector<std::string> assemblies;
 
   // Ranges of the file.
   Extent resources;
@@ -130,6 +132,9 @@ class Binaries {
  private:
   std::vector<Binary> binaries_;
 };
+
+/// Whether a process on a processor of that kind can map it. ARM64EC and ARM64X serve x64 processes only on Arm.
+bool fits_machine(const Binary& binary, Machine machine);
 
 /// The name, or "#12" for an import by ordinal.
 std::string name_of(const ImportedSymbol& symbol);

@@ -11,7 +11,8 @@ namespace dllscope {
 std::vector<std::string> identities(const Finding& finding) {
   std::vector<std::string> subjects;
   for (const std::string_view word : split(finding.subject, ' ')) subjects.push_back(stable_name(word));
-  const std::string subject = join(subjects, " ");
+  // One installer brings all of these DLLs, and earlier releases gave a finding for each.
+  const std::string subject = finding.rule == "needs-redistributable" ? "" : join(subjects, " ");
   const auto identity = [&](std::string_view path) {
     return fmt::format("{}:{}:{}", finding.rule, stable_name(path), subject);
   };

@@ -41,6 +41,7 @@ std::string_view name_of(Route route) {
                            {already_loaded, "already-loaded"},
                            {api_set, "api-set"},
                            {known_dll, "known-dll"},
+                           {private_assembly, "private-assembly"},
                            {load_folder, "load-folder"},
                            {application_folder, "application-folder"},
                            {added_folder, "added-folder"},

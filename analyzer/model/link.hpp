@@ -36,6 +36,8 @@ enum class Route : std::uint8_t {
   already_loaded,
   api_set,
   known_dll,
+  /// The folder of an assembly that a binary's manifest names.
+  private_assembly,
   /// The folder of the file that the load call named.
   load_folder,
   application_folder,

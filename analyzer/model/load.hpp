@@ -102,6 +102,8 @@ struct DeferredUse {
 struct SearchState {
   std::vector<std::string> added_folders;
   std::vector<std::string> path_folders;
+  /// Not folders, but found by name all the same: the DLLs that the imported standard modules have mapped.
+  std::vector<std::string> standard_dlls;
 };
 
 /// What one fresh interpreter maps when it runs one statement.

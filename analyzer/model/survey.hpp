@@ -31,6 +31,14 @@ struct SourceMention {
   FileId binary = no_file;
 };
 
+/// Code that hands a library to ctypes or cffi: a module's own body, or a function or method that leads to such a call.
+struct LibraryLoader {
+  FileId source = no_file;
+  /// Either may be empty. A class without a function stands for its constructor.
+  std::string class_name;
+  std::string function;
+};
+
 /// What all the Python sources of an environment refer to, whether or not an import runs them.
 struct Survey {
   /// Both sorted by place.
@@ -38,6 +46,8 @@ struct Survey {
   std::vector<SourceMention> mentions;
   /// For each source that imports a computed name or hands itself to a lazy loader: the first such place. Sorted.
   std::vector<Place> computed_imports;
+  /// Sorted by source.
+  std::vector<LibraryLoader> library_loaders;
   /// Sources that could not be read.
   std::vector<Diagnostic> diagnostics;
 };

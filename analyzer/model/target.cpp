@@ -1,13 +1,57 @@
 #include "analyzer/model/target.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 
 #include <fmt/format.h>
 
+#include "analyzer/base/errors.hpp"
+#include "analyzer/base/text.hpp"
 #include "analyzer/model/enum_names.hpp"
 
 namespace dllscope {
 namespace {
+
+struct WindowsRelease {
+  std::string_view name;
+  WindowsVersion build;
+};
+
+constexpr WindowsVersion first_windows_10{10240};
+constexpr WindowsVersion last_plausible_build{99999};
+
+constexpr auto desktop_releases = std::to_array<WindowsRelease>({{"7", WindowsVersion::win7},
+                                                                 {"8", WindowsVersion::win8},
+                                                                 {"8.1", WindowsVersion::win8_1},
+                                                                 {"10", WindowsVersion::win10},
+                                                                 {"11", WindowsVersion::win11}});
+constexpr auto server_releases = std::to_array<WindowsRelease>({{"2008r2", WindowsVersion::win7},
+                                                                {"2012", WindowsVersion::win8},
+                                                                {"2012r2", WindowsVersion::win8_1},
+                                                                {"2016", WindowsVersion{14393}},
+                                                                {"2019", WindowsVersion{17763}},
+                                                                {"2022", WindowsVersion{20348}},
+                                                                {"2025", WindowsVersion{26100}}});
+
+std::optional<WindowsVersion> windows_named(std::string_view name) {
+  if (const auto found = std::ranges::find(desktop_releases, name, &WindowsRelease::name);
+      found != desktop_releases.end()) {
+    return found->build;
+  }
+  const std::string_view year = name.substr(name.starts_with("server") ? std::string_view("server").size() : 0);
+  if (const auto found = std::ranges::find(server_releases, year, &WindowsRelease::name);
+      found != server_releases.end()) {
+    return found->build;
+  }
+  if (name.starts_with("10.0.")) name.remove_prefix(std::string_view("10.0.").size());
+  std::uint32_t number = 0;
+  const bool is_number =
+      std::from_chars(name.data(), name.data() + name.size(), number).ptr == name.data() + name.size();
+  const WindowsVersion build{number};
+  if (is_number && build >= WindowsVersion::win7 && build <= last_plausible_build) return build;
+  return std::nullopt;
+}
 
 std::string version_tag(const Target& target) {
   return fmt::format("{}{}{}", target.python.major, target.python.minor, target.free_threaded ? "t" : "");
@@ -27,19 +71,28 @@ std::string_view name_of(Layout layout) {
   return pick_name(layout, {{Layout::python_org, "python.org"}, {Layout::venv, "venv"}, {Layout::conda, "conda"}});
 }
 
-std::string_view name_of(WindowsVersion version) {
-  return pick_name(version, {{WindowsVersion::win7, "7"},
-                             {WindowsVersion::win8, "8"},
-                             {WindowsVersion::win8_1, "8.1"},
-                             {WindowsVersion::win10, "10"},
-                             {WindowsVersion::win11, "11"}});
+std::string name_of(WindowsVersion version) {
+  const auto found = std::ranges::find(desktop_releases, version, &WindowsRelease::build);
+  if (found != desktop_releases.end()) return std::string(found->name);
+  return fmt::format("{}{}", version >= first_windows_10 ? "10.0." : "", static_cast<std::uint32_t>(version));
+}
+
+std::string title_of(WindowsVersion version) {
+  if (version == first_windows_10) return "Windows 10";
+  if (version < first_windows_10 || version == WindowsVersion::win11) return "Windows " + name_of(version);
+  return fmt::format("Windows {} build {}", version < WindowsVersion::win11 ? 10 : 11,
+                     static_cast<std::uint32_t>(version));
 }
 
 std::string name_of(PythonVersion version) { return fmt::format("{}.{}", version.major, version.minor); }
 
 WindowsVersion parse_windows_version(std::string_view text) {
-  using enum WindowsVersion;
-  return parse_choice("Windows version", text, {win7, win8, win8_1, win10, win11});
+  std::string name = fold_case(text);
+  std::erase_if(name, [](char letter) { return letter == ' ' || letter == '-'; });
+  if (const std::optional<WindowsVersion> version = windows_named(name)) return *version;
+  throw UsageError(fmt::format(
+      "'{}' is no Windows version. Choose 7, 8, 8.1, 10 or 11, a build such as 19041, or a server such as server2019.",
+      text));
 }
 
 WindowsVersion oldest_windows_for(PythonVersion version) {

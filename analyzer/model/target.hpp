@@ -14,7 +14,8 @@ enum class Machine : std::uint8_t { x86, x64, arm64, arm, other };
 /// How the interpreter is installed, which decides the folders that Windows searches.
 enum class Layout : std::uint8_t { python_org, venv, conda };
 
-enum class WindowsVersion : std::uint8_t { win7, win8, win8_1, win10, win11 };
+/// A build number of Windows. Any number is a value. Windows 10 without a build means 1809, which is also Server 2019.
+enum class WindowsVersion : std::uint32_t { win7 = 7601, win8 = 9200, win8_1 = 9600, win10 = 17763, win11 = 22000 };
 
 struct PythonVersion {
   int major = 3;
@@ -47,12 +48,14 @@ struct Target {
 
 std::string_view name_of(Machine machine);
 std::string_view name_of(Layout layout);
-/// "7", "8", "8.1", "10" or "11".
-std::string_view name_of(WindowsVersion version);
+/// "7", "8", "8.1", "10" or "11", and for any other build "10.0.19041".
+std::string name_of(WindowsVersion version);
+/// "Windows 8.1" or "Windows 10 build 19041".
+std::string title_of(WindowsVersion version);
 /// "3.12"
 std::string name_of(PythonVersion version);
 
-/// Reads what `name_of` writes. Throws UsageError.
+/// Reads what `name_of` writes, a bare build number, or a release such as "Server 2019". Throws UsageError.
 WindowsVersion parse_windows_version(std::string_view text);
 /// The oldest Windows on which this Python runs.
 WindowsVersion oldest_windows_for(PythonVersion version);

@@ -11,6 +11,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/loader/builds.hpp"
 #include "analyzer/size/references.hpp"
 
 namespace dllscope::size {
@@ -38,7 +39,8 @@ class Spread {
  public:
   Spread(const loader::Catalog& catalog, const Survey& survey, const References& references,
          std::span<const FileId> removed)
-      : binaries_(&catalog.binaries()),
+      : catalog_(&catalog),
+        binaries_(&catalog.binaries()),
         survey_(&survey),
         inventory_(&catalog.inventory()),
         references_(&references),
@@ -112,6 +114,8 @@ class Spread {
   void follow(const Reference& reference) {
     if (reference.to == no_file || seen_[reference.to]) return;
     seen_[reference.to] = true;
+    const Binary* binary = binaries_->find(reference.to);
+    if (binary != nullptr && loader::is_stray_build(*catalog_, *binary)) return;
     pending_.push_back(reference.to);
     map_.leads.push_back(reference);
     if (map_.files[reference.to] == Reach::no_reference) map_.files[reference.to] = Reach::first_use;
@@ -121,6 +125,7 @@ class Spread {
     return fold_case(file_name(inventory_->files[file].path));
   }
 
+  const loader::Catalog* catalog_;
   const Binaries* binaries_;
   const Survey* survey_;
   const Inventory* inventory_;

@@ -16,6 +16,7 @@ Span describe(const Resolution& resolution) {
                                          {Route::already_loaded, "already loaded"},
                                          {Route::api_set, "by API set"},
                                          {Route::known_dll, "a known DLL"},
+                                         {Route::private_assembly, "in a private assembly"},
                                          {Route::load_folder, "in the loaded file's folder"},
                                          {Route::application_folder, "beside the interpreter"},
                                          {Route::added_folder, "in an added folder"},

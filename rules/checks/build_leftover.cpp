@@ -49,7 +49,11 @@ extern const Rule build_leftover{
              .details = "Nothing loads these at run time. The contents decide: an import library is wanted by those "
                         "who build against the package, however large, and a .pdb file may be a protein structure.",
              .symptom = "A larger download and installation.",
-             .fix = "Leave the file out of the package, or publish it in a separate one for developers."},
+             .fix = "Leave the file out of the package, or publish it in a separate one for developers.",
+             .bad = "pkg/_core.pyd\n"
+                    "pkg/_core.pdb\n"
+                    "pkg/lib/engine_static.lib",
+             .good = "pkg/_core.pyd"},
     .check = check_build_leftover};
 
 }  // namespace dllscope::rules

@@ -59,7 +59,9 @@ extern const Rule debug_runtime{
                     "gets a warning, and an absent one falls under missing-dll.",
          .symptom = "Without Visual Studio, the load fails with WinError 126.",
          .fix =
-             "Build in the Release configuration, with /MD instead of /MDd, and leave debug twins out of the package."},
+             "Build in the Release configuration, with /MD instead of /MDd, and leave debug twins out of the package.",
+         .bad = "cmake --build build --config Debug",
+         .good = "cmake --build build --config Release"},
     .check = check_debug_runtime};
 
 }  // namespace dllscope::rules

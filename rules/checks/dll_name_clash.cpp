@@ -38,6 +38,8 @@ Findings check_dll_name_clash(const Evidence& evidence) {
     if (duplicate.kind != DuplicateKind::same_name) continue;
     const std::string name = fold_case(evidence.name(duplicate.files.front()));
     if (evidence.importers_of(name).empty() || loader::system_supplier(name) == Supplier::redistributable) continue;
+    // The interpreter has mapped its own copy before any import.
+    if (loader::comes_with_python(name, evidence.inventory.target)) continue;
     const std::vector<FileId> copies = rivals(evidence, duplicate);
     const auto judged = std::ranges::find_if(copies, [&](FileId file) { return evidence.is_judged(file); });
     if (copies.size() < 2 || judged == copies.end()) continue;
@@ -65,9 +67,13 @@ extern const Rule dll_name_clash{
              .summary = "Two distributions ship different DLLs under one name that binaries import.",
              .details = "Windows loads a name once, so one distribution runs on the other's copy. It is a warning, and "
                         "an error if an importer lacks symbols in the copy that wins. Copies with the same code, "
-                        "copies for other machines and the Visual C++ runtimes do not count.",
+                        "copies for other machines, Python's own DLLs and the Visual C++ runtimes do not count.",
              .symptom = "Depending on the order of imports, WinError 127 or a crash.",
-             .fix = "Give your copy a name of its own, as delvewheel does with a hash."},
+             .fix = "Give your copy a name of its own, as delvewheel does with a hash.",
+             .bad = "maps/geos.dll     version 3.9\n"
+                    "shapes/geos.dll   version 3.10",
+             .good = "maps.libs/geos-1c52a9e0.dll     version 3.9\n"
+                     "shapes.libs/geos-77d0be3f.dll   version 3.10"},
     .check = check_dll_name_clash};
 
 }  // namespace dllscope::rules

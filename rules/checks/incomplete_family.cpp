@@ -56,7 +56,12 @@ extern const Rule incomplete_family{
                         "cudnn_*64_N.dll parts, or mkl_rt without mkl_core. The parts of cuDNN are taken from the "
                         "dispatcher's own strings. MKL's MPI and PGI parts are optional.",
              .symptom = "The import works, and the process ends at the first real call with a message about a DLL.",
-             .fix = "Ship the parts too, or ship none of the family and require the package that has it."},
+             .fix = "Ship the parts too, or ship none of the family and require the package that has it.",
+             .bad = "pkg.libs/mkl_rt.2.dll",
+             .good = "pkg.libs/mkl_rt.2.dll\n"
+                     "pkg.libs/mkl_core.2.dll\n"
+                     "pkg.libs/mkl_intel_thread.2.dll\n"
+                     "pkg.libs/mkl_avx2.2.dll"},
     .check = check_incomplete_family,
     .needs = {Fact::binary_strings}};
 

@@ -43,14 +43,17 @@ Findings check_long_path(const Evidence& evidence) {
 
 }  // namespace
 
-extern const Rule long_path{.info = {.id = "long-path",
-                                     .severity = Severity::warning,
-                                     .summary = "An installed path passes 259 characters.",
-                                     .details = "Windows refuses longer paths unless an administrator has turned them "
-                                                "on. The path of site-packages is assumed to have 100 characters.",
-                                     .symptom = "The installation stops with \"No such file or directory\".",
-                                     .fix = "Shorten the folder names, or leave the files out."},
-                            .check = check_long_path,
-                            .merges = true};
+extern const Rule long_path{
+    .info = {.id = "long-path",
+             .severity = Severity::warning,
+             .summary = "An installed path passes 259 characters.",
+             .details = "Windows refuses longer paths unless an administrator has turned them "
+                        "on. The path of site-packages is assumed to have 100 characters.",
+             .symptom = "The installation stops with \"No such file or directory\".",
+             .fix = "Shorten the folder names, or leave the files out.",
+             .bad = "pkg/third_party/kernels/generated/.../gemm_f16_f16_f32_tensor_op_128x128.h   187 characters",
+             .good = "pkg/kernels/gemm_f16_128x128.h"},
+    .check = check_long_path,
+    .merges = true};
 
 }  // namespace dllscope::rules

@@ -100,9 +100,15 @@ extern const Rule missing_dll{
              .details =
                  "The name comes from none of the scanned files, Windows, CPython, a driver or the Visual C++ "
                  "redistributable. The build machine usually has the DLL, so its tests pass. A DLL that belongs to a "
-                 "declared requirement which was left out of the scan gets a warning. Severity follows reach.",
+                 "declared requirement which was left out of the scan gets a warning. An API set that Windows does not "
+                 "have is missing. So is a DLL of the package that a function loads by a constant path; that is a "
+                 "warning if the package has other compiled code that works. Such functions are tried in up to 24 "
+                 "packages. Severity follows reach.",
              .symptom = "The load fails with WinError 126, \"The specified module could not be found\".",
-             .fix = usual_fix},
+             .fix = usual_fix,
+             .bad = "pkg/_core.pyd   imports zlib1.dll",
+             .good = "pkg/_core.pyd   imports zlib1.dll\n"
+                     "pkg/zlib1.dll"},
     .check = check_missing_dll,
     .merges = true};
 

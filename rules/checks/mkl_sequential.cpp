@@ -47,7 +47,9 @@ extern const Rule mkl_sequential{
                         "since the threaded layer was then meant.",
              .symptom = "Matrix products, solvers and FFTs use one core.",
              .fix = "Link mkl_intel_thread and libiomp5md. A build often falls back to mkl_sequential when it cannot "
-                    "find libiomp5md.lib."},
+                    "find libiomp5md.lib.",
+             .bad = "link core.obj mkl_intel_lp64.lib mkl_sequential.lib mkl_core.lib",
+             .good = "link core.obj mkl_intel_lp64.lib mkl_intel_thread.lib mkl_core.lib libiomp5md.lib"},
     .check = check_mkl_sequential,
     .needs = {Fact::binary_strings}};
 

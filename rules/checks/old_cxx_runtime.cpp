@@ -91,7 +91,11 @@ extern const Rule old_cxx_runtime{
                         "warning if some order could. A hashed runtime serves only importers of that name.",
              .symptom = "The import fails with WinError 1114, or Python dies of an access violation.",
              .fix = "Update the shipped msvcp140.dll and give it a hashed name, or compile with "
-                    "_DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR. Importing the newer package first works around it."},
+                    "_DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR. Importing the newer package first works around it.",
+             .bad = "pkg/_core.pyd      linked by toolset 14.42\n"
+                    "pkg/msvcp140.dll   version 14.28",
+             .good = "pkg/_core.pyd                    linked by toolset 14.42\n"
+                     "pkg.libs/msvcp140-8f141b44.dll   version 14.42"},
     .check = check_old_cxx_runtime,
     .merges = true};
 

@@ -55,7 +55,11 @@ extern const Rule openmp_conflict{
                         "refuses to start beside another. Microsoft's vcomp140 beside them is harmless. A runtime that "
                         "only forwards does not count, nor does a second copy of one name that nothing binds to.",
              .symptom = "Once both have run parallel code, the process aborts with \"OMP: Error #15\".",
-             .fix = "Link all libraries to one runtime, and take it from a requirement instead of bundling it."},
+             .fix = "Link all libraries to one runtime, and take it from a requirement instead of bundling it.",
+             .bad = "pkg/_solve.pyd    imports libiomp5md.dll\n"
+                    "pkg/_search.pyd   imports libomp.dll",
+             .good = "pkg/_solve.pyd    imports libiomp5md.dll\n"
+                     "pkg/_search.pyd   imports libiomp5md.dll"},
     .check = check_openmp_conflict};
 
 }  // namespace dllscope::rules

@@ -44,7 +44,9 @@ extern const Rule openmp_split{
                  "as the symbols may be ordinals, and Intel's runtime exports Microsoft's names too.",
              .symptom = "Thread counts are ignored and every thread believes that it is the first, so code is slow or "
                         "gives wrong results.",
-             .fix = "Link one OpenMP import library, and keep the compiler's out with /NODEFAULTLIB:vcomp."},
+             .fix = "Link one OpenMP import library, and keep the compiler's out with /NODEFAULTLIB:vcomp.",
+             .bad = "cl /openmp core.cpp /link libomp.lib",
+             .good = "cl /openmp core.cpp /link libiomp5md.lib /NODEFAULTLIB:vcomp"},
     .check = check_openmp_split};
 
 }  // namespace dllscope::rules

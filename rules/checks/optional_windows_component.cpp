@@ -31,7 +31,9 @@ extern const Rule optional_windows_component{
              .details = "mf.dll, mfplat.dll and mfreadwrite.dll are absent from the N editions and optional on Windows "
                         "Server. Delay imports do not count, and a file that no import needs gets a note.",
              .symptom = "On those editions and in containers, the load fails with WinError 126.",
-             .fix = "Link these DLLs with /DELAYLOAD, or move the code that uses them into a plug-in."},
+             .fix = "Link these DLLs with /DELAYLOAD, or move the code that uses them into a plug-in.",
+             .bad = "link /DLL video.obj mfplat.lib",
+             .good = "link /DLL video.obj mfplat.lib delayimp.lib /DELAYLOAD:mfplat.dll"},
     .check = check_optional_windows_component};
 
 }  // namespace dllscope::rules

@@ -50,7 +50,11 @@ extern const Rule record_mismatch{
              .details = "Something changed the wheel after it was packed, most often code signing. Compiled .pyc files "
                         "and distributions that conda installed are not compared.",
              .symptom = "Installers that verify RECORD refuse the wheel.",
-             .fix = "Sign and patch before packing, or repack with `wheel pack`, which writes a new RECORD."},
+             .fix = "Sign and patch before packing, or repack with `wheel pack`, which writes a new RECORD.",
+             .bad = "signtool sign pkg-1.0/pkg/engine.dll\n"
+                    "7z a -tzip pkg-1.0-py3-none-win_amd64.whl ./pkg-1.0/*",
+             .good = "signtool sign pkg-1.0/pkg/engine.dll\n"
+                     "wheel pack pkg-1.0"},
     .check = check_record_mismatch,
     .needs = {Fact::hashes},
     .merges = true};

@@ -44,7 +44,12 @@ extern const Rule unreferenced_dll{
                  "still compute the name, so this is no proof. Plug-in folders, the parts of MKL and cuDNN, .NET "
                  "assemblies and DLLs outside site-packages are let be, and OpenMP runtimes fall under unused-openmp.",
              .symptom = "A larger download and installation.",
-             .fix = "If no code computes its name, stop shipping it."},
+             .fix = "If no code computes its name, stop shipping it.",
+             .bad = "pkg/_core.pyd   imports engine.dll\n"
+                    "pkg/engine.dll\n"
+                    "pkg/old_engine.dll",
+             .good = "pkg/_core.pyd   imports engine.dll\n"
+                     "pkg/engine.dll"},
     .check = check_unreferenced_dll,
     .needs = {Fact::reach}};
 

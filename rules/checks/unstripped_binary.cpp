@@ -36,7 +36,9 @@ extern const Rule unstripped_binary{
              .summary = "A binary holds 1 MiB or more of COFF symbols and DWARF.",
              .details = "MinGW's linker keeps them in the file, where Microsoft's writes a separate .pdb.",
              .symptom = "A larger download and installation.",
-             .fix = "Link with -s, or run strip on the file before it is repaired or signed."},
+             .fix = "Link with -s, or run strip on the file before it is repaired or signed.",
+             .bad = "gcc -g -shared engine.c -o engine.dll",
+             .good = "gcc -s -shared engine.c -o engine.dll"},
     .check = check_unstripped_binary};
 
 }  // namespace dllscope::rules

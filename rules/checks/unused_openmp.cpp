@@ -31,7 +31,11 @@ extern const Rule unused_openmp{
                  "than the one that was meant. Being loaded by a loop over a folder is no use. It is a note for vcomp, "
                  "for a runtime outside site-packages, and where a requirement that was not scanned may use it.",
              .symptom = "Code runs on one thread, or on another runtime than the one that was tested.",
-             .fix = "Find out which runtime the build linked. If that one is right, stop shipping this file."},
+             .fix = "Find out which runtime the build linked. If that one is right, stop shipping this file.",
+             .bad = "pkg/_core.pyd   imports vcomp140.dll\n"
+                    "pkg/libiomp5md.dll",
+             .good = "pkg/_core.pyd   imports libiomp5md.dll\n"
+                     "pkg/libiomp5md.dll"},
     .check = check_unused_openmp};
 
 }  // namespace dllscope::rules

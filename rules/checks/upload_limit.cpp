@@ -35,7 +35,10 @@ extern const Rule upload_limit{
          .symptom =
              "The upload is refused with \"File too large\", perhaps after the release's other wheels went through.",
          .fix = "Shrink the wheel (`dllscope size` shows where its bytes are), or ask for a higher limit before the "
-                "release."},
+                "release.",
+         .bad = "pkg-1.0-cp312-cp312-win_amd64.whl   140 MiB",
+         .good = "pkg-1.0-cp312-cp312-win_amd64.whl     60 MiB\n"
+                 "pkg_data-1.0-py3-none-any.whl         80 MiB"},
     .check = check_upload_limit};
 
 }  // namespace dllscope::rules

@@ -40,7 +40,9 @@ extern const Rule writable_sections{
              .symptom =
                  "With many worker processes, the load fails with WinError 1455, \"The paging file is too small\".",
              .fix = "Build with CUDA 11.7 or later, whose device code is read-only. Make large tables const, and "
-                    "allocate large buffers at run time."},
+                    "allocate large buffers at run time.",
+             .bad = "static float weights[16 << 20] = {0.5f, /* ... */};",
+             .good = "static const float weights[16 << 20] = {0.5f, /* ... */};"},
     .check = check_writable_sections};
 
 }  // namespace dllscope::rules

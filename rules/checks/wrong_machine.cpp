@@ -51,6 +51,11 @@ std::vector<bool> distributions_that_serve_target(const Evidence& evidence) {
   return serves;
 }
 
+std::string_view title_of_machine(const Binary& binary) {
+  if (!binary.hybrid) return name_of(binary.machine);
+  return binary.machine == Machine::x64 ? "ARM64EC, which only x64 processes on Arm can load" : "ARM64X";
+}
+
 Findings check_wrong_machine(const Evidence& evidence) {
   const Machine target = evidence.inventory.target.machine;
   const std::vector<bool> serves_target = distributions_that_serve_target(evidence);
@@ -58,15 +63,18 @@ Findings check_wrong_machine(const Evidence& evidence) {
   for (const Binary& binary : evidence.binaries) {
     if (!binary.damage.empty() || fits_machine(binary, target)) continue;
     Severity severity = Severity::error;
-    if (evidence.usage.need_of(binary.file) != Need::required) {
+    const Need need = evidence.usage.need_of(binary.file);
+    if (need == Need::optional && !is_pyd(evidence.path(binary.file))) {
+      severity = Severity::warning;
+    } else if (need != Need::required) {
       if (!is_pyd(evidence.path(binary.file)) || is_spare(evidence, binary, serves_target)) continue;
       const std::vector<Machine> promised = promised_machines(evidence, binary.file);
-      if (promised.empty() || std::ranges::find(promised, binary.machine) != promised.end())
-        severity = Severity::warning;
+      const auto fits = [&](Machine machine) { return fits_machine(binary, machine); };
+      if (promised.empty() || std::ranges::any_of(promised, fits)) severity = Severity::warning;
     }
     findings.push_back(evidence.about(binary.file, severity,
                                       fmt::format("{} is built for {}, but {} needs {}", evidence.label(binary.file),
-                                                  name_of(binary.machine), platform_tag(target), name_of(target))));
+                                                  title_of_machine(binary), platform_tag(target), name_of(target))));
   }
   return findings;
 }
@@ -78,12 +86,16 @@ extern const Rule wrong_machine{
              .severity = Severity::error,
              .summary = "A binary is built for another processor than the platform tag says.",
              .details =
-                 "It applies to every .pyd, and to a DLL that an import needs. The header decides, not the suffix. "
+                 "It applies to every .pyd, and to a DLL that an import needs or that a function loads by its path. "
+                 "The header decides, not the suffix. ARM64X fits only win_arm64, and ARM64EC no platform. "
                  "Executables, .NET assemblies, and spare builds that have a twin or name their machine in their path "
                  "are let be. In a wheel for any platform, a .pyd that no import needs gets a warning.",
              .symptom = "The load fails with WinError 193, \"%1 is not a valid Win32 application\".",
-             .fix =
-                 "Build for the wheel's platform. When cross-compiling, pass the target to every part of the build."},
+             .fix = "Build for the wheel's platform. When cross-compiling, pass the target to every part of the build.",
+             .bad = "pkg-1.0-cp312-cp312-win_arm64.whl\n"
+                    "  pkg/_core.pyd   built for x64",
+             .good = "pkg-1.0-cp312-cp312-win_arm64.whl\n"
+                     "  pkg/_core.pyd   built for arm64"},
     .check = check_wrong_machine};
 
 }  // namespace dllscope::rules

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/loader/builds.hpp"
 #include "rules/evidence/roles.hpp"
 
 namespace dllscope::rules {
@@ -59,7 +60,7 @@ bool is_top_level(std::string_view path, const Inventory& inventory) {
 
 bool fits_target(const Binary& binary, std::string_view path, const Target& target) {
   if (!binary.damage.empty() || !fits_machine(binary, target.machine)) return false;
-  return extension_tag(path).empty() || ends_with_ignoring_case(path, extension_suffix(target));
+  return loader::extension_tag(path).empty() || ends_with_ignoring_case(path, extension_suffix(target));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "analyzer/loader/process.hpp"
 #include "analyzer/model/module_names.hpp"
 #include "rules/evidence/entry_points.hpp"
+#include "rules/evidence/function_loads.hpp"
 #include "rules/evidence/roles.hpp"
 #include "rules/evidence/usage_builder.hpp"
 
@@ -41,14 +42,22 @@ class UsageFinder {
     }
     index_packages();
     const std::vector<EntryPoint> points = entry_points(*analysis_);
+    std::deque<Load> trials;
+    const std::vector<FunctionLoad> function_loads = failing_function_loads(*analysis_, *import_module_, trials);
     for (const Need need : {Need::required, Need::optional, Need::idle}) {
       add_failures(need);
+      for (const FunctionLoad& each : function_loads) {
+        if (each.need == need)
+          builder_.add_failure(*each.failure, {.need = need, .load = each.trial, .blames_call = true});
+      }
       for (const EntryPoint& point : points) {
         if (point.need == need) add_entry_point(point);
       }
     }
     for (const EntryPoint& point : points) add_delay_imports(point.file);
-    return builder_.finish();
+    Usage usage = builder_.finish();
+    usage.trials = std::move(trials);
+    return usage;
   }
 
  private:
@@ -143,7 +152,7 @@ class UsageFinder {
     const FileId importer = point.imported_at.file != no_file ? point.imported_at.file : point.file;
     const std::string module = importable_name(inventory_->short_path(importer));
     if (!*import_module_ || module.empty() || trial_imports_++ >= most_trial_imports) return false;
-    builder_.add_load((*import_module_)(module), {.need = point.need});
+    builder_.add_load((*import_module_)(module, {}), {.need = point.need});
     return builder_.is_bound(point.file);
   }
 

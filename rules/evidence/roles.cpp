@@ -50,22 +50,7 @@ bool lies_in(std::string_view path, Role role) {
                              [role](std::string_view folder) { return plain_name_has_role(folder, role); });
 }
 
-bool is_versioned_python_dll(std::string_view name) {
-  constexpr std::string_view start = "python";
-  if (!starts_with_ignoring_case(name, start)) return false;
-  const std::size_t end = std::min(name.find_first_not_of("0123456789", start.size()), name.size());
-  const std::string rest = fold_case(name.substr(end));
-  return end >= start.size() + 2 && (rest == ".dll" || rest == "t.dll" || rest == "_d.dll" || rest == "t_d.dll");
-}
-
 bool is_pyd(std::string_view path) { return ends_with_ignoring_case(path, ".pyd"); }
-
-std::string_view extension_tag(std::string_view path) {
-  if (!is_pyd(path)) return {};
-  const std::string_view tag = file_suffix(path.substr(0, path.rfind('.')));
-  const bool is_tag = starts_with_ignoring_case(tag, ".cp") && tag.find('-') != std::string_view::npos;
-  return is_tag ? tag.substr(1) : std::string_view{};
-}
 
 bool exports_module(const Binary& binary) { return !binary.exports.module_entries().empty(); }
 

@@ -39,11 +39,7 @@ bool has_role(std::string_view path, Role role);
 /// Whether any of the path's folders has the role.
 bool lies_in(std::string_view path, Role role);
 
-/// "python39.dll", "python313t.dll" or "python311_d.dll", but not "python3.dll".
-bool is_versioned_python_dll(std::string_view name);
 bool is_pyd(std::string_view path);
-/// "cp311-win_amd64" for "_core.cp311-win_amd64.pyd". Empty if the name has no tag.
-std::string_view extension_tag(std::string_view path);
 /// Some .pyd files are plain libraries.
 bool exports_module(const Binary& binary);
 /// It defines nothing itself, as conda's libiomp5md.dll.

@@ -49,8 +49,4 @@ std::vector<std::string> Usage::chain_to(FileId file, const Inventory& inventory
   return steps;
 }
 
-bool fits_machine(const Binary& binary, Machine machine) {
-  return binary.machine == machine || binary.il_only || (binary.hybrid && machine == Machine::x64);
-}
-
 }  // namespace dllscope::rules

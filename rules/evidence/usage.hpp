@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -18,7 +19,7 @@ namespace dllscope::rules {
 enum class Need : std::uint8_t {
   /// An import maps it or fails on it, or would do so without a guard.
   required,
-  /// Any other .pyd.
+  /// Any other .pyd, and a library that some function loads.
   optional,
   /// Any other DLL, and executables.
   idle,
@@ -39,7 +40,7 @@ enum class Fault : std::uint8_t {
   symbols,
 };
 
-/// One import of one binary, or a ctypes call that ends an import.
+/// One import of one binary, or a ctypes call that ends an import or a function.
 struct Binding {
   Link link;
   /// The importer, or the Python source that makes the call.
@@ -70,6 +71,8 @@ struct Usage {
   /// Those of one need are in load order. Files for another machine or Python have none.
   std::vector<Binding> bindings;
   std::unordered_map<FileId, Use> uses;
+  /// The runs of functions that load libraries. Bindings and uses point into them.
+  std::deque<Load> trials;
 
   [[nodiscard]] Need need_of(FileId file) const;
   /// From the statement down to the file. Empty if nothing is known to load it.
@@ -80,8 +83,5 @@ Usage find_usage(const Examination& analysis, const loader::Catalog& catalog, co
 
 /// The statement, the line that takes each step from Python, and each binary on the way to a node.
 std::vector<std::string> steps_to(const Load& load, NodeId node, const Inventory& inventory);
-
-/// Whether a process of that machine can map it.
-bool fits_machine(const Binary& binary, Machine machine);
 
 }  // namespace dllscope::rules

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/loader/cpython.hpp"
 #include "rules/evidence/roles.hpp"
 
 namespace dllscope::rules {
@@ -26,7 +27,8 @@ void UsageBuilder::add_use(FileId file, Need need, LoadCause origin) {
 }
 
 Need UsageBuilder::need_within(FileId file, Need need) const {
-  return need == Need::optional && !is_pyd(catalog_->path(file)) ? Need::idle : need;
+  const bool is_library = catalog_->binaries().find(file) != nullptr && !is_pyd(catalog_->path(file));
+  return need == Need::optional && is_library ? Need::idle : need;
 }
 
 void UsageBuilder::add_load(const Load& load, Occasion occasion) {
@@ -63,7 +65,7 @@ void UsageBuilder::add_failure(const ImportFailure& failure, Occasion occasion) 
   const Link& broken = failure.load->chain.back();
   if (broken.importer != no_file) {
     add_link(broken, broken.importer, occasion);
-  } else if (need == Need::required) {
+  } else if (need == Need::required || occasion.blames_call) {
     // Trying names until one loads is common, so a call counts only if it ends the import.
     const FileId caller = failure.where.file != no_file ? failure.where.file : load.nodes[failure.from].file;
     const FileId file = caller != no_file ? caller : intended_provider(broken, no_file, false);
@@ -132,7 +134,7 @@ void UsageBuilder::classify(Binding& binding, bool exact) const {
     }
     const bool probably_found = binding.provider != no_file && !(exact && binding.need == Need::required);
     if (!probably_found) binding.fault = Fault::redistributable;
-  } else if (is_versioned_python_dll(link.name) && link.importer != no_file) {
+  } else if (loader::is_versioned_python_dll(link.name) && link.importer != no_file) {
     binding.fault = Fault::other_python;
   } else if (binding.provider != no_file) {
     if (exact && supplier == Supplier::missing) binding.fault = Fault::unsearched;
@@ -141,7 +143,9 @@ void UsageBuilder::classify(Binding& binding, bool exact) const {
   } else if (supplier == Supplier::unscanned) {
     binding.fault = Fault::unscanned;
   } else {
-    if (binding.need == Need::required) binding.provider = intended_provider(link, binding.file, false);
+    if (binding.need == Need::required || link.importer == no_file) {
+      binding.provider = intended_provider(link, binding.file, false);
+    }
     binding.fault = binding.provider == no_file ? Fault::absent : Fault::other_machine;
   }
 }

@@ -17,6 +17,8 @@ struct Occasion {
   bool exact = true;
   /// Set if one of the statements makes the links.
   const Load* load = nullptr;
+  /// A load call that fails is a fault, though no import ends with it.
+  bool blames_call = false;
 };
 
 /// Collects a Usage. The first word on a file stands, so callers start with what is needed most.

@@ -41,6 +41,14 @@ std::string fields(std::initializer_list<std::uint64_t> values, std::size_t size
   return bytes;
 }
 
+/// Three levels of one entry each: type, name and language.
+std::string lone_resource(std::uint32_t type, std::uint32_t name, const std::string& data, std::uint32_t address) {
+  constexpr std::uint32_t subfolder = 0x80000000;
+  const auto folder = [](std::uint32_t id, std::uint32_t target) { return fields({0, 0, 0, 0x10000, id, target}); };
+  return folder(type, subfolder | 24U) + folder(name, subfolder | 48U) + folder(1033, 72) +
+         fields({address + 88, data.size(), 0, 0}) + data;
+}
+
 std::string version_resource(const std::string& version, std::uint32_t address) {
   std::array<std::uint64_t, 4> parts{};
   std::size_t part = 0;
@@ -49,11 +57,7 @@ std::string version_resource(const std::string& version, std::uint32_t address) 
   for (const char letter : std::string_view("VS_VERSION_INFO")) info += little_endian(letter, 2);
   info += fields({0, 0xFEEF04BD, 0x10000, parts[0] << 16U | parts[1], parts[2] << 16U | parts[3]});
   info.resize(92);
-  // Three levels of one entry each: type, name and language.
-  constexpr std::uint32_t subfolder = 0x80000000;
-  const auto folder = [](std::uint32_t id, std::uint32_t target) { return fields({0, 0, 0, 0x10000, id, target}); };
-  return folder(16, subfolder | 24U) + folder(1, subfolder | 48U) + folder(1033, 72) +
-         fields({address + 88, info.size(), 0, 0}) + info;
+  return lone_resource(16, 1, info, address);
 }
 
 class Builder {
@@ -74,7 +78,9 @@ class Builder {
     add_small_tables();
     add_section({.name = ".rdata", .contents = data_});
     for (const SectionSpec& section : spec_->sections) add_section(section);
-    if (!spec_->file_version.empty()) {
+    if (!spec_->manifest.empty()) {
+      add_table_section(resource_directory, ".rsrc", lone_resource(24, 2, spec_->manifest, next_address_));
+    } else if (!spec_->file_version.empty()) {
       add_table_section(resource_directory, ".rsrc", version_resource(spec_->file_version, next_address_));
     }
     if (spec_->relocations) add_table_section(relocation_directory, ".reloc", fields({data_address_, 12, 0}));

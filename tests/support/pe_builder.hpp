@@ -47,6 +47,8 @@ struct PeSpec {
   std::vector<SectionSpec> sections;
   /// Such as "14.40.33810.0". Empty for no version resource.
   std::string file_version;
+  /// The text of the DLL's manifest. It takes the place of the version resource.
+  std::string manifest;
   std::uint8_t linker_minor = 29;
   std::uint16_t dependent_load_flags = 0;
   /// Records in a COFF symbol table.

@@ -14,6 +14,7 @@
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/tree/digest.hpp"
 #include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/tree/plain_code.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -150,15 +151,24 @@ Claimant true_owner(const Part& part, std::span<const Claimant> claimants) {
   }
 }
 
-void settle_file(Part& part, std::span<const Claimant> claimants) {
+/// The overwritten copy is gone, so the one that is left must tell.
+bool is_namespace_declaration(const Part& part, FileId file) {
+  const std::optional<std::string> code = plain_package_code(*part.storage, file, part.inventory.files[file]);
+  return code && !code->empty() && only_declares_namespace(*code);
+}
+
+void settle_file(Part& part, std::span<const Manifest> manifests, std::span<const Claimant> claimants) {
+  const auto is_conda = [&](DistributionId id) { return manifests[id].distribution.installed_by_conda; };
   const Claimant owner = claimants.size() == 1 ? claimants.front() : true_owner(part, claimants);
   File& file = part.inventory.files[owner.claim->file];
   file.distribution = owner.distribution;
-  file.recorded_sha256 = owner.claim->sha256;
+  // conda writes the prefix into some files as it installs them, so its hashes compare only with each other.
+  if (!is_conda(owner.distribution)) file.recorded_sha256 = owner.claim->sha256;
   DistributionId reported = no_distribution;
   for (const auto& [other, claim] : claimants) {
     if (other == owner.distribution || other == reported) continue;
-    if (claim->sha256.empty() || file.recorded_sha256.empty() || claim->sha256 == file.recorded_sha256) continue;
+    if (claim->sha256.empty() || owner.claim->sha256.empty() || claim->sha256 == owner.claim->sha256) continue;
+    if (is_conda(other) != is_conda(owner.distribution) || is_namespace_declaration(part, claim->file)) continue;
     part.inventory.conflicts.push_back({.file = claim->file, .kept = owner.distribution, .overwritten = other});
     reported = other;
   }
@@ -174,7 +184,7 @@ void assign_owners(Part& part, std::span<const Manifest> manifests) {
   for (auto first = claimants.begin(); first != claimants.end();) {
     const auto end =
         std::find_if(first, claimants.end(), [&](const Claimant& each) { return file_of(each) != file_of(*first); });
-    settle_file(part, {first, end});
+    settle_file(part, manifests, {first, end});
     first = end;
   }
 }

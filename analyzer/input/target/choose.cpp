@@ -11,7 +11,6 @@ namespace dllscope::input {
 namespace {
 
 constexpr PythonVersion oldest_chosen_python = {3, 9};
-constexpr PythonVersion last_python_for_windows_7 = {3, 8};
 
 /// Drops the unfit candidates, unless none would be left.
 void prefer_without(std::vector<Interpreter>& candidates, const std::function<bool(Interpreter)>& unfit) {
@@ -46,8 +45,7 @@ Target choose_target(std::span<const Part* const> parts, std::span<const Part> s
     if (adopts) target.layout = part.inventory.target.layout;
   }
   std::vector<Interpreter> candidates = allowed_interpreters(allowed, parts);
-  target.oldest_windows =
-      candidates.front().version <= last_python_for_windows_7 ? WindowsVersion::win7 : WindowsVersion::win8_1;
+  target.oldest_windows = oldest_windows_for(candidates.front().version);
   const PythonVersion floor = std::min(oldest_chosen_python, candidates.back().version);
   prefer_without(candidates, [&](Interpreter each) { return each.version < floor; });
   target.machine = allowed.preferred_machine();

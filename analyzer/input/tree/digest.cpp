@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <stdexcept>
 #include <utility>
 
@@ -97,6 +98,16 @@ class HashingSource final : public ByteSource {
 }  // namespace
 
 std::string record_digest(ByteSource& source) { return Hasher(source).finish(); }
+
+std::string record_digest_from_hex(std::string_view hex) {
+  Sha256 digest{};
+  if (hex.size() != 2 * digest.size()) return {};
+  for (std::size_t at = 0; at < digest.size(); ++at) {
+    const char* pair = hex.data() + (2 * at);
+    if (std::from_chars(pair, pair + 2, digest[at], 16).ptr != pair + 2) return {};
+  }
+  return url_safe_base64(digest);
+}
 
 std::unique_ptr<ByteSource> with_record_digest(std::unique_ptr<ByteSource> source, std::string& digest) {
   return std::make_unique<HashingSource>(std::move(source), digest);

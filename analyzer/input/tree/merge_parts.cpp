@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <ranges>
 #include <utility>
 #include <vector>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/base/text.hpp"
 #include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/tree/plain_code.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -59,6 +62,10 @@ class Merger {
       file.supporting = file.supporting || supporting;
       merged_.files.push_back(std::move(file));
       origins_.push_back({part.storage.get(), id});
+      const File& added = merged_.files.back();
+      if (ends_with_ignoring_case(added.path, "__init__.py")) {
+        package_sources_.try_emplace({added.distribution, added.path}, origins_.back());
+      }
     }
     const auto placed = [&](const std::string& path) { return supporting ? place(inventory, path) : path; };
     for (const Alias& alias : inventory.aliases) {
@@ -115,9 +122,16 @@ class Merger {
     return path;
   }
 
+  [[nodiscard]] std::optional<std::string> code_of(const File& file) const {
+    const auto found = package_sources_.find({file.distribution, file.path});
+    if (found == package_sources_.end()) return std::nullopt;
+    return plain_package_code(*found->second.storage, found->second.file, file);
+  }
+
   void note_clash(const File& dropped, const File& kept, FileId kept_id) {
     if (dropped.distribution == no_distribution || kept.distribution == no_distribution) return;
     if (dropped.distribution == kept.distribution || !known_to_differ(dropped, kept)) return;
+    if (const std::optional<std::string> code = code_of(dropped); code && code == code_of(kept)) return;
     merged_.conflicts.push_back({.file = kept_id, .kept = kept.distribution, .overwritten = dropped.distribution});
   }
 
@@ -155,6 +169,8 @@ class Merger {
   Inventory merged_;
   StringSet names_;
   std::vector<Origin> origins_;
+  /// Each `__init__.py`, by its owner and path.
+  std::map<std::pair<DistributionId, std::string>, Origin> package_sources_;
   std::vector<std::shared_ptr<const Storage>> storages_;
   // Files change their ids in the merge, so these go by path.
   std::vector<std::pair<std::string, std::string>> aliases_;

@@ -4,6 +4,7 @@
 #include <LIEF/PE/ResourcesManager.hpp>
 #include <LIEF/PE/resources/ResourceVersion.hpp>
 #include <fmt/format.h>
+#include <pugixml.hpp>
 
 #include "analyzer/pe/tables/sparse_stream.hpp"
 #include "analyzer/pe/tables/tables.hpp"
@@ -44,6 +45,48 @@ std::string file_version_in(const LIEF::PE::ResourcesManager& resources) {
                      info.file_version_ls >> 16U, info.file_version_ls & 0xFFFFU);
 }
 
+/// Windows takes a DLL's own manifest from the resource of this type and name.
+const LIEF::PE::ResourceData* find_dll_manifest(const LIEF::PE::ResourceNode& tree) {
+  constexpr std::uint32_t manifest_type = 24;
+  constexpr std::uint32_t isolation_aware_manifest = 2;
+  for (const LIEF::PE::ResourceNode& type : tree.childs()) {
+    for (const LIEF::PE::ResourceNode& name : type.childs()) {
+      if (type.id() != manifest_type || name.id() != isolation_aware_manifest) continue;
+      for (const LIEF::PE::ResourceNode& language : name.childs()) {
+        if (const auto* data = language.cast<LIEF::PE::ResourceData>()) return data;
+      }
+    }
+  }
+  return nullptr;
+}
+
+/// The child elements of this name, with any prefix.
+std::vector<pugi::xml_node> elements_named(const std::vector<pugi::xml_node>& parents, std::string_view wanted) {
+  std::vector<pugi::xml_node> elements;
+  for (const pugi::xml_node parent : parents) {
+    for (const pugi::xml_node child : parent.children()) {
+      const std::string_view name = child.name();
+      if (name.substr(name.find(':') + 1) == wanted) elements.push_back(child);
+    }
+  }
+  return elements;
+}
+
+std::vector<std::string> assemblies_in(const LIEF::PE::ResourceData& manifest) {
+  constexpr std::size_t most_assemblies = 64;
+  pugi::xml_document document;
+  document.load_buffer(manifest.content().data(), manifest.content().size());
+  std::vector<pugi::xml_node> nodes{document.root()};
+  for (const char* name : {"assembly", "dependency", "dependentAssembly", "assemblyIdentity"}) {
+    nodes = elements_named(nodes, name);
+  }
+  std::vector<std::string> names;
+  for (const pugi::xml_node identity : nodes) {
+    if (names.size() < most_assemblies) names.emplace_back(identity.attribute("name").value());
+  }
+  return names;
+}
+
 }  // namespace
 
 void read_resources(const Image& image, Extent directory, Binary& binary) {
@@ -53,6 +96,7 @@ void read_resources(const Image& image, Extent directory, Binary& binary) {
   if (!tree) return;
   const LIEF::PE::ResourcesManager resources(*tree);
   binary.file_version = file_version_in(resources);
+  if (const LIEF::PE::ResourceData* manifest = find_dll_manifest(*tree)) binary.assemblies = assemblies_in(*manifest);
 }
 
 }  // namespace dllscope::pe

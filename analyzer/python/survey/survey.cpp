@@ -8,6 +8,7 @@
 #include "analyzer/base/parallel.hpp"
 #include "analyzer/python/survey/binary_names.hpp"
 #include "analyzer/python/survey/import_resolver.hpp"
+#include "analyzer/python/survey/library_loaders.hpp"
 #include "analyzer/python/survey/site_setup.hpp"
 #include "analyzer/python/survey/written_imports.hpp"
 
@@ -18,6 +19,7 @@ struct SourceFacts {
   FileId file = no_file;
   WrittenImports written;
   std::vector<SourceMention> mentions;
+  std::vector<LibraryLoader> loaders;
   std::string read_error;
 };
 
@@ -39,6 +41,7 @@ std::vector<SourceFacts> read_sources(const input::Environment& environment, con
       const auto module = syntax::Module::from_file(environment.read(source.file));
       source.written = find_written_imports(*module);
       source.mentions = names.mentions_in(source.file, module->text());
+      source.loaders = find_library_loaders(source.file, *module);
     } catch (const ReadError& error) {
       source.read_error = error.what();
     }
@@ -79,6 +82,7 @@ Survey survey(const input::Environment& environment, const Binaries& binaries) {
       }
     }
     result.mentions.insert(result.mentions.end(), source.mentions.begin(), source.mentions.end());
+    result.library_loaders.insert(result.library_loaders.end(), source.loaders.begin(), source.loaders.end());
     if (source.written.first_computed) result.computed_imports.push_back({source.file, *source.written.first_computed});
     if (!source.read_error.empty()) {
       result.diagnostics.push_back({environment.inventory().files[source.file].path, source.read_error});

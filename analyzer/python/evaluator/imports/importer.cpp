@@ -110,6 +110,8 @@ class DottedImport {
   }
 
   Value load_found(std::string_view name, const Discovery& discovery) {
+    if (state_.context.certainty != Certainty::possible && !discovery.found)
+      world_.process.import_standard_module(name);
     Instance* model = discovery.is_standard ? model_module(state_, name) : nullptr;
     if (!discovery.found) return model != nullptr ? model : unscanned_module(name);
     Instance* module = make_module(state_, Value::of_str(name));

@@ -177,7 +177,12 @@ Value find_attribute(State& state, Value object, Name name) {
 
 Value get_attribute(State& state, Value object, Name name) {
   const Value found = find_attribute(state, object, name);
-  return found.bound() ? found : raise_error(state, "AttributeError", name.text());
+  if (found.bound()) return found;
+  // A model that knows for certain what its object lacks raises the error itself.
+  if (object.is(Kind::instance) && object.instance()->type->lookup("_raise_absent").bound()) {
+    return call_special(state, object, "_raise_absent", {Value::of_str(name.text())});
+  }
+  return raise_error(state, "AttributeError", name.text());
 }
 
 void set_own_attribute(State& state, Value object, Name name, Value value) {

@@ -1,7 +1,10 @@
 // What the models of ctypes and os ask of the Windows loader.
 #include <array>
 
+#include <fmt/format.h>
+
 #include "analyzer/base/paths.hpp"
+#include "analyzer/loader/suppliers.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
@@ -59,6 +62,47 @@ Value last_exception(Call& call) {
   return exception_for(state, is_missing ? "FileNotFoundError" : "OSError", failure);
 }
 
+/// Whether GetProcAddress surely fails. Nothing is known of a DLL that was not scanned.
+Value lacks_export(Call& call) {
+  const Binary* binary = call.state.world.program.catalog().binaries().find(image_of(call));
+  const std::string_view name = call.text(1);
+  if (binary == nullptr || !binary->damage.empty() || binary->exports.find(name)) return Value::of_bool(false);
+  // ctypes also tries the decorated names of a stdcall function, for up to 32 arguments.
+  for (int bytes = 0; binary->machine == Machine::x86 && bytes < 32 * 4; bytes += 4) {
+    if (binary->exports.find(fmt::format("_{}@{}", name, bytes))) return Value::of_bool(false);
+  }
+  return Value::of_bool(true);
+}
+
+Value export_error(Call& call) {
+  State& state = call.state;
+  const FileId image = image_of(call);
+  const std::string name(call.text(1));
+  if (image == no_file || call.gives_unknown) return {};
+  const Trigger trigger = current_trigger(state, "AttributeError");
+  const Link link{.name = to_windows_path(state.world.inventory.files[image].path),
+                  .kind = EdgeKind::ctypes,
+                  .resolution = {Supplier::environment, Route::already_loaded, image},
+                  .missing_symbols = {name}};
+  const bool is_guess = call[0].doubtful() || call[1].doubtful();
+  const std::uint32_t failure = state.world.load.add_failure(
+      {.from = trigger.from,
+       .where = trigger.where,
+       .message = fmt::format("AttributeError: function '{}' not found", name),
+       .load = LoadFailure{LoadError::symbol_not_found, {link}},
+       .caught = true,
+       .certainty = trigger.certainty == Certainty::certain && !is_guess ? Certainty::certain : Certainty::possible});
+  return exception_for(state, "AttributeError", failure);
+}
+
+/// Whether System32 holds the DLL.
+Value is_system_dll(Call& call) {
+  const std::string name = fold_case(call.text(0));
+  const Supplier supplier = loader::system_supplier(name);
+  const bool is_usual = supplier == Supplier::windows || supplier == Supplier::redistributable;
+  return Value::of_bool(is_usual || loader::is_assumed(name, call.state.world.inventory.target));
+}
+
 /// Changes where Windows searches, unless the arm that asks is to be thrown away.
 template <void (loader::Process::*Change)(std::string_view)>
 Value change_search(Call& call) {
@@ -83,6 +127,9 @@ std::span<const BuiltinFunction> host_loader() {
       {"loaded_handle", loaded_handle},
       {"path_of_handle", path_of_handle},
       {"exports", [](Call& call) { return call.state.heap.opaque("", image_of(call)); }},
+      {"lacks_export", lacks_export},
+      {"export_error", export_error},
+      {"is_system_dll", is_system_dll},
       {"last_error", last_error},
       {"last_exception", last_exception},
       {"add_dll_directory", change_search<&loader::Process::add_dll_directory>},

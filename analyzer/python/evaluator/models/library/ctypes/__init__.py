@@ -73,6 +73,8 @@ class _LoaderFunction:
 
 
 class CDLL:
+    _FuncPtr = _func_flags_ = _func_restype_ = _handle = host.UNKNOWN
+
     def __init__(
         self,
         name: Any,
@@ -82,6 +84,8 @@ class CDLL:
         use_last_error: Any = False,
         winmode: Any = None,
     ) -> None:
+        if host.is_known(name) and name is None and handle is None:
+            raise TypeError("ctypes cannot load None, which is what find_library gives for a DLL that is not on PATH")
         self._name = name
         self._handle = self._load(host.path_text(name), winmode) if handle is None else handle
 
@@ -98,14 +102,23 @@ class CDLL:
         return handle
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
+        if name.startswith("__") or self._lacks(name):
             raise AttributeError(name)
         modelled = _loader_functions.get(name.rstrip("AW"))
         function = _LoaderFunction(modelled) if modelled else getattr(host.exports(self._handle), name)
         setattr(self, name, function)
         return function
 
-    __getitem__ = __getattr__
+    def __getitem__(self, name: str) -> Any:
+        return self._raise_absent(name) if self._lacks(name) else self.__getattr__(name)
+
+    def _lacks(self, name: str) -> bool:
+        return host.is_known(name) and isinstance(name, str) and host.lacks_export(self._handle, name)
+
+    def _raise_absent(self, name: str) -> Any:
+        if not name.startswith("__"):
+            raise host.export_error(self._handle, name)
+        return host.UNKNOWN
 
 
 class WinDLL(CDLL):
