@@ -19,6 +19,7 @@ set(components
     analyzer/model
     analyzer/input
     analyzer/pe
+    analyzer/identify
     analyzer/loader
     analyzer/python
     analyzer/graph

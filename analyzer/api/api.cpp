@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "analyzer/api/session.hpp"
+#include "analyzer/identify/rows.hpp"
 #include "gate/judge.hpp"
 #include "rules/table.hpp"
 
@@ -22,6 +23,11 @@ Facts facts_for_all_rules() {
   Facts facts{Fact::findings, Fact::extension_imports};
   for (const rules::Rule* rule : rules::all_rules()) facts.add(rule->needs);
   return facts;
+}
+
+std::optional<std::string> known_library_name(std::string_view typed) {
+  const identify::KnownLibrary* library = identify::find_known_library(typed);
+  return library == nullptr ? std::nullopt : std::optional(std::string(library->name));
 }
 
 Checked check(Request request, const gate::Policy& policy, std::span<const Snapshot> baseline,

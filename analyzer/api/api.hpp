@@ -3,6 +3,7 @@
 // The one door for clients. The library reads no terminal, variable or configuration file. All of these throw
 // UsageError for a request that cannot be met; a file that cannot be read is a diagnostic of the result.
 
+#include <optional>
 #include <span>
 
 #include "analyzer/api/request.hpp"
@@ -19,6 +20,9 @@ Report analyze(const Request& request, const OnProgress& on_progress = {});
 
 /// The facts with which no rule is skipped.
 Facts facts_for_all_rules();
+
+/// The name under which reports list the library that `typed` means, if dllscope has a row for it.
+std::optional<std::string> known_library_name(std::string_view typed);
 
 struct Checked {
   /// Its findings are those that the policy lets stand, with the gate's own.

@@ -14,6 +14,8 @@
 #include "analyzer/api/workers.hpp"
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/parallel.hpp"
+#include "analyzer/identify/inspect.hpp"
+#include "analyzer/identify/list_libraries.hpp"
 #include "analyzer/input/tree/record_check.hpp"
 #include "analyzer/lazy/make_plan.hpp"
 #include "analyzer/pe/read_binaries.hpp"
@@ -31,6 +33,7 @@ struct FileFacts {
   Ledger ledger;
   std::vector<Duplicate> duplicates;
   std::optional<Survey> survey;
+  identify::LibraryList listed;
   std::vector<Diagnostic> diagnostics;
 };
 
@@ -107,13 +110,15 @@ class Session::Pipeline {
                             .survey = std::move(files.survey),
                             .ledger = std::move(ledger),
                             .duplicates = std::move(duplicates),
-                            .altered_files = hashed_files().altered};
+                            .altered_files = hashed_files().altered,
+                            .libraries = std::move(files.listed.libraries),
+                            .sboms = std::move(files.listed.sboms)};
 
     show_(plan_depth() ? "Planning what could load later" : "Checking");
     auto [plans, results] = in_parallel([&] { return make_plans(runs.statements, examination.loads); },
                                         [&] { return run_rules(examination); });
-    std::vector<Diagnostic> diagnostics =
-        all_diagnostics(examination, {files.diagnostics, hashed_files().diagnostics, startup_->failures()});
+    std::vector<Diagnostic> diagnostics = all_diagnostics(
+        examination, {files.diagnostics, files.listed.diagnostics, hashed_files().diagnostics, startup_->failures()});
     return {std::move(examination),      std::move(plans),           std::move(results.runtimes),
             std::move(results.findings), std::move(results.skipped), std::move(diagnostics)};
   }
@@ -126,7 +131,8 @@ class Session::Pipeline {
   [[nodiscard]] Binaries read_binaries() const {
     Binaries binaries = pe::read_binaries(
         environment_, request_.facts, record_check_.get(),
-        [&](std::size_t done, std::size_t total) { show_(fmt::format("Reading binaries: {} of {}", done, total)); });
+        [&](std::size_t done, std::size_t total) { show_(fmt::format("Reading binaries: {} of {}", done, total)); },
+        identify::inspect_for(request_.facts, environment_.inventory()));
     const Inventory& inventory = environment_.inventory();
     if (binaries.empty() && inventory.kind != InputKind::wheels && inventory.diagnostics.empty()) {
       throw UsageError(
@@ -142,6 +148,7 @@ class Session::Pipeline {
     facts.ledger = size::make_ledger(environment_, *binaries_, facts.diagnostics);
     if (wants(Fact::duplicates)) facts.duplicates = size::find_duplicates(environment_, *binaries_, facts.diagnostics);
     if (wants(Fact::survey)) facts.survey = python::survey(program_);
+    if (wants(Fact::libraries)) facts.listed = identify::list_libraries(environment_, *binaries_, edits_.removed);
     return facts;
   }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/model/library.hpp"
 #include "analyzer/model/load.hpp"
 
 // What the verbs `why`, `tree` and `size` work out from an Analysis. Pointers lead into that analysis.
@@ -39,9 +40,13 @@ struct Explanation {
   /// Set if the name is a distribution's.
   DistributionId distribution = no_distribution;
 
+  /// If the name is also a library's: its copies, and where the loads map the files that hold them.
+  std::vector<Library> libraries;
+  std::vector<Occurrence> library_holders;
+
   [[nodiscard]] bool empty() const {
     return occurrences.empty() && absences.empty() && off_path.empty() && named_by.empty() &&
-           distribution == no_distribution;
+           distribution == no_distribution && libraries.empty();
   }
 };
 

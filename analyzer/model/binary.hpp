@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "analyzer/model/exports.hpp"
 #include "analyzer/model/inventory.hpp"
+#include "analyzer/model/library.hpp"
 #include "analyzer/model/target.hpp"
 
 namespace dllscope {
@@ -58,8 +60,8 @@ struct GpuCode {
 
 /// What a search of the binary's data found.
 struct Markers {
-  /// The threading layer that an MKL inside it names: "sequential", "intel_thread" or "tbb_thread". Else empty.
-  std::string mkl_threading;
+  /// Which build of a library is inside it, by the library's name: {"mkl", "sequential"}.
+  std::map<std::string, std::string> variants;
   /// Strings that look like the names of DLLs, outside the import and export tables. Case-folded, sorted, unique.
   std::vector<std::string> dll_names;
 };
@@ -80,6 +82,9 @@ struct Binary {
   std::uint8_t linker_minor = 0;
   /// "14.40.33810.0", from the version resource. Empty if there is none.
   std::string file_version;
+  /// Free text, from the same resource.
+  std::string product_name;
+  std::string product_version;
   std::uint64_t image_base = 0;
   std::uint32_t entry_point = 0;
   std::uint32_t mapped_size = 0;
@@ -111,6 +116,7 @@ struct Binary {
   // Read only on request.
   std::vector<GpuCode> gpu_code;
   std::optional<Markers> markers;
+  std::vector<Library> libraries;
 
   [[nodiscard]] const Section* section_at(std::uint32_t address) const;
   [[nodiscard]] std::optional<Export> find_export(const ImportedSymbol& symbol) const;

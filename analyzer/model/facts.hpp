@@ -29,6 +29,8 @@ enum class Fact : std::uint8_t {
   estimated_plans,
   /// The same, in steps that are each evaluated.
   measured_plans,
+  /// The third-party libraries that the binaries are or hold, and how shipped SBOMs differ from them.
+  libraries,
 };
 
 /// A client asks for its facts up front, so that each file is read once. A rule lists those that it needs.
@@ -42,6 +44,12 @@ class Facts {
   static constexpr Facts all() {
     Facts facts;
     facts.bits_ = ~std::uint32_t{0};
+    return facts;
+  }
+
+  [[nodiscard]] constexpr Facts without(Fact fact) const {
+    Facts facts = *this;
+    facts.bits_ &= ~bit_of(fact);
     return facts;
   }
 

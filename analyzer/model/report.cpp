@@ -25,6 +25,15 @@ std::vector<const Load*> all_loads(const Examination& analysis) {
   return loads;
 }
 
+std::unordered_map<FileId, std::vector<Mapping>> mappings_by_file(const Examination& analysis) {
+  std::unordered_map<FileId, std::vector<Mapping>> mappings;
+  for (const Load& load : analysis.loads) {
+    for (const Image& image : load.images) mappings[image.file].push_back({&load, image.certainty});
+  }
+  for (auto& [file, own] : mappings) std::ranges::stable_sort(own, {}, &Mapping::certainty);
+  return mappings;
+}
+
 bool is_weighed(const Examination& analysis, FileId file) {
   return !analysis.inventory->files[file].supporting && !std::ranges::binary_search(analysis.edits.removed, file);
 }

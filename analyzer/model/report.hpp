@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -56,6 +57,9 @@ struct Examination {
   std::vector<Duplicate> duplicates;
   /// Files whose bytes differ from what RECORD claims.
   std::vector<FileId> altered_files;
+  /// Those in the files that are weighed, and those that only an SBOM declares. Sorted.
+  std::vector<Library> libraries;
+  std::vector<SbomComparison> sboms;
 };
 
 /// All that is known of one environment.
@@ -85,6 +89,15 @@ std::unordered_set<FileId> mapped_by_any_load(const Examination& analysis, Certa
 
 /// The loads, and then those of the trials.
 std::vector<const Load*> all_loads(const Examination& analysis);
+
+/// A load that maps a file.
+struct Mapping {
+  const Load* load = nullptr;
+  Certainty certainty = Certainty::certain;
+};
+
+/// For each image that any load maps, those loads, the most certain first.
+std::unordered_map<FileId, std::vector<Mapping>> mappings_by_file(const Examination& analysis);
 
 /// Whether a file counts in totals and lists: it is no supporting file, and no what-if removed it.
 bool is_weighed(const Examination& analysis, FileId file);

@@ -25,6 +25,8 @@ void TableBudget::charge(const Binary& binary) {
   if (binary.markers) {
     for (const std::string& name : binary.markers->dll_names) bytes += entry_bytes + name.size();
   }
+  // Its name and version stand in its package URL and its evidence too.
+  for (const Library& library : binary.libraries) bytes += 8 * entry_bytes + 3 * library.purl.size();
   bytes_ += bytes;
   imported_dlls_ += binary.imports.size();
 }

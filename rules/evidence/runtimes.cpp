@@ -40,10 +40,10 @@ std::vector<Runtime> find_runtimes(const Inventory& inventory, const Binaries& b
       }
     }
     // MKL's own threading DLLs carry the marker too.
-    if (binary.markers && !binary.markers->mkl_threading.empty() &&
+    if (binary.markers && binary.markers->variants.contains("mkl") &&
         !has_role(inventory.files[binary.file].path, Role::mkl)) {
       runtimes.insert({binary.file, RuntimeKind::mkl, "static"});
-      runtimes.insert({binary.file, RuntimeKind::mkl_threading, binary.markers->mkl_threading});
+      runtimes.insert({binary.file, RuntimeKind::mkl_threading, binary.markers->variants.at("mkl")});
     }
   }
   return {runtimes.begin(), runtimes.end()};

@@ -56,11 +56,25 @@ def saved_report(program: Path, environment: Path) -> bytes:
     return json.dumps(report, separators=(",", ":")).encode()
 
 
+def sboms() -> Iterator[bytes]:
+    zlib = {"name": "zlib", "version": "1.3.1", "purl": "pkg:generic/zlib", "scope": "required", "components": []}
+    yield json.dumps({"bomFormat": "CycloneDX", "components": [zlib]}).encode()
+    yield from (text for text in raw_strings("identify/sbom_test.cpp") if b"spdxVersion" in text)
+
+
+def library_traces() -> list[bytes]:
+    marks = matches(rb"\ntext +(?P<seed>[^\n]*)", contents(PROJECT / "analyzer" / "identify", "*.txt"))
+    packages = [b"registry/src/i/a-1.2.3/", b"\ndep\ta/b\tv1.0.0\n=>\tc\tv2.0.0\n"]
+    return [b"\0" + text + b"\x001.5.6\0" for text in marks + packages]
+
+
 def seeds(build: Path) -> dict[str, Iterable[bytes]]:
     samples = build / "samples" / "env"
     return {
         "pe": contents(samples, "*.pyd"),
         "gpu_code": gpu_tables(),
+        "library_traces": library_traces(),
+        "sbom": sboms(),
         "wheel": wheels(samples / "Lib" / "site-packages"),
         "python": contents(samples, "*.py") + raw_strings("python/**/*.cpp"),
         "record": [text.replace(b"ember/", b"p/") for text in contents(samples, "RECORD")],

@@ -20,6 +20,8 @@
 #include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/identify/compare_sboms.hpp"
+#include "analyzer/identify/inspect.hpp"
 #include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/metadata/markers.hpp"
@@ -38,7 +40,7 @@
 namespace dllscope::testing {
 namespace {
 
-constexpr Facts all_facts{.gpu_code = true, .markers = true};
+constexpr Facts all_facts = Facts::all();
 
 /// A package whose extension links a DLL. `files` replace its own.
 input::Environment package_with(FileContents files) {
@@ -59,7 +61,8 @@ bool is_sampled(const std::string& bytes) { return std::hash<std::string>{}(byte
 
 void fuzz_pe(const std::string& bytes) {
   const input::Environment environment = package_with({{"p/a.pyd", bytes}});
-  const Binaries binaries = pe::read_binaries(environment, all_facts);
+  const Binaries binaries =
+      pe::read_binaries(environment, all_facts, nullptr, {}, identify::inspect_for(all_facts, environment.inventory()));
   // An import that fails to link runs no start-up code, so ask for it directly.
   const auto startup = pe::make_startup_reader(environment, binaries);
   const FileId extension = environment.find("p/a.pyd");
@@ -75,6 +78,19 @@ void fuzz_pe(const std::string& bytes) {
 void fuzz_gpu_code(const std::string& bytes) {
   const std::string dll = build_pe({.data = bytes, .sections = {{"__CLANG_", bytes}, {".nv_fatb", bytes}}});
   pe::read_binaries(memory_environment({{"a.dll", dll}}), all_facts);
+}
+
+void fuzz_library_traces(const std::string& bytes) {
+  const PeSpec spec{
+      .exports = {{"zlibVersion"}, {"zmq_version"}, {"ZSTD_versionNumber"}}, .code = bytes + '\xC3', .data = bytes};
+  const input::Environment environment = memory_environment({{"a.dll", build_pe(spec)}});
+  pe::read_binaries(environment, {}, nullptr, {}, identify::inspect_for(all_facts, environment.inventory()));
+}
+
+void fuzz_sbom(const std::string& text) {
+  const std::vector<Library> found{{.name = "zlib", .version = "1.3.1", .file = 0}};
+  identify::compare_sboms(
+      memory_environment({{"p/p-1.dist-info/sboms/a.json", text}}, {.distributions = {{.name = "p"}}}), found);
 }
 
 void fuzz_wheel(const std::string& bytes) {
@@ -174,6 +190,8 @@ using FuzzTarget = void (*)(const std::string&);
 FuzzTarget chosen_target() {
   const std::map<std::string_view, FuzzTarget> targets = {{"pe", fuzz_pe},
                                                           {"gpu_code", fuzz_gpu_code},
+                                                          {"library_traces", fuzz_library_traces},
+                                                          {"sbom", fuzz_sbom},
                                                           {"wheel", fuzz_wheel},
                                                           {"python", fuzz_python},
                                                           {"record", fuzz_record},

@@ -83,14 +83,6 @@ TEST_CASE("a name is found wherever it crosses from one read to the next") {
   CHECK(markers_in({.data = filler + utf16("cross.dll")}).dll_names == Names{"cross.dll"});
 }
 
-TEST_CASE("MKL's threading layer is the name that follows its banner") {
-  const std::string banner = "%s %.2fGHz %s\0\0\0Win\0"s;
-  CHECK(markers_in({.data = banner + "sequential"}).mkl_threading == "sequential");
-  CHECK(markers_in({.data = "sequential\0"s + banner + "intel_thread"}).mkl_threading == "intel_thread");
-  CHECK(markers_in({.data = "sequential"}).mkl_threading.empty());
-  CHECK(markers_in({.data = banner + std::string(400, '\0') + "sequential"}).mkl_threading.empty());
-}
-
 TEST_CASE("CUDA code adds up by architecture over padded containers") {
   const std::string section = cuda_container(cuda_entry(2, 86, 136) + cuda_entry(1, 90, 36)) +
                               std::string(20'004, '\0') +

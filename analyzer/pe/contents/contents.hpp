@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analyzer/pe/contents/inspection.hpp"
 #include "analyzer/pe/contents/markers.hpp"
 #include "analyzer/pe/image.hpp"
 #include "analyzer/pe/read_binaries.hpp"
@@ -13,7 +14,8 @@ struct Contents {
   MarkerSearch markers;
 };
 
-/// Finds the requested facts in one pass over the sections that can hold them. Throws ReadError.
-Contents search_contents(const Image& image, Facts facts);
+/// Finds the requested facts in one pass over the sections that can hold them. `inspection` may be null.
+/// Throws ReadError.
+Contents search_contents(const Image& image, Facts facts, Inspection* inspection);
 
 }  // namespace dllscope::pe

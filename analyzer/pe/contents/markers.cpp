@@ -1,5 +1,5 @@
 // A DLL that is loaded by name is in no import table, but its name stands among the strings of the file that loads it.
-// MKL's threading layer shows there too. Both kinds of string hold a dot, so one fast search for dots finds them all.
+// Each such name holds a dot, so one fast search for dots finds them all.
 #include "analyzer/pe/contents/markers.hpp"
 
 #include <algorithm>
@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::size_t longest_name = 255;
 constexpr std::size_t most_names = 100'000;
-
-/// Every MKL threading layer prints "... %.2fGHz ..." in verbose mode, and the layer's name stands right behind.
-constexpr std::string_view mkl_banner = ".2fGHz";
-constexpr std::size_t mkl_banner_reach = 160;
 
 // The bytes of one letter.
 constexpr std::size_t ascii_letter = 1;
@@ -45,7 +41,6 @@ void MarkerSearch::search(const Chunk& chunk) {
     const char next = chunk.bytes[dot + 1];
     if (next == 'd' || next == 'D') read_dll_name(chunk, dot, ascii_letter);
     if (next == '\0') read_dll_name(chunk, dot, utf16_letter);
-    if (next == '2') read_mkl_banner(chunk.bytes.substr(dot, mkl_banner_reach));
   }
 }
 
@@ -75,15 +70,6 @@ void MarkerSearch::read_dll_name(const Chunk& chunk, std::size_t dot, std::size_
   names_.push_back({.name = fold_case(name), .address = chunk.address + start});
 }
 
-void MarkerSearch::read_mkl_banner(std::string_view banner) {
-  if (!banner.starts_with(mkl_banner)) return;
-  const std::vector<std::string_view> strings = split(banner, '\0');
-  const auto found = std::ranges::find_if(strings, [](std::string_view text) {
-    return text == "sequential" || text == "intel_thread" || text == "tbb_thread";
-  });
-  if (found != strings.end()) mkl_threading_ = *found;
-}
-
 Markers MarkerSearch::finish(std::span<const std::uint32_t> import_names, Extent export_table) const {
   const std::set<std::uint64_t> imported(import_names.begin(), import_names.end());
   std::set<std::string> names;
@@ -91,7 +77,7 @@ Markers MarkerSearch::finish(std::span<const std::uint32_t> import_names, Extent
     const bool exported = address >= export_table.start && address - export_table.start < export_table.size;
     if (!exported && !imported.contains(address)) names.insert(name);
   }
-  return {.mkl_threading = mkl_threading_, .dll_names = {names.begin(), names.end()}};
+  return {.dll_names = {names.begin(), names.end()}};
 }
 
 }  // namespace dllscope::pe

@@ -9,7 +9,7 @@
 
 namespace dllscope::pe {
 
-/// Searches a binary's data for the names of DLLs and for MKL's banner.
+/// Searches a binary's data for the names of DLLs .
 class MarkerSearch {
  public:
   void search(const Chunk& chunk);
@@ -24,9 +24,7 @@ class MarkerSearch {
   };
 
   void read_dll_name(const Chunk& chunk, std::size_t dot, std::size_t letter_size);
-  void read_mkl_banner(std::string_view banner);
 
-  std::string mkl_threading_;
   std::vector<FoundName> names_;
 };
 

@@ -36,10 +36,17 @@ bool is_shallow(const Image& image, std::uint64_t root, std::uint64_t table, int
   return true;
 }
 
-std::string file_version_in(const LIEF::PE::ResourcesManager& resources) {
-  const std::vector<LIEF::PE::ResourceVersion> versions = resources.version();
-  if (versions.empty()) return {};
-  const auto& info = versions.front().file_info();
+std::string text_in(const LIEF::PE::ResourceVersion& version, const std::string& key) {
+  constexpr std::size_t longest_text = 256;
+  if (version.string_file_info() == nullptr) return {};
+  for (const LIEF::PE::ResourceStringTable& table : version.string_file_info()->children()) {
+    if (const auto text = table.get(key)) return text->substr(0, std::min(text->find('\0'), longest_text));
+  }
+  return {};
+}
+
+std::string file_version_in(const LIEF::PE::ResourceVersion& version) {
+  const auto& info = version.file_info();
   if (info.signature != LIEF::PE::ResourceVersion::fixed_file_info_t::SIGNATURE_VALUE) return {};
   return fmt::format("{}.{}.{}.{}", info.file_version_ms >> 16U, info.file_version_ms & 0xFFFFU,
                      info.file_version_ls >> 16U, info.file_version_ls & 0xFFFFU);
@@ -95,8 +102,12 @@ void read_resources(const Image& image, Extent directory, Binary& binary) {
   const std::unique_ptr<LIEF::PE::ResourceNode> tree = lief_resources(image, directory.start);
   if (!tree) return;
   const LIEF::PE::ResourcesManager resources(*tree);
-  binary.file_version = file_version_in(resources);
   if (const LIEF::PE::ResourceData* manifest = find_dll_manifest(*tree)) binary.assemblies = assemblies_in(*manifest);
+  const std::vector<LIEF::PE::ResourceVersion> versions = resources.version();
+  if (versions.empty()) return;
+  binary.file_version = file_version_in(versions.front());
+  binary.product_name = text_in(versions.front(), "ProductName");
+  binary.product_version = text_in(versions.front(), "ProductVersion");
 }
 
 }  // namespace dllscope::pe
