@@ -123,6 +123,9 @@ void add_budget_flags(Flags& flags, GateOptions& gate) {
 void add_own_flags(Flags& flags, const Verb& verb, Options& options) {
   flags.begin("Options");
   if (verb.run == run_why) flags.toggle("--all", options.all, "Show every importer, not only the shortest chain");
+  if (verb.run == run_scan || verb.run == run_check) {
+    flags.toggle("--libraries", options.libraries, "Also put the libraries in the JSON report, for a later diff");
+  }
   if (verb.run == run_tree) {
     flags.one("--depth", "N", options.tree.depth, "Stop at this level")->check(whole_number);
     flags.toggle("--reverse", options.tree.reverse, "List each binary's importers");
@@ -156,7 +159,8 @@ void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
     add_output_flags(flags, verb, options, typed);
     return;
   }
-  if (verb.run == run_why) flags.one("NAME", " ", options.name, "A DLL, a module or a distribution")->required();
+  if (verb.run == run_why)
+    flags.one("NAME", " ", options.name, "A DLL, a module, a distribution or a library")->required();
   if (verb.run == run_diff) {
     flags.one("OLD", " ", typed.old_path, "A wheel, a folder, an environment or a saved JSON report")->required();
     flags.one("NEW", " ", typed.new_path, "The same")->required();
@@ -232,6 +236,7 @@ Options understand(Options options, const Typed& typed) {
   options.outputs = choose_outputs(typed.format, typed.outputs, verb.formats, options.open);
   if (typed.color != "auto") options.color = typed.color == "always" ? ColorChoice::always : ColorChoice::never;
   read_target_options(typed.target, options.request.target);
+  if (options.libraries) options.request.facts.add(Fact::libraries);
   if (verb.run == run_diff) options.request.paths = {typed.old_path, typed.new_path};
   refuse_misplaced_words(options);
   if (options.request.paths.empty() && verb.run != run_rules) options.request.paths = {announce_active_environment()};

@@ -12,7 +12,7 @@ namespace dllscope::cli {
 
 enum class ExitStatus : std::uint8_t { done = 0, gate_failed = 1, wrong_usage = 2, incomplete = 3 };
 
-enum class Format : std::uint8_t { text, json, html, markdown, dot, csv, sarif, github };
+enum class Format : std::uint8_t { text, json, html, markdown, dot, csv, sarif, github, cyclonedx };
 
 struct Output {
   Format format = Format::text;
@@ -64,7 +64,7 @@ struct GateOptions {
 struct Options {
   /// The verb's function.
   ExitStatus (*run)(const Options&) = nullptr;
-  /// Without its facts, which the verb chooses. The paths of `diff` are OLD and NEW.
+  /// The verb adds the facts that it needs. The paths of `diff` are OLD and NEW.
   api::Request request;
   /// NAME of `why`, or ID of `rules`.
   std::string name;
@@ -74,6 +74,8 @@ struct Options {
   bool open = false;
   bool verbose = false;
   ColorChoice color = ColorChoice::automatic;
+  /// `--libraries` of `scan` and `check`
+  bool libraries = false;
   /// `why --all`
   bool all = false;
   TreeOptions tree;

@@ -27,9 +27,10 @@ struct FormatName {
   std::string_view files;
 };
 
-constexpr std::array<FormatName, 8> formats = {{
+constexpr std::array<FormatName, 9> formats = {{
     {Format::text, "text", "*.txt"},
     {Format::sarif, "sarif", "*.sarif*"},
+    {Format::cyclonedx, "cyclonedx", "*.cdx.json"},
     {Format::json, "json", "*.json"},
     {Format::html, "html", "*.htm*"},
     {Format::markdown, "markdown", "*.md"},

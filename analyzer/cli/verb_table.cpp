@@ -18,7 +18,7 @@ std::span<const Verb> verbs() {
       {"why",
        run_why,
        "NAME PATH...",
-       "Show the chain from an import to a DLL, module or distribution",
+       "Show the chain from an import to a DLL, module, distribution or library",
        {text, json},
        "  dllscope why torch_cpu.dll .venv --import torch\n"
        "  dllscope why pyarrow .venv --import pandas --all"},
@@ -39,9 +39,17 @@ std::span<const Verb> verbs() {
       {"duplicates",
        run_duplicates,
        "PATH...",
-       "List identical, renamed and same-named binaries",
+       "List binaries and libraries that are shipped more than once",
        {text, json},
        "  dllscope duplicates .venv"},
+      {"libraries",
+       run_libraries,
+       "PATH...",
+       "Name the third-party libraries inside, with their versions",
+       {text, json, csv, cyclonedx},
+       "  dllscope libraries dist/*.whl\n"
+       "  dllscope libraries .venv --import torch -v\n"
+       "  dllscope libraries pillow-11.0.0-cp312-cp312-win_amd64.whl -o pillow.cdx.json"},
       {"lazy",
        run_lazy,
        "PATH...",

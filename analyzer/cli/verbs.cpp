@@ -11,7 +11,8 @@ namespace dllscope::cli {
 
 Report analyze(const Options& options, Facts facts) {
   api::Request request = options.request;
-  request.facts = wants(options, Format::html) ? Facts::all() : facts;
+  request.facts.add(facts);
+  if (wants(options, Format::html)) request.facts.add(facts_for_page);
   Report report = api::analyze(request, Progress().listener());
   if (!report.complete() && writes_only_files(options)) tell_user("Incomplete: not everything could be read.");
   return report;

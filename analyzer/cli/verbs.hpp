@@ -8,7 +8,10 @@
 
 namespace dllscope::cli {
 
-/// With the progress line. A page shows every fact, whichever the verb needs.
+/// What the HTML page shows.
+inline constexpr Facts facts_for_page = Facts::all().without(Fact::libraries);
+
+/// With the progress line. A page gets its facts, whichever the verb needs.
 Report analyze(const Options& options, Facts facts);
 /// For each environment, one for each load.
 std::vector<std::vector<Tree>> make_trees(const Report& report, const Options& options);
@@ -26,6 +29,7 @@ ExitStatus run_why(const Options& options);
 ExitStatus run_tree(const Options& options);
 ExitStatus run_size(const Options& options);
 ExitStatus run_duplicates(const Options& options);
+ExitStatus run_libraries(const Options& options);
 ExitStatus run_lazy(const Options& options);
 ExitStatus run_check(const Options& options);
 ExitStatus run_diff(const Options& options);

@@ -167,6 +167,20 @@ Explanation explain(const Analysis& analysis, std::string_view name) {
   return explanation;
 }
 
+Explanation with_library(Explanation explanation, const Analysis& analysis, std::string_view name) {
+  std::set<FileId> holders;
+  for (const Library& library : analysis.libraries) {
+    if (!equal_ignoring_case(library.name, name) && !equal_ignoring_case(qualified_name(library), name)) continue;
+    explanation.libraries.push_back(library);
+    holders.insert(library.file);
+  }
+  for (const Occurrence& told : explanation.occurrences) holders.erase(told.load->nodes[told.node].file);
+  Explanation of_holders;
+  add_occurrences(of_holders, analysis, [&](const Node& node) { return holders.contains(node.file); });
+  explanation.library_holders = std::move(of_holders.occurrences);
+  return explanation;
+}
+
 std::optional<std::string> suggest_name(const Analysis& analysis, std::string_view name) {
   std::set<std::string> known;
   const auto add_dll = [&](std::string_view path) {
@@ -179,6 +193,7 @@ std::optional<std::string> suggest_name(const Analysis& analysis, std::string_vi
     for (const Import& import : binary.imports) add_dll(import.name);
   }
   for (const Distribution& distribution : analysis.inventory->distributions) known.insert(distribution.name);
+  for (const Library& library : analysis.libraries) known.insert(library.name);
   for (const Load& load : analysis.loads) {
     for (const Node& node : std::span(load.nodes).subspan(1)) known.insert(node.name);
   }

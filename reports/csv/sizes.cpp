@@ -2,20 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "analyzer/base/utf8.hpp"
+#include "reports/csv/cell.hpp"
 
 namespace dllscope::reports {
 namespace {
-
-/// With the comma that ends it. A name that a spreadsheet or a CI log could take for a command gets an apostrophe.
-std::string cell(std::string_view name) {
-  std::string text = printable(name);
-  if (text.find_first_of("=+-@: ") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",\"") == std::string::npos) return text + ',';
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + "\",";
-}
 
 void write_rows(std::string& text, const SizeGroup& group, const std::string& start, std::size_t levels_left,
                 bool has_download) {

@@ -128,6 +128,9 @@ std::string render_why_json(const Report& report, std::string_view name, std::sp
     for (const Absence& absence : explanation.absences) why["missing"].push_back(absence_json(absence, inventory));
     for (const FileId file : explanation.off_path) why["not_loaded"].push_back(off_path_json(file, analysis));
     why["named_by"] = paths_of(explanation.named_by, inventory);
+    why["libraries"] = libraries_json(explanation.libraries, inventory, mappings_by_file(analysis));
+    for (const Occurrence& holder : explanation.library_holders)
+      why["loaded"].push_back(occurrence_json(holder, inventory));
     environment["why"] = std::move(why);
   });
 }
@@ -152,8 +155,21 @@ std::string render_size_json(const Report& report, std::span<const SizeTable> ta
 }
 
 std::string render_duplicates_json(const Report& report) {
-  return render(
-      report, [](Json& environment, const Analysis& analysis, std::size_t) { add_duplicates(environment, analysis); });
+  return render(report, [](Json& environment, const Analysis& analysis, std::size_t) {
+    add_duplicates(environment, analysis);
+    const Mappings mappings = mappings_by_file(analysis);
+    Json& repeated = environment["repeated_libraries"] = Json::array();
+    for (const std::vector<Library>& copies : repeated_libraries(analysis.libraries)) {
+      repeated.push_back({{"name", copies.front().name},
+                          {"ecosystem", copies.front().ecosystem},
+                          {"copies", libraries_json(copies, *analysis.inventory, mappings)}});
+    }
+  });
+}
+
+std::string render_libraries_json(const Report& report) {
+  return render(report,
+                [](Json& environment, const Analysis& analysis, std::size_t) { add_libraries(environment, analysis); });
 }
 
 std::string render_list_json(const Report& report, std::string_view key, std::span<const std::vector<FileId>> lists) {

@@ -15,6 +15,7 @@ std::string render_why_json(const Report& report, std::string_view name, std::sp
 std::string render_tree_json(const Report& report, std::span<const std::vector<Tree>> trees);
 std::string render_size_json(const Report& report, std::span<const SizeTable> tables);
 std::string render_duplicates_json(const Report& report);
+std::string render_libraries_json(const Report& report);
 /// `key` names the list: "keep" or "exclude".
 std::string render_list_json(const Report& report, std::string_view key, std::span<const std::vector<FileId>> lists);
 

@@ -14,6 +14,8 @@ void add_loads(Json& environment, const Analysis& analysis);
 void add_sizes(Json& environment, const Analysis& analysis);
 void add_what_if(Json& environment, const Analysis& analysis);
 void add_duplicates(Json& environment, const Analysis& analysis);
+/// Adds nothing unless they were searched for.
+void add_libraries(Json& environment, const Analysis& analysis);
 void add_plans(Json& environment, const Analysis& analysis);
 void add_findings(Json& environment, const Analysis& analysis);
 
@@ -24,6 +26,8 @@ Json paths_of(std::span<const FileId> files, const Inventory& inventory);
 /// The distribution's name, or null.
 Json owner_json(const Inventory& inventory, DistributionId owner);
 Json references_json(std::span<const Reference> references, const Inventory& inventory);
+using Mappings = std::unordered_map<FileId, std::vector<Mapping>>;
+Json libraries_json(std::span<const Library> libraries, const Inventory& inventory, const Mappings& mappings);
 Json memory_json(const Analysis& analysis, std::size_t load);
 Json edge_json(const Edge& edge, const Load& load, const Inventory& inventory);
 Json link_json(const Link& link, const Inventory& inventory);

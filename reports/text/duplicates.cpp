@@ -9,6 +9,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/enum_names.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/libraries.hpp"
 #include "reports/text/render.hpp"
 
 namespace dllscope::reports {
@@ -82,7 +83,10 @@ void write_duplicates_of(Page& page, const Analysis& analysis) {
 }  // namespace
 
 std::string render_duplicates(const Report& report, TextStyle style) {
-  return render_environments(report, style, write_duplicates_of);
+  return render_environments(report, style, [](Page& page, const Analysis& analysis) {
+    write_duplicates_of(page, analysis);
+    write_repeated_libraries(page, analysis);
+  });
 }
 
 }  // namespace dllscope::reports

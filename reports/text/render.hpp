@@ -32,6 +32,8 @@ std::string render_sizes(const Report& report, std::span<const SizeTable> tables
 
 std::string render_duplicates(const Report& report, TextStyle style);
 
+std::string render_libraries(const Report& report, TextStyle style);
+
 std::string render_plans(const Report& report, TextStyle style);
 
 /// One environment path a line, and nothing else. `lists` has one for each environment.

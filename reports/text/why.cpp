@@ -9,6 +9,7 @@
 #include "analyzer/model/enum_names.hpp"
 #include "analyzer/model/footprint.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/libraries.hpp"
 #include "reports/text/render.hpp"
 
 namespace dllscope::reports {
@@ -58,12 +59,14 @@ class WhyWriter {
 
   void write(const Explanation& explanation) {
     if (explanation.empty()) return page_->heading(fmt::format("Nothing here is called {}.", question_.name));
+    write_library(explanation);
     write_each(explanation.occurrences,
                [&](const Occurrence& occurrence) { write_occurrence(occurrence, explanation.distribution); });
     write_absences(explanation.absences);
     if (explanation.distribution != no_distribution && explanation.occurrences.empty()) {
-      page_->heading(
-          fmt::format("{} nothing of {}", imports_load(), inventory_->distributions[explanation.distribution].name));
+      page_->heading(fmt::format("{} nothing of {}{}", imports_load(),
+                                 explanation.libraries.empty() ? "" : "the distribution ",
+                                 inventory_->distributions[explanation.distribution].name));
     }
     write_each(explanation.off_path, [&](FileId file) { write_off_path(file); });
     if (explanation.named_by.empty()) return;
@@ -81,6 +84,14 @@ class WhyWriter {
     for (std::size_t at = 0; at < shown; ++at) write_one(items[at]);
     if (shown < items.size())
       page_->heading(fmt::format("{} more; --all lists them", items.size() - shown), Tone::faint);
+  }
+
+  void write_library(const Explanation& explanation) {
+    if (explanation.libraries.empty()) return;
+    page_->heading(fmt::format("Copies of the library {}", explanation.libraries.front().name));
+    write_library_table(*page_, *analysis_, explanation.libraries, question_.all || page_->style().verbose);
+    write_each(explanation.library_holders,
+               [&](const Occurrence& holder) { write_occurrence(holder, no_distribution); });
   }
 
   /// "import a loads", or for several statements "The imports load".

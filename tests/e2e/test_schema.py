@@ -15,6 +15,7 @@ COMMANDS = [
     "tree ENV --verbose",
     "size WHEELS --by distribution,kind --top 2",
     "duplicates ENV",
+    "libraries ENV",
     "lazy ENV",
     "lazy ENV --keep-list",
     "lazy ENV --exclude-list",

@@ -65,7 +65,7 @@ void tell_why(const Options& options, const api::Checked& checked) {
 
 ExitStatus run_check(const Options& options) {
   Settings settings = load_settings(options);
-  if (wants(options, Format::html)) settings.request.facts = Facts::all();
+  if (wants(options, Format::html)) settings.request.facts.add(facts_for_page);
   if (settings.baseline && is_first_run(*settings.baseline, options)) settings.baseline.reset();
   const std::vector<Snapshot> baseline =
       settings.baseline ? read_saved_report(*settings.baseline) : std::vector<Snapshot>{};

@@ -6,7 +6,7 @@
 namespace dllscope::cli {
 
 ExitStatus run_duplicates(const Options& options) {
-  const Report report = analyze(options, {Fact::duplicates, Fact::import_orders});
+  const Report report = analyze(options, {Fact::duplicates, Fact::import_orders, Fact::libraries});
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_duplicates_json(report);
     return reports::render_duplicates(report, style);
