@@ -107,6 +107,19 @@ TEST_CASE("a 32-bit export gives its string by an absolute address") {
   CHECK(found_in(spec) == Lines{"zlib 1.2.8 static"});
 }
 
+TEST_CASE("an ARM64 export gives its string by page and offset, and its number in one move") {
+  const std::string ret = little_endian(0xD65F03C0);
+  // adrp x8, the next page; add x0, x8, #4
+  PeSpec text = exporting("zlibVersion", little_endian(0xB0000008) + little_endian(0x91001100) + ret,
+                          "0.0\0"
+                          "1.3.1\0"s);
+  // mov w0, #10506
+  PeSpec number = exporting("ZSTD_versionNumber", little_endian(0x52800000 + (10506U << 5U)) + ret);
+  text.machine = number.machine = Machine::arm64;
+  CHECK(found_in(text) == Lines{"zlib 1.3.1 static"});
+  CHECK(found_in(number) == Lines{"zstd 1.5.6 static"});
+}
+
 TEST_CASE("an export that computes its result gives no version") {
   const std::string loaded = "\xB8" + little_endian(10506);
   CHECK(found_in(exporting("ZSTD_versionNumber", loaded + "\x01\xC8\xC3")) == Lines{"zstd ? static"});

@@ -3,11 +3,12 @@
 //   zlibVersion:  lea rax, "1.3.1"        ZSTD_versionNumber:  mov eax, 10506        ilaver_:  mov [rcx], 3
 //                 ret                                          ret                             mov [rdx], 12 ...
 //
-// So it is enough to read the code straight on, up to its first call or return. Such x86 code reads the same as x64.
+// So it is enough to read the code straight on, up to its first call or return.
 #include "analyzer/pe/contents/exported_constants.hpp"
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "analyzer/pe/code/decoder.hpp"
 
@@ -34,10 +35,10 @@ class StraightCode {
   explicit StraightCode(const Image& image) : image_(&image) {}
 
   ExportedConstants read(std::uint32_t address) && {
-    Decoder decoder;
+    Decoder decoder(image_->binary());
     for (int count = 0; count < most_instructions && image_->is_code(address); ++count) {
       const auto instruction = decoder.decode(image_->read_available({address, longest_instruction}), address);
-      if (!instruction || instruction->operation == Operation::call) break;
+      if (!instruction || instruction->operation == Operation::call || instruction->operation == Operation::trap) break;
       if (instruction->operation == Operation::stop) {
         finish_function();
         break;
@@ -53,21 +54,32 @@ class StraightCode {
   std::uint32_t step(const Instruction& instruction) {
     const Operand& destination = instruction.operands[0];
     const Operand& source = instruction.operands[1];
-    if (instruction.operation == Operation::jump) {
-      return destination.kind == Operand::Kind::immediate ? static_cast<std::uint32_t>(destination.number) : 0;
-    }
+    if (instruction.operation == Operation::jump) return instruction.direct_target();
     // A test for a null argument skips the store, so going straight on meets all stores.
-    if (instruction.operation == Operation::branch) has_branch_ = true;
-    if (source.kind == Operand::Kind::memory && source.base == rip) {
-      add_texts_at(*image_, static_cast<std::uint64_t>(instruction.end + source.number), constants_);
+    if (instruction.operation == Operation::conditional_jump) has_branch_ = true;
+    if (instruction.operation == Operation::load_page) {
+      pages_[destination.base] = source.number;
+    } else if (const std::optional<std::int64_t> address = address_in(instruction)) {
+      add_texts_at(*image_, static_cast<std::uint64_t>(*address), constants_);
     }
-    if (instruction.operation == Operation::move && source.kind == Operand::Kind::immediate) {
+    if (instruction.operation == Operation::move && source.kind == Operand::Kind::immediate && !source.is_address) {
       move_immediate(destination, source.number);
     } else if ((destination.kind == Operand::Kind::in_register && destination.base == rax) ||
                (instruction.written & (1U << rax)) != 0) {
       result_.reset();
     }
     return instruction.end;
+  }
+
+  /// ARM64 takes two instructions for an address: one for its page, and one that adds the rest.
+  [[nodiscard]] std::optional<std::int64_t> address_in(const Instruction& instruction) const {
+    const Operand& source = instruction.operands[1];
+    if (source.is_address) return source.number;
+    const auto page = pages_.find(source.base);
+    if (page == pages_.end()) return std::nullopt;
+    if (source.kind == Operand::Kind::memory) return page->second + source.number;
+    if (instruction.operation == Operation::add) return page->second + instruction.operands[2].number;
+    return std::nullopt;
   }
 
   void move_immediate(const Operand& destination, std::int64_t value) {
@@ -89,9 +101,6 @@ class StraightCode {
 
   void finish_function() {
     if (!has_branch_) constants_.number = result_;
-    if (result_ && image_->binary().machine == Machine::x86 && *result_ >= image_->binary().image_base) {
-      add_texts_at(*image_, *result_ - image_->binary().image_base, constants_);
-    }
     for (const std::optional<std::uint32_t> number : stored_) {
       if (number) constants_.stored_in_arguments.push_back(*number);
     }
@@ -102,6 +111,7 @@ class StraightCode {
   ExportedConstants constants_;
   std::optional<std::uint32_t> result_;
   std::array<std::optional<std::uint32_t>, 3> stored_;
+  std::map<Register, std::int64_t> pages_;
   std::string immediates_;
   bool has_branch_ = false;
 };
@@ -110,11 +120,10 @@ class StraightCode {
 
 ExportedConstants read_exported_constants(const Image& image, std::uint32_t address) {
   ExportedConstants constants;
-  const Machine machine = image.binary().machine;
   if (!image.is_code(address)) {
     add_texts_at(image, address, constants);
     constants.number = image.number<std::uint32_t>(address);
-  } else if (machine == Machine::x64 || machine == Machine::x86) {
+  } else if (is_decodable(image.binary())) {
     constants = StraightCode(image).read(address);
   }
   return constants;

@@ -19,7 +19,7 @@ struct ExportedConstants {
   std::vector<std::uint32_t> stored_in_arguments;
 };
 
-/// Reads variables of any machine, and functions of x64 and x86. Throws ReadError.
+/// Reads variables of any machine, and functions of those that can be decoded. Throws ReadError.
 ExportedConstants read_exported_constants(const Image& image, std::uint32_t address);
 
 }  // namespace dllscope::pe
