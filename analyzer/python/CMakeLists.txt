@@ -1,7 +1,7 @@
-dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE libs::pcre2 TBB::tbb)
+dllscope_component(python PUBLIC dllscope::input dllscope::loader PRIVATE libs::pcre2 nlohmann_json::nlohmann_json TBB::tbb)
 dllscope_embed(python library_facts evaluator/imports/library_facts.txt)
 dllscope_embed(python processor_features evaluator/imports/processor_features.txt)
-dllscope_embed(python standard_modules evaluator/imports/standard_modules.txt)
+dllscope_embed(python standard_names evaluator/models/standard_names.txt)
 
 # The models of the standard library are compiled in as one text.
 file(GLOB_RECURSE models CONFIGURE_DEPENDS evaluator/models/library/*.py)

@@ -42,17 +42,37 @@ Value Dict::get_item(Value key) const {
 }
 
 Value Dict::set_hashed(Value key, std::uint32_t hash, Value value) {
-  const std::size_t position = position_of(hash, [&](Value other) { return same_value(key, other); });
-  if (position == entries_.size()) {
+  std::size_t position = position_of(hash, [&](Value other) { return same_value(key, other); });
+  if (position + 1 < entries_.size() && value.bound() && !entries_[position].value.bound()) {
+    position = move_to_end(position);
+  } else if (position == entries_.size()) {
     if (!value.bound()) return value;
     if (entries_.capacity() == 0) entries_.reserve(4);
     entries_.push_back({key, Value::unbound(), hash});
     if (entries_.size() > most_unindexed) index(position);
   }
   const Value old = std::exchange(entries_[position].value, value);
+  // `1.0` may come back in the place of `1`.
+  if (!old.bound()) entries_[position].key = key;
   if (old.bound()) --size_;
   if (value.bound()) ++size_;
   return old;
+}
+
+std::size_t Dict::move_to_end(std::size_t position) {
+  const Entry entry = entries_[position];
+  entries_[position].key = Value::unbound();
+  entries_.push_back(entry);
+  const std::size_t last = entries_.size() - 1;
+  // It takes over its slot, so that removing and adding one key again and again lengthens no probe.
+  for (std::size_t probe = 0; probe < most_probes && !slots_.empty(); ++probe) {
+    std::uint32_t& slot = slots_[(entry.hash + probe) & (slots_.size() - 1)];
+    if (slot != position + 1) continue;
+    slot = static_cast<std::uint32_t>(last + 1);
+    return last;
+  }
+  if (entries_.size() > most_unindexed) index(last);
+  return last;
 }
 
 void Dict::index(std::size_t position) {
@@ -61,7 +81,7 @@ void Dict::index(std::size_t position) {
     position = 0;
   }
   for (; position < entries_.size(); ++position) {
-    for (std::size_t probe = 0; probe < most_probes; ++probe) {
+    for (std::size_t probe = 0; probe < most_probes && entries_[position].key.bound(); ++probe) {
       std::uint32_t& slot = slots_[(entries_[position].hash + probe) & (slots_.size() - 1)];
       if (slot != 0) continue;
       slot = static_cast<std::uint32_t>(position + 1);

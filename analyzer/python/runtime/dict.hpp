@@ -57,6 +57,7 @@ class Dict {
   bool is_partial = false;
   /// It stands for a module that is not scanned, so a name that is asked of it is probably there.
   bool is_unscanned = false;
+  Guise guise = Guise::none;
   /// The image whose code would have put them in, if that is known.
   FileId filled_by = no_file;
 
@@ -64,6 +65,8 @@ class Dict {
   template <typename Predicate>
   [[nodiscard]] std::size_t position_of(std::uint32_t hash, Predicate is_key) const;
   void index(std::size_t position);
+  /// A key that was removed and comes back is the newest. Returns its new position.
+  std::size_t move_to_end(std::size_t position);
 
   HeapVector<Entry> entries_;
   /// An open-addressed table of positions, counted from 1. Empty while a plain search is quicker.

@@ -20,6 +20,7 @@ struct Sequence {
   Serial serial = 0;
   /// It may hold further items.
   bool is_partial = false;
+  Guise guise = Guise::none;
 };
 
 /// A body of source code.
@@ -94,6 +95,8 @@ struct Class {
   /// Scanned code gave it `__getattribute__`, or `__setattr__`.
   bool intercepts_reads = false;
   bool intercepts_writes = false;
+  /// A list of the classes that name it as a base. Unbound until there is one.
+  Value subclasses = Value::unbound();
 
   /// Unbound if no ancestor has it.
   [[nodiscard]] Value lookup(Name attribute) const {

@@ -52,6 +52,17 @@ Value unwrapped(Value value) {
   return instance != nullptr && instance->payload.bound() ? instance->payload.doubted(value.doubtful()) : value;
 }
 
+Guise guise_of(Value value) {
+  if (const Sequence* sequence = value.sequence()) return sequence->guise;
+  return value.is(Kind::set) ? value.dict_or_set()->guise : Guise::none;
+}
+
+Value in_guise(Value container, Guise guise) {
+  if (Sequence* sequence = container.sequence()) sequence->guise = guise;
+  if (container.is(Kind::set)) container.dict_or_set()->guise = guise;
+  return container;
+}
+
 bool same_value(Value left, Value right) {
   int allowance = most_items_compared;
   return same_within(left, right, allowance);

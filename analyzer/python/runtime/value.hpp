@@ -54,6 +54,9 @@ enum class Kind : std::uint8_t {
   lazy_binding,
 };
 
+/// The class that a container has in Python, where the evaluator keeps it as a tuple, a list or a set.
+enum class Guise : std::uint8_t { none, range, dict_view, frozenset };
+
 /// What is known of a condition. The order makes `and` the minimum and `or` the maximum.
 enum class Truth : std::uint8_t { no, probably_not, unknown, probably, yes };
 
@@ -165,6 +168,10 @@ class Value {
 
 /// The builtin value inside an instance of a class such as `class Name(str)`. Any other value is its own.
 Value unwrapped(Value value);
+
+Guise guise_of(Value value);
+/// Marks a container that was just made. Any other value is left as it is.
+Value in_guise(Value container, Guise guise);
 
 /// Whether two values are surely equal, without running any code. Dictionaries compare keys by it.
 bool same_value(Value left, Value right);

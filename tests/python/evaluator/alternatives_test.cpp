@@ -108,7 +108,7 @@ TEST_CASE("A venv has its configuration file, even if only wheels were scanned")
 
 TEST_CASE("`sys` and `os` have only the names that they have on Windows") {
   CHECK(images_of("import os, sys\nif hasattr(os, 'nice') or hasattr(sys, '_my_mark'): import a").empty());
-  CHECK(images_of("import os\nif hasattr(os, 'startfile'): import a") == Strings{"a.pyd (likely)"});
+  CHECK(images_of("import os\nif hasattr(os, 'startfile'): import a") == Strings{"a.pyd"});
 }
 
 TEST_CASE("What both arms of an undecided condition load is counted") {

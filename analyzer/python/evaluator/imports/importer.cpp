@@ -19,6 +19,7 @@
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
 #include "analyzer/python/evaluator/models/library.hpp"
+#include "analyzer/python/evaluator/models/standard_names.hpp"
 #include "analyzer/python/sources/source_cache.hpp"
 
 namespace dllscope::python {
@@ -191,7 +192,8 @@ class DottedImport {
   Value absent(std::string_view name, Value parent, bool is_unsure = false) {
     const Dict* package = parent.is(Kind::instance) ? parent.instance()->attributes : nullptr;
     // Compiled code registers submodules of its own.
-    const bool is_inside_unseen = package != nullptr && package->is_partial && !package->get("__path__").bound();
+    const bool is_inside_unseen = package != nullptr && package->is_partial && !package->get("__path__").bound() &&
+                                  !is_standard_module(top_level_name(name), world_.inventory.target.python);
     if (if_absent_ == IfAbsent::raise && is_inside_unseen) return unscanned_module(name, package->filled_by);
     is_absent_ = true;
     if (if_absent_ == IfAbsent::give_unbound) return Value::unbound();

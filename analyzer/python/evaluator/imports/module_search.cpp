@@ -7,36 +7,16 @@
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
-#include "analyzer/base/table.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/calls.hpp"
 #include "analyzer/python/evaluator/interpreter/formatting.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/models/library.hpp"
-#include "embedded/standard_modules.hpp"
+#include "analyzer/python/evaluator/models/standard_names.hpp"
 
 namespace dllscope::python {
 namespace {
-
-bool is_standard_module(std::string_view name, PythonVersion version) {
-  static const StringMap<std::pair<int, int>> lifetimes = [] {
-    StringMap<std::pair<int, int>> table;
-    for (const TableRow& row : read_table(embedded::standard_modules(), 3)) {
-      const std::pair lifetime{std::stoi(std::string(row[0])), std::stoi(std::string(row[1]))};
-      for (const std::string_view module : words(row[2])) table.emplace(module, lifetime);
-    }
-    return table;
-  }();
-  const auto found = lifetimes.find(name);
-  return found != lifetimes.end() && version.minor >= found->second.first && version.minor <= found->second.second;
-}
-
-/// The standard library's packages that gained a module which packages test for.
-bool is_too_new(std::string_view name, PythonVersion version) {
-  return (name == "importlib.metadata" && version.minor < 8) ||
-         (name == "importlib.resources.abc" && version.minor < 11);
-}
 
 Class* machinery_class(State& state, Name name) {
   return model_module(state, "importlib.machinery")->attributes->get(name).type();
@@ -78,7 +58,7 @@ Discovery discover_on_path(State& state, std::string_view name, Value path) {
   }
   const SearchPath search = read_search_path(state, is_top_level ? world.sys->get("path") : path);
   Discovery discovery{.found = world.finder.find(last_part, search.folders), .is_unsure = search.has_unknown_entries};
-  if (!is_top_level && is_standard_module(top_level_name(name), version) && !is_too_new(name, version)) {
+  if (!is_top_level && is_standard_module(name, version)) {
     // setuptools puts its own package in the place of distutils.
     discovery.is_standard = search.folders.empty() || has_model(name);
   }

@@ -133,7 +133,16 @@ Class* class_of(const State& state, Value value) {
     constexpr std::array<Name, 3> names{"property", "staticmethod", "classmethod"};
     return state.builtin_class(names[static_cast<std::size_t>(descriptor->role)]);
   }
-  return state.class_for(value.kind());
+  switch (guise_of(value)) {
+    case Guise::none:
+      return state.class_for(value.kind());
+    case Guise::range:
+      return state.builtin_class("range");
+    case Guise::frozenset:
+      return state.builtin_class("frozenset");
+    default:
+      return nullptr;
+  }
 }
 
 bool is_module(const State& state, Value value) {

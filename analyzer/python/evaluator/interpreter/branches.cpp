@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analyzer/python/evaluator/imports/importer.hpp"
+#include "analyzer/python/evaluator/interpreter/items.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -175,6 +176,7 @@ void store(State& state, Dict& dict, Name name, Value value) {
 }
 
 void store_item(State& state, Dict& dict, Value key, Value value) {
+  key = stored_key(state, dict, key);
   // A key that is merely opaque can still be found again by its identity.
   if (!is_definite(key) && dict.serial >= state.context.discards_older_than) dict.is_partial = true;
   if (is_definite(key) || key.is(Kind::opaque)) write(state, {&dict, key, hash_of(key), value});

@@ -35,6 +35,17 @@ Value remaining_keywords(State& state, const Arguments& arguments) {
   return rest;
 }
 
+/// A model names only the parameters that it handles. Call this once the keywords that it names are taken.
+bool has_unhandled_arguments(const Function& function, const Arguments& arguments) {
+  if (!function.enclosure.unit->is_model) return false;
+  const auto count = [&](ExpressionKind kind) {
+    return static_cast<std::size_t>(std::ranges::count(function.parameters(), kind, &Expression::kind));
+  };
+  const std::size_t positions = count(ExpressionKind::positional_only_parameter) + count(ExpressionKind::parameter);
+  return (arguments.positional.size() > positions && count(ExpressionKind::star_parameter) == 0) ||
+         (!arguments.keywords.empty() && count(ExpressionKind::double_star_parameter) == 0);
+}
+
 /// Returns false if an argument is lacking.
 bool bind_parameters(State& state, const Function& function, Arguments& arguments, Dict& names) {
   std::span<const Value> positional = arguments.positional;
@@ -99,6 +110,7 @@ Value call_function(State& state, Function& function, Arguments& arguments) {
   Scope* scope = state.heap.scope(function.enclosure.scope);
   if (!bind_parameters(state, function, arguments, scope->names)) return {};
   const Value first = arguments.positional.empty() ? Value{} : arguments.positional.front();
+  if (has_unhandled_arguments(function, arguments)) return pass_over(function, arguments);
   if (function.definition != nullptr && function.definition->body().is_generator) {
     capture(scope);
     return {Kind::generator,

@@ -68,7 +68,11 @@ Truth derives_from_any(State& state, Class& type, Value classes, int depth) {
   const Class* wanted = classes.type();
   if (wanted == nullptr) return type.is_partial || classes.is(Kind::unknown) ? Truth::unknown : Truth::probably_not;
   if (type.derives_from(wanted)) return Truth::yes;
-  // An abstract class is told by the methods that it asks for.
+  // An abstract class is told by the classes that were registered with it, or by the method that it asks for.
+  if (const Value registered = wanted->attributes->get("_registered"); registered.bound()) {
+    if (const Truth truth = derives_from_any(state, type, registered, depth + 1); truth >= Truth::unknown) return truth;
+  }
+  if (wanted->attributes->get("__subclasshook__").bound()) return Truth::unknown;
   if (const Value required = wanted->attributes->get("_required_method"); required.is(Kind::str)) {
     return type.lookup(required.text()).bound() ? Truth::yes : type.is_partial ? Truth::unknown : Truth::no;
   }

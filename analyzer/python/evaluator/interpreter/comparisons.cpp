@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <cmath>
 #include <compare>
 
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/calls.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
+#include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
 
@@ -67,15 +69,19 @@ Truth holds_for(Operator comparison, std::partial_ordering order) {
 Truth compare_sequences(State& state, Operator comparison, const Sequence& left, const Sequence& right) {
   if (left.is_partial || right.is_partial || state.is_stack_low() || state.is_out_of_allowance()) return Truth::unknown;
   if (comparison == Operator::equal && left.items.size() != right.items.size()) return Truth::no;
+  bool is_doubtful = false;
+  const auto answer = [&](Truth truth) { return is_doubtful ? doubted(truth) : truth; };
   for (std::size_t position = 0; position < std::min(left.items.size(), right.items.size()); ++position) {
     state.spend();
     const Value first = left.items[position];
     const Value second = right.items[position];
     const Truth same = equals(state, first, second);
     if (same == Truth::unknown) return same;
-    if (same < Truth::unknown) return comparison == Operator::equal ? same : compare(state, comparison, first, second);
+    if (same < Truth::unknown)
+      return comparison == Operator::equal ? same : answer(compare(state, comparison, first, second));
+    is_doubtful = is_doubtful || same == Truth::probably;
   }
-  return holds_for(comparison, left.items.size() <=> right.items.size());
+  return answer(holds_for(comparison, left.items.size() <=> right.items.size()));
 }
 
 Truth is_within(State& state, const Dict& part, const Dict& whole) {
@@ -83,8 +89,11 @@ Truth is_within(State& state, const Dict& part, const Dict& whole) {
   Truth all = Truth::yes;
   state.spend(part.size());
   state.for_each(part, [&](Value key, Value value) {
-    const Value other = whole.get_item(key);
-    all = std::min(all, other.bound() ? equals(state, value, other) : Truth::no);
+    const Value own_key = stored_key(state, whole, key);
+    const Value other = whole.get_item(own_key);
+    all = std::min(all, other.bound()        ? equals(state, value, other)
+                        : own_key.doubtful() ? Truth::probably_not
+                                             : Truth::no);
   });
   return all;
 }
@@ -123,7 +132,21 @@ Truth compare_values(State& state, Operator comparison, Value left, Value right)
   }
   if (!left.known() || !right.known()) return Truth::unknown;
   if (left.is_integral() && right.is_integral()) return holds_for(comparison, left.integer() <=> right.integer());
-  if (left.is_number() && right.is_number()) return holds_for(comparison, left.as_float() <=> right.as_float());
+  if (left.is_number() && right.is_number()) {
+    // A large integer is rounded as it becomes a float.
+    const bool may_be_rounded =
+        left.kind() != right.kind() && left.as_float() == right.as_float() && std::abs(left.as_float()) >= 0x1p53;
+    return may_be_rounded ? Truth::unknown : holds_for(comparison, left.as_float() <=> right.as_float());
+  }
+  if (guise_of(left) == Guise::dict_view || guise_of(right) == Guise::dict_view) return Truth::unknown;
+  const bool has_order = left.is_string() || left.is(Kind::set) ||
+                         (left.sequence() && guise_of(left) == Guise::none && guise_of(right) == Guise::none);
+  if (comparison != Operator::equal && !has_order) return Truth::unknown;
+  if (left.sequence() && guise_of(left) != guise_of(right)) return Truth::no;
+  if (left.is(Kind::method) && right.is(Kind::method)) {
+    return std::min(is_identical(left.method()->function, right.method()->function),
+                    is_identical(left.method()->receiver, right.method()->receiver));
+  }
   if (left.kind() == right.kind()) {
     if (left.is_string()) {
       state.spend_on_text(std::min(left.text().size(), right.text().size()));
@@ -150,13 +173,15 @@ Truth contains(State& state, Value container, Value item) {
   item = container.is_string() ? unwrapped(item) : item;
   if (container.is_string()) {
     state.spend_on_text(container.text().size() * (1 + (item.is_string() ? item.text().size() / 16 : 0)));
-    return item.is_string() ? truth_if(container.text().find(item.text()) != std::string_view::npos) : Truth::unknown;
+    return item.kind() == container.kind() ? truth_if(container.text().find(item.text()) != std::string_view::npos)
+                                           : Truth::unknown;
   }
   if (const Dict* dict = container.dict_or_set()) {
+    item = stored_key(state, *dict, item);
     const Value found = dict->get_item(item);
     if (found.bound()) return found.doubtful() && found.known() ? Truth::probably : Truth::yes;
     if (!is_definite(item) && (dict->size() != 0 || dict->is_partial)) return Truth::unknown;
-    return dict->is_partial || found.doubtful() ? Truth::probably_not : Truth::no;
+    return dict->is_partial || found.doubtful() || item.doubtful() ? Truth::probably_not : Truth::no;
   }
   Truth any = Truth::no;
   const IterationEnd ending = iterate(state, container, [&](Value candidate) {
@@ -172,6 +197,10 @@ Truth compare(State& state, Operator comparison, Value left, Value right) {
     truth = is_identical(left, right);
   } else if (comparison == Operator::in || comparison == Operator::not_in) {
     truth = contains(state, right, left);
+  } else if (comparison == Operator::not_equal && left.is(Kind::instance) &&
+             left.instance()->type->lookup("__ne__").bound()) {
+    const Value answer = ask_operands(state, comparison, left, right);
+    truth = answer.bound() ? !truth_of(state, answer) : is_identical(left, right);
   } else {
     truth = compare_values(state, comparison == Operator::not_equal ? Operator::equal : comparison, left, right);
   }

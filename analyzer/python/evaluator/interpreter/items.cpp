@@ -11,6 +11,8 @@
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/runtime/letters.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -53,18 +55,26 @@ std::optional<std::size_t> position_of(Value index, std::size_t size) {
 
 Value string_item(State& state, Value string, Value key) {
   const std::string_view text = string.text();
+  state.spend_operations(text.size() / 256);
+  const std::size_t length = letter_count(text, string.kind());
+  const auto letters = [&](std::size_t start, std::size_t count) {
+    if (length == text.size()) return Value::of_str(text.substr(start, count), string.kind());
+    state.spend_on_text(text.size());
+    const std::string_view rest = text.substr(letter_offset(text, Kind::str, start));
+    return Value::of_str(rest.substr(0, letter_offset(rest, Kind::str, count)));
+  };
   if (key.is_integral()) {
-    const std::optional<std::size_t> position = position_of(key, text.size());
+    const std::optional<std::size_t> position = position_of(key, length);
     if (!position) return raise_error(state, "IndexError");
     if (string.is(Kind::bytes)) return Value::of_integer(static_cast<unsigned char>(text[*position]));
-    return Value::of_str(text.substr(*position, 1));
+    return letters(*position, 1);
   }
-  const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), text.size()) : std::nullopt;
-  if (!stride) return {};
-  if (stride->step == 1) {
+  const std::optional<Stride> stride = key.slice() ? stride_of(*key.slice(), length) : std::nullopt;
+  if (stride && stride->step == 1) {
     const auto size = static_cast<std::size_t>(std::max<std::int64_t>(stride->stop - stride->start, 0));
-    return Value::of_str(text.substr(static_cast<std::size_t>(stride->start), size), string.kind());
+    return letters(static_cast<std::size_t>(stride->start), size);
   }
+  if (!stride || length != text.size()) return {};
   std::string picked;
   stride->for_each([&](std::size_t position) { picked += text[position]; });
   return state.text(picked, string.kind());
@@ -72,6 +82,7 @@ Value string_item(State& state, Value string, Value key) {
 
 Value sequence_item(State& state, Value container, Value key) {
   const Sequence& sequence = *container.sequence();
+  if (sequence.guise == Guise::dict_view) return {};
   if (key.is_integral()) {
     const std::optional<std::size_t> position = position_of(key, sequence.items.size());
     if (position) return sequence.items[*position].doubted(sequence.is_partial);
@@ -82,7 +93,7 @@ Value sequence_item(State& state, Value container, Value key) {
   std::vector<Value> picked;
   stride->for_each([&](std::size_t position) { picked.push_back(sequence.items[position]); });
   state.spend_on_items(picked.size());
-  return state.heap.sequence(container.kind(), picked, sequence.is_partial);
+  return in_guise(state.heap.sequence(container.kind(), picked, sequence.is_partial), sequence.guise);
 }
 
 Value class_item(State& state, Value type, Value key) {
@@ -98,6 +109,7 @@ void set_list_item(State& state, Sequence& list, Value key, Value value) {
   state.spend_on_items(value.bound() && key.is_integral() ? 0 : list.items.size());
   if (key.is_integral()) {
     const std::optional<std::size_t> position = position_of(key, list.items.size());
+    if (!position && !list.is_partial) raise_error(state, "IndexError");
     if (position && value.bound()) list.items[*position] = value;
     if (position && !value.bound()) list.items.erase(at(*position));
     return;
@@ -112,14 +124,39 @@ void set_list_item(State& state, Sequence& list, Value key, Value value) {
   list.items.insert(at(stride->start), added.values.begin(), added.values.end());
 }
 
+/// Whether it can equal a key that `same_value` takes for another.
+bool has_own_equality(Value key) {
+  if (const Instance* instance = key.instance()) {
+    return instance->type->lookup("__eq__").bound() || (instance->payload.is(Kind::set));
+  }
+  const auto is_set = [](Value item) { return item.is(Kind::set); };
+  return is_set(key) || (key.is(Kind::tuple) && key.sequence()->items.size() <= 4 &&
+                         std::ranges::any_of(key.sequence()->items, is_set));
+}
+
 }  // namespace
 
+Value stored_key(State& state, const Dict& dict, Value key) {
+  // Each comparison is a call, and registries hold thousands of keys.
+  constexpr std::size_t most_compared = 8;
+  if (!has_own_equality(key) || dict.get_item(key).bound()) return key;
+  if (dict.size() > most_compared || state.is_stack_low()) return key.doubted();
+  Value found = key;
+  state.for_each(dict, [&](Value other, Value /*value*/) {
+    const Truth same = other.kind() == key.kind() ? equals(state, other, key) : Truth::no;
+    if (same != Truth::no) found = (same > Truth::unknown ? other : found).doubted(same != Truth::yes);
+  });
+  return found;
+}
+
 Value find_entry(State& state, const Dict& dict, Value key) {
+  const bool was_doubtful = key.doubtful();
+  key = stored_key(state, dict, key);
   const Value found = dict.get_item(key);
   if (found.bound()) return key.is(Kind::str) ? resolve_if_lazy(state, found, key.text()) : found;
   if (!is_definite(key) && (dict.size() != 0 || dict.is_partial)) return {};
   if (dict.filled_by != no_file) return Value::made_by(dict.filled_by);
-  return found.doubted(dict.is_partial);
+  return found.doubted(dict.is_partial || key.doubtful() != was_doubtful);
 }
 
 Value get_item(State& state, Value container, Value key) {
@@ -141,6 +178,7 @@ Value get_item(State& state, Value container, Value key) {
 
 void set_item(State& state, Value container, Value key, Value value) {
   if (Dict* dict = container.dict()) {
+    if (!value.bound() && contains(state, container, key) == Truth::no) raise_error(state, "KeyError");
     store_item(state, *dict, key, value);
   } else if (container.is(Kind::list)) {
     set_list_item(state, writable(state, *container.sequence()), unwrapped(key), value);
@@ -154,7 +192,10 @@ Value length_of(State& state, Value container) {
   const auto counted = [](std::size_t size, bool is_partial) {
     return is_partial ? Value{} : Value::of_integer(static_cast<std::int64_t>(size));
   };
-  if (container.is_string()) return counted(container.text().size(), false);
+  if (container.is_string()) {
+    state.spend_operations(container.text().size() / 256);
+    return counted(letter_count(container.text(), container.kind()), false);
+  }
   if (const Sequence* sequence = container.sequence()) return counted(sequence->items.size(), sequence->is_partial);
   if (const Dict* dict = container.dict_or_set()) return counted(dict->size(), dict->is_partial);
   const bool may_have_length = container.is(Kind::instance) || container.is(Kind::type);

@@ -152,7 +152,10 @@ IterationEnd iterate_function(State& state, const Generator& generator, Consumer
 IterationEnd iterate_generator(State& state, Generator& generator, Consumer consume) {
   if (generator.is_running) return IterationEnd::partial;
   const Override running(generator.is_running, true);
-  std::size_t seen = 0;
+  // One that only maps or filters an iterator goes on where that iterator stands, and so has nothing to skip.
+  const bool resumes =
+      generator.expression != nullptr && generator.source.is(Kind::generator) && !(*generator.expression)[2];
+  std::size_t seen = resumes ? generator.position : 0;
   Frame* const frame = state.frame;
   const auto take = [&](Value item) {
     if (seen++ < generator.position) return true;

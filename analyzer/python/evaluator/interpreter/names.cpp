@@ -13,6 +13,7 @@
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -110,10 +111,9 @@ Value resolve_if_lazy(State& state, Value value, Name name) {
 
 Value unseen_name(State& state, Dict& names, Name name) {
   if (!names.is_partial) return Value::unbound();
+  const Truth is_standard = module_has_standard_name(state, names, name);
+  if (is_standard < Truth::unknown) return Value::unbound().doubted(is_standard != Truth::no);
   if (!names.is_unscanned && names.filled_by == no_file) return {};
-  // A model lists what its module lacks on Windows.
-  const Dict* absent = names.get("_absent").dict_or_set();
-  if (absent != nullptr && absent->get(name).bound()) return Value::unbound();
   return state.heap.opaque(name.text(), names.filled_by).doubted(!names.is_unscanned);
 }
 

@@ -39,13 +39,19 @@ Value evaluate_annotation(State& state, const Expression& annotation) {
   return is_read ? evaluate_expression(state, annotation) : Value{};
 }
 
+/// A data class tells `ClassVar[int]` from a field by the name alone, even where annotations are not evaluated.
+Value annotation_value(State& state, const Expression& annotation) {
+  if (state.frame->enclosure.unit->evaluates_annotations) return evaluate_annotation(state, annotation);
+  return state.heap.opaque((annotation.is(ExpressionKind::subscript) ? annotation[0] : annotation).text());
+}
+
 void run_annotated(State& state, const syntax::AnnotatedAssignment& statement) {
   if (statement.value) assign(state, statement.target, evaluate_expression(state, statement.value));
   if (state.frame->is_function || !statement.target.is(ExpressionKind::name)) return;
   Dict& names = *state.frame->locals;
   if (!names.get("__annotations__").is(Kind::dict)) names.set("__annotations__", state.heap.dict());
   Dict& annotations = *names.get("__annotations__").dict();
-  annotations.set(statement.target.name(), evaluate_annotation(state, statement.annotation));
+  annotations.set(statement.target.name(), annotation_value(state, statement.annotation));
 }
 
 Value define_function(State& state, const syntax::Function& definition) {

@@ -1,13 +1,45 @@
 #include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace dllscope::python {
 
+namespace {
+
+constexpr std::size_t last_bit = 63;
+
+std::uint64_t bit_for(std::size_t position) { return std::uint64_t{1} << std::min(position, last_bit); }
+
+}  // namespace
+
 Value Call::optional(std::size_t position, Name keyword) const {
-  if (position < size()) return arguments.positional[position];
+  if (position < size()) {
+    read_positions_ |= bit_for(position);
+    return arguments.positional[position];
+  }
   const auto found = std::ranges::find(arguments.keywords, keyword, &std::pair<Name, Value>::first);
-  return found != arguments.keywords.end() ? found->second : Value::unbound();
+  if (found == arguments.keywords.end()) return Value::unbound();
+  read_keywords_ |= bit_for(static_cast<std::size_t>(found - arguments.keywords.begin()));
+  return found->second;
+}
+
+Value Call::operator[](std::size_t position) const {
+  gives_unknown = gives_unknown || position >= size();
+  return optional(position).otherwise({});
+}
+
+const Arguments& Call::take_all() {
+  takes_all_ = true;
+  return arguments;
+}
+
+bool Call::is_understood() const {
+  const auto covers = [](std::uint64_t bits, std::size_t count) {
+    return static_cast<std::size_t>(std::countr_one(bits)) >= std::min(count, last_bit + 1);
+  };
+  return !gives_unknown && (takes_all_ || (!arguments.is_partial && covers(read_positions_, size()) &&
+                                           covers(read_keywords_, arguments.keywords.size())));
 }
 
 bool Call::has(std::size_t position, Name keyword) const {
@@ -15,6 +47,7 @@ bool Call::has(std::size_t position, Name keyword) const {
 }
 
 std::span<const Value> Call::from(std::size_t position) const {
+  read_positions_ |= ~(bit_for(position) - 1);
   return std::span(arguments.positional).subspan(std::min(position, size()));
 }
 
@@ -24,6 +57,15 @@ std::string_view Call::text(std::size_t position, Name keyword) {
   if (!value.is_string()) return "";
   state.spend_on_text(value.text().size());
   return value.text();
+}
+
+std::string_view Call::text_like_self(std::size_t position, Name keyword) {
+  gives_unknown = gives_unknown || unwrapped(optional(position, keyword)).kind() != self().kind();
+  return text(position, keyword);
+}
+
+Value Call::string_like_self(std::string_view contents) {
+  return state.text(contents, self().is(Kind::bytes) ? Kind::bytes : Kind::str);
 }
 
 std::string_view Call::path(std::size_t position) {
@@ -69,8 +111,11 @@ Value Call::list_of(const std::vector<std::string>& texts) {
 Value call_builtin(State& state, const BuiltinFunction& builtin, Arguments& arguments) {
   Call call(state, arguments);
   const Value result = builtin.run(call);
-  if (call.gives_unknown) return {};
-  return result.otherwise({}).doubted(std::ranges::any_of(arguments.positional, &Value::doubtful));
+  if (!call.is_understood()) return {};
+  const bool has_doubtful_keyword =
+      std::ranges::any_of(arguments.keywords, [](const auto& keyword) { return keyword.second.doubtful(); });
+  return result.otherwise({}).doubted(has_doubtful_keyword ||
+                                      std::ranges::any_of(arguments.positional, &Value::doubtful));
 }
 
 void define(Dict& names, std::span<const BuiltinFunction> functions) {

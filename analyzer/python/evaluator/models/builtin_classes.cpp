@@ -1,11 +1,11 @@
 // `object`, `type`, the classes of the builtin values, and the exceptions.
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <string>
 
 #include "analyzer/base/table.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/base/utf8.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
@@ -30,71 +30,47 @@ ImportError | ModuleNotFoundError
 LookupError | IndexError KeyError
 NameError | UnboundLocalError
 OSError | ConnectionError FileExistsError FileNotFoundError IsADirectoryError NotADirectoryError PermissionError
-OSError | TimeoutError InterruptedError BlockingIOError BrokenPipeError
+OSError | TimeoutError InterruptedError BlockingIOError ChildProcessError ProcessLookupError
+ConnectionError | BrokenPipeError ConnectionAbortedError ConnectionRefusedError ConnectionResetError
+SyntaxError | IndentationError
 RuntimeError | NotImplementedError RecursionError
-ValueError | UnicodeError UnicodeDecodeError UnicodeEncodeError
+ValueError | UnicodeError
+UnicodeError | UnicodeDecodeError UnicodeEncodeError UnicodeTranslateError
 Warning | DeprecationWarning FutureWarning ImportWarning PendingDeprecationWarning ResourceWarning RuntimeWarning
 Warning | SyntaxWarning UnicodeWarning UserWarning BytesWarning
 )";
 
-Value to_integer(Call& call) {
-  const Value given = unwrapped(call.optional(1).otherwise(Value::of_integer(0)));
-  if (given.is_integral()) return Value::of_integer(given.integer());
-  if (given.is(Kind::floating))
-    return std::abs(given.as_float()) < 0x1p62 ? Value::of_integer(static_cast<std::int64_t>(given.as_float()))
-                                               : Value{};
-  const std::string_view digits = trim(call.text(1));
-  const std::int64_t base = call.integer_or(10, 2, "base");
-  if (call.gives_unknown || base < 2 || base > 36 || digits.starts_with("0x")) return {};
-  std::int64_t number = 0;
-  const auto [end, error] =
-      std::from_chars(digits.data(), digits.data() + digits.size(), number, static_cast<int>(base));
-  if (error == std::errc{} && end == digits.data() + digits.size()) return Value::of_integer(number);
-  return error == std::errc::result_out_of_range ? Value{} : raise_error(call.state, "ValueError");
+Value new_descriptor(Call& call, Descriptor::Role role) {
+  // A property's deleter and its docstring change no value that is read.
+  call.take_all();
+  return {Kind::descriptor,
+          call.state.heap.make(Descriptor{role, call.optional(1, "fget").otherwise({}), call.optional(2, "fset")})};
 }
 
-Value to_string(Call& call, Kind kind) {
-  const Value given = call.optional(1).otherwise(Value::of_str(""));
-  if (given.is_string() && (given.is(kind) || call.size() > 2)) return Value::of_str(given.text(), kind);
-  const std::optional<std::string> text = kind == Kind::str ? to_text(call.state, given) : std::nullopt;
-  return text ? call.state.text(*text) : Value{};
+/// The builtin value inside a new instance of a class such as `class Name(str)`.
+Value payload_for(Call& call, Class& type) {
+  // A mutable container is filled by `__init__`.
+  const bool starts_empty =
+      type.builtin == Kind::list || type.builtin == Kind::dict || type.derives_from(call.state.class_for(Kind::set));
+  Arguments arguments = starts_empty ? Arguments{&type} : call.arguments;
+  Call construction(call.state, arguments);
+  const Value payload = construct_builtin(construction, *construction[0].type());
+  return construction.is_understood() ? payload : Value{};
 }
 
-/// The builtin value of a kind that the arguments after the class make.
-Value construct(Call& call, Kind kind) {
-  State& state = call.state;
-  switch (kind) {
-    case Kind::boolean:
-      return Value(truth_of(state, call.optional(1).otherwise(Value::none())));
-    case Kind::integer:
-      return to_integer(call);
-    case Kind::floating:
-      return unwrapped(call[1]).is_number() ? Value::of_float(unwrapped(call[1]).as_float())
-                                            : parse_float(call.text(1));
-    case Kind::str:
-    case Kind::bytes:
-      return to_string(call, kind);
-    case Kind::tuple:
-    case Kind::list:
-    case Kind::set:
-      return collect(state, kind, call.optional(1).otherwise(Value::of_str("")));
-    case Kind::dict: {
-      const Value dict = state.heap.dict();
-      Arguments arguments = call.arguments;
-      arguments.positional.erase(arguments.positional.begin());
-      call_method(state, dict, "update", std::move(arguments));
-      return dict;
-    }
-    case Kind::method:
-      return state.heap.method(call[1], call[2]);
-    default:
-      return {};
+void note_subclass(State& state, Class& type) {
+  for (const Value base : type.bases.sequence()->items) {
+    Class* parent = base.type();
+    if (parent == nullptr || parent->is_builtin || state.context.discards_older_than != 0) continue;
+    if (!parent->subclasses.bound()) parent->subclasses = state.heap.sequence(Kind::list);
+    parent->subclasses.sequence()->items.push_back(Value(&type).doubted(state.context.certainty != Certainty::certain));
   }
 }
 
-Value new_descriptor(Call& call, Descriptor::Role role) {
-  return {Kind::descriptor,
-          call.state.heap.make(Descriptor{role, call.optional(1, "fget").otherwise({}), call.optional(2, "fset")})};
+Value list_subclasses(Call& call) {
+  const Class* type = call[0].type();
+  if (type == nullptr || type->is_builtin) return {};
+  return collect(call.state, Kind::list, type->subclasses.otherwise(Value::of_str("")));
 }
 
 Value new_object(Call& call) {
@@ -107,15 +83,10 @@ Value new_object(Call& call) {
     const bool is_static = type->derives_from(state.builtin_class("staticmethod"));
     return new_descriptor(call, is_static ? Descriptor::Role::static_method : Descriptor::Role::class_method);
   }
-  if (kind != Kind::unbound && type->is_builtin) return construct(call, kind);
+  if (kind != Kind::unbound && type->is_builtin) return construct_builtin(call, *type);
   Instance* instance = state.heap.instance(type);
-  // A mutable container is filled by `__init__`.
-  if (kind == Kind::list || kind == Kind::dict || kind == Kind::set) {
-    call.arguments = {type};
-  }
-  if (kind != Kind::unbound) instance->payload = construct(call, kind);
-  if (call.gives_unknown) instance->payload = {};
-  call.gives_unknown = false;
+  if (kind != Kind::unbound) instance->payload = payload_for(call, *type);
+  call.take_all();
   return instance;
 }
 
@@ -123,7 +94,7 @@ Value new_type(Call& call) {
   State& state = call.state;
   if (call.size() == 2) {
     Class* type = class_of(state, call[1]);
-    return type != nullptr ? Value(type) : Value{};
+    return type != nullptr && call[0].is(Kind::type) ? Value(type) : Value{};
   }
   Dict* attributes = state.heap.dict();
   update_dict(state, *attributes, call[3]);
@@ -131,14 +102,15 @@ Value new_type(Call& call) {
   if (!call[0].is(Kind::type) || call.gives_unknown) return {};
   Class* type = make_class(state, call[0].type(), call[1].is(Kind::str) ? call[1].text() : "", bases, attributes);
   type->is_partial = type->is_partial || attributes->is_partial;
-  call_class_hooks(state, *type, call.arguments);
+  note_subclass(state, *type);
+  call_class_hooks(state, *type, call.take_all());
   return type;
 }
 
 Value call_type(Call& call) {
   Class* type = call[0].type();
   if (type == nullptr) return {};
-  Arguments arguments = call.arguments;
+  Arguments arguments = call.take_all();
   arguments.positional.erase(arguments.positional.begin());
   return instantiate(call.state, *type, std::move(arguments));
 }
@@ -156,21 +128,25 @@ Value write_own_attribute(Call& call) {
 
 Value initialise_module(Call& call) {
   set_own_attribute(call.state, call[0], "__name__", call.optional(1, "name").otherwise({}));
-  for (const Name name : {"__doc__", "__package__", "__loader__", "__spec__"})
+  set_own_attribute(call.state, call[0], "__doc__", call.optional(2, "doc").otherwise(Value::none()));
+  for (const Name name : {"__package__", "__loader__", "__spec__"})
     set_own_attribute(call.state, call[0], name, Value::none());
   return Value::none();
 }
 
 Value initialise_exception(Call& call) {
   set_own_attribute(call.state, call[0], "args", call.state.heap.sequence(Kind::tuple, call.from(1)));
-  for (const auto& [name, value] : call.arguments.keywords) set_own_attribute(call.state, call[0], name, value);
+  for (const auto& [name, value] : call.take_all().keywords) set_own_attribute(call.state, call[0], name, value);
   return Value::none();
 }
 
 Value exception_text(Call& call) {
   const Sequence* arguments = get_attribute(call.state, call[0], "args").sequence();
-  return arguments != nullptr && arguments->items.size() == 1 && arguments->items[0].is(Kind::str) ? arguments->items[0]
-                                                                                                   : Value{};
+  const Value message = arguments != nullptr && arguments->items.size() == 1 ? arguments->items[0] : Value{};
+  // An error that an operation implies has no message here, and KeyError quotes its own.
+  const Class* type = class_of(call.state, call[0]);
+  const bool is_quoted = type != nullptr && type->derives_from(call.state.builtin_class("KeyError"));
+  return message.is(Kind::str) && !message.text().empty() && !is_quoted ? message : Value{};
 }
 
 Value with_setter(Call& call) {
@@ -180,8 +156,46 @@ Value with_setter(Call& call) {
              : Value{};
 }
 
-Value nothing(Call& /*call*/) { return Value::none(); }
-Value receiver(Call& call) { return call[0]; }
+Value nothing(Call& call) {
+  call.take_all();
+  return Value::none();
+}
+
+Value receiver(Call& call) {
+  call.take_all();
+  return call[0];
+}
+
+Value with_getter(Call& call) {
+  const Descriptor* property = call[0].descriptor();
+  return property != nullptr
+             ? Value(Kind::descriptor, call.state.heap.make(Descriptor{property->role, call[1], property->setter}))
+             : Value{};
+}
+
+/// `dict.fromkeys`, which makes an object of the class that it is called on.
+Value from_keys(Call& call) {
+  const Items keys = items_of(call.state, call[1]);
+  const Value value = call.optional(2).otherwise(Value::none());
+  const Value made = python::call(call.state, call[0]);
+  Dict* dict = unwrapped(made).dict();
+  if (dict == nullptr) return {};
+  dict->is_partial = dict->is_partial || keys.is_partial;
+  for (const Value key : keys.values) set_item(call.state, made, key, value);
+  return made;
+}
+
+Value make_translation(Call& call) {
+  const std::string_view from = call.text(0);
+  const std::string_view to = call.text(1);
+  const std::string_view dropped = call.has(2) ? call.text(2) : "";
+  if (from.size() != to.size() || !is_ascii(from) || !is_ascii(to) || !is_ascii(dropped)) return {};
+  Dict* table = call.state.heap.dict();
+  for (std::size_t at = 0; at < from.size(); ++at)
+    table->set_item(Value::of_integer(from[at]), Value::of_integer(to[at]));
+  for (const char letter : dropped) table->set_item(Value::of_integer(letter), Value::none());
+  return table;
+}
 
 constexpr auto object_methods = std::to_array<BuiltinFunction>({
     {"__init__", nothing},
@@ -189,19 +203,25 @@ constexpr auto object_methods = std::to_array<BuiltinFunction>({
     {"__setattr__", write_own_attribute},
     {"__delattr__", write_own_attribute},
 });
-constexpr auto type_methods = std::to_array<BuiltinFunction>({{"__call__", call_type}});
+constexpr auto type_methods =
+    std::to_array<BuiltinFunction>({{"__call__", call_type}, {"__subclasses__", list_subclasses}});
 constexpr auto module_methods = std::to_array<BuiltinFunction>({{"__init__", initialise_module}});
 constexpr auto exception_methods = std::to_array<BuiltinFunction>(
     {{"__init__", initialise_exception}, {"__str__", exception_text}, {"with_traceback", receiver}});
 constexpr auto property_methods =
-    std::to_array<BuiltinFunction>({{"setter", with_setter}, {"deleter", receiver}, {"getter", receiver}});
+    std::to_array<BuiltinFunction>({{"setter", with_setter}, {"deleter", receiver}, {"getter", with_getter}});
 constexpr auto generator_methods = std::to_array<BuiltinFunction>(
     {{"__iter__", receiver}, {"__next__", [](Call& call) { return next_item(call.state, call[0]); }}});
 
 constexpr BuiltinFunction object_constructor{"__new__", new_object};
 constexpr BuiltinFunction type_constructor{"__new__", new_type};
 constexpr BuiltinFunction subclass_hook{"__init_subclass__", nothing};
-constexpr BuiltinFunction class_getter{"__class__", [](Call& call) { return Value(class_of(call.state, call[0])); }};
+constexpr BuiltinFunction class_getter{"__class__", [](Call& call) {
+                                         Class* type = class_of(call.state, call[0]);
+                                         return type != nullptr ? Value(type) : Value{};
+                                       }};
+constexpr BuiltinFunction dict_from_keys{"fromkeys", from_keys};
+constexpr BuiltinFunction translation_maker{"maketrans", make_translation};
 
 void define_descriptor(State& state, Class& type, const BuiltinFunction& builtin, Descriptor::Role role) {
   type.attributes->set(builtin.name,
@@ -235,18 +255,22 @@ void add_roots(State& state) {
   state.module_class = add_class(state, "module", Kind::unbound, module_methods);
 }
 
+/// Each gets all the methods of its family. Those that the real class lacks are taken out by the table of names.
 void add_containers(State& state) {
-  const auto add = [&](std::string_view name, Kind kind, std::span<const BuiltinFunction> methods) {
+  const auto add = [&](std::string_view name, Kind kind, std::span<const BuiltinFunction> methods) -> Class& {
     Class* type = add_class(state, name, kind, sequence_methods());
     define(*type->attributes, methods);
+    return *type;
   };
-  add("str", Kind::str, str_methods());
-  add("bytes", Kind::bytes, str_methods());
+  define(*add("str", Kind::str, str_methods()).attributes, str_conversions());
+  define(*add("bytes", Kind::bytes, str_methods()).attributes, str_conversions());
+  define_descriptor(state, *state.class_for(Kind::str), translation_maker, Descriptor::Role::static_method);
   add("tuple", Kind::tuple, {});
+  add("range", Kind::tuple, {});
   add("list", Kind::list, list_methods());
-  add("dict", Kind::dict, dict_methods());
+  define_descriptor(state, add("dict", Kind::dict, dict_methods()), dict_from_keys, Descriptor::Role::class_method);
   add("set", Kind::set, set_methods());
-  state.builtins->set("frozenset", state.class_for(Kind::set));
+  add("frozenset", Kind::set, set_methods()).attributes->set("__init__", Value::unbound());
 }
 
 void add_exceptions(State& state) {

@@ -3,7 +3,11 @@
 #include <array>
 #include <string>
 
+#include <fmt/format.h>
+
+#include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/formatting.hpp"
@@ -11,6 +15,8 @@
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
 #include "analyzer/python/evaluator/models/builtin_call.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
+#include "analyzer/python/evaluator/models/standard_names.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -23,15 +29,37 @@ Value optional_attribute(Call& call) {
 }
 
 Value read_attribute(Call& call) {
-  if (call.size() > 2) return optional_attribute(call).otherwise(call[2]);
+  if (call.size() > 2) {
+    const Value found = optional_attribute(call);
+    return found.otherwise(call[2].doubted(found.doubtful()));
+  }
   const Name name = call.text(1);
   return call.gives_unknown ? Value{} : get_attribute(call.state, call[0], name);
 }
 
+bool is_standard_name(Call& call) {
+  const Instance* module = call[0].instance();
+  return module != nullptr && module_has_standard_name(call.state, *module->attributes, call.text(1)) == Truth::yes;
+}
+
+/// What the table of names says of a builtin class, or of one of its values.
+Truth has_builtin_attribute(Call& call) {
+  const Value object = call[0];
+  const Class* type = object.is(Kind::type) ? object.type() : class_of(call.state, object);
+  if (type == nullptr || !type->is_builtin) return Truth::unknown;
+  const Truth truth =
+      has_standard_name(fmt::format("builtins:{}", type->name), call.text(1), call.state.world.inventory.target.python);
+  // A class also has the attributes of `type`.
+  const bool may_be_of_type = object.is(Kind::type) && (call.text(1).starts_with("__") || call.text(1) == "mro");
+  return may_be_of_type ? std::max(truth, Truth::unknown) : truth;
+}
+
 Value has_attribute(Call& call) {
+  if (const Truth truth = has_builtin_attribute(call); truth != Truth::unknown) return Value(truth);
   const Value found = optional_attribute(call);
   if (!found.is(Kind::unknown))
-    return Value::of_bool(found.bound()).doubted(found.doubtful() || found.is(Kind::opaque));
+    return Value::of_bool(found.bound())
+        .doubted(found.doubtful() || (found.is(Kind::opaque) && !is_standard_name(call)));
   // The attribute may be there, with a value that is unknown.
   const Instance* instance = call[0].instance();
   const Class* type = instance != nullptr ? instance->type : call[0].type();
@@ -62,42 +90,53 @@ Value is_callable(Call& call) {
   return Value::of_bool(value.function() || value.builtin_function() || value.method() || value.type());
 }
 
-Value make_range(Call& call) {
-  const std::int64_t start = call.size() > 1 ? call.integer(0) : 0;
-  const std::int64_t stop = call.integer(call.size() > 1 ? 1 : 0);
-  const std::int64_t step = call.integer_or(1, 2);
-  const auto is_modest = [](std::int64_t number) { return number > INT32_MIN && number < INT64_MAX / 4; };
-  if (step == 0 || !is_modest(start) || !is_modest(stop) || !is_modest(step)) return {};
-  // No import could count this far and end.
-  if ((stop - start) / step > INT32_MAX) return call.state.too_large();
-  Items items;
-  for (std::int64_t number = start; !items.is_partial && (step > 0 ? number < stop : number > stop); number += step) {
-    items.is_partial = items.values.size() == limits::range_size;
-    if (!items.is_partial) items.values.push_back(Value::of_integer(number));
-  }
-  call.state.spend_on_items(items.values.size());
-  return call.state.heap.sequence(Kind::tuple, items.values, items.is_partial);
-}
-
 Value iterator_over(State& state, const Items& items) {
   return state.heap.iterator(state.heap.sequence(Kind::tuple, items.values, items.is_partial));
 }
 
+bool runs_code(Value iterable) {
+  const Generator* generator = iterable.generator();
+  return generator != nullptr && (generator->function != nullptr || generator->expression != nullptr);
+}
+
 Value enumerate(Call& call) {
-  Items items = items_of(call.state, call[0]);
-  auto number = static_cast<std::int64_t>(static_cast<std::int32_t>(call.integer_or(0, 1, "start")));
+  const Value iterable = call.optional(0, "iterable").otherwise({});
+  std::int64_t number = call.integer_or(0, 1, "start");
+  if (number > INT32_MAX) return {};
+  if (runs_code(iterable)) {
+    return python::call(call.state, call.state.builtins->get("_enumerate_lazily"),
+                        {iterable, Value::of_integer(number)});
+  }
+  Items items = items_of(call.state, iterable);
   for (Value& item : items.values) item = call.state.heap.tuple({Value::of_integer(number++), item});
   return iterator_over(call.state, items);
 }
 
-Value zip(Call& call) {
+/// All items of each iterable at once, where Python would take one of each in turn.
+std::vector<Items> zipped_columns(Call& call) {
+  const std::span<const Value> iterables = call.from(0);
   std::vector<Items> columns;
-  for (const Value iterable : call.from(0)) columns.push_back(items_of(call.state, iterable));
-  Items rows{.is_partial = call.arguments.is_partial};
-  const auto shortest = std::ranges::min_element(
-      columns, {}, [](const Items& items) { return std::pair(items.values.size(), items.is_partial); });
-  if (shortest == columns.end()) return iterator_over(call.state, rows);
-  rows.is_partial = rows.is_partial || shortest->is_partial;
+  for (const Value iterable : iterables) {
+    const bool may_run_too_far = iterables.size() > 1 && runs_code(iterable);
+    const Override context(call.state.context,
+                           may_run_too_far ? lowered(call.state, Certainty::likely) : call.state.context);
+    const auto is_same = [&](Value other) { return other.generator() == iterable.generator(); };
+    call.state.spend_on_items(iterables.size());
+    if (iterable.is(Kind::generator) && std::ranges::count_if(iterables, is_same) > 1) call.gives_unknown = true;
+    columns.push_back(items_of(call.state, iterable));
+  }
+  return columns;
+}
+
+Value zip(Call& call) {
+  const std::vector<Items> columns = zipped_columns(call);
+  const bool is_strict =
+      call.has(SIZE_MAX, "strict") && truth_of(call.state, call.optional(SIZE_MAX, "strict")) != Truth::no;
+  const auto length = [](const Items& items) { return std::pair(items.values.size(), items.is_partial); };
+  const auto [shortest, longest] = std::ranges::minmax_element(columns, {}, length);
+  if (shortest == columns.end()) return iterator_over(call.state, {});
+  if (is_strict && !shortest->is_partial && shortest->values.size() != longest->values.size()) return {};
+  Items rows{.is_partial = shortest->is_partial};
   for (std::size_t position = 0; position < shortest->values.size(); ++position) {
     std::vector<Value> row;
     for (const Items& column : columns) row.push_back(column.values[position]);
@@ -107,8 +146,14 @@ Value zip(Call& call) {
 }
 
 Value reversed(Call& call) {
+  if (call[0].is(Kind::set) || call[0].is(Kind::generator)) return {};
+  if (call[0].is(Kind::instance)) {
+    if (const Value own = call_special(call.state, call[0], "__reversed__"); own.bound()) return own;
+  }
   Items items = items_of(call.state, call[0]);
   std::ranges::reverse(items.values);
+  // An item that was not seen would come first.
+  for (Value& item : items.values) item = item.doubted(items.is_partial);
   return iterator_over(call.state, items);
 }
 
@@ -120,6 +165,7 @@ Value make_iterator(Call& call) {
 }
 
 Value next(Call& call) {
+  if (!call[0].is(Kind::generator) && !call[0].is(Kind::instance)) return {};
   const Value item = next_item(call.state, call[0]).otherwise(call.optional(1));
   return item.bound() ? item : raise_error(call.state, "StopIteration");
 }
@@ -163,7 +209,6 @@ std::span<const BuiltinFunction> builtin_functions() {
       {"setattr", write_attribute},
       {"delattr", write_attribute},
       {"callable", is_callable},
-      {"range", make_range},
       {"enumerate", enumerate},
       {"zip", zip},
       {"reversed", reversed},

@@ -20,13 +20,41 @@ Value get(Call& call) {
 
 Value set_default(Call& call) {
   const Value value = get(call);
-  if (!call.dict(0).get_item(call[1]).bound()) store_item(call.state, call.dict(0), call[1], value);
+  if (!call.dict(0).get_item(stored_key(call.state, call.dict(0), call[1])).bound())
+    store_item(call.state, call.dict(0), call[1], value);
   return value;
 }
 
 Value discard(Call& call) {
-  if (is_definite(call[1])) store_item(call.state, call.dict(0), call[1], Value::unbound());
+  store_item(call.state, call.dict(0), call[1], Value::unbound());
   return Value::none();
+}
+
+Value remove_member(Call& call) {
+  const Truth is_member = contains(call.state, call.self(), call[1]);
+  discard(call);
+  return is_member == Truth::no ? raise_error(call.state, "KeyError") : Value::none();
+}
+
+/// Takes out the newest entry, and gives it as a pair.
+Value pop_entry(Call& call) {
+  Dict& dict = call.dict(0);
+  Value entry = Value::unbound();
+  Value last_key = Value::unbound();
+  call.state.for_each(dict, [&](Value key, Value value) {
+    last_key = key;
+    entry = value;
+  });
+  if (!entry.bound()) return dict.is_partial || call.gives_unknown ? Value{} : raise_error(call.state, "KeyError");
+  store_item(call.state, dict, last_key, Value::unbound());
+  return call.state.heap.tuple({last_key, entry.lazy_binding() ? Value{} : entry}).doubted(dict.is_partial);
+}
+
+/// Which of several members Python takes is left to chance.
+Value pop_member(Call& call) {
+  if (call.dict(0).size() > 1) call.dict(0).is_partial = true;
+  const Value entry = pop_entry(call);
+  return entry.sequence() != nullptr && !entry.doubtful() ? entry.sequence()->items[0] : Value{};
 }
 
 Value dict_pop(Call& call) {
@@ -38,7 +66,8 @@ Value dict_pop(Call& call) {
 Value update(Call& call) {
   Dict& dict = call.dict(0);
   if (call.size() > 1) update_dict(call.state, dict, call[1]);
-  for (const auto& [name, value] : call.arguments.keywords) store(call.state, dict, name, value);
+  call.gives_unknown = call.gives_unknown || call.size() > 2;
+  for (const auto& [name, value] : call.take_all().keywords) store(call.state, dict, name, value);
   dict.is_partial = dict.is_partial || call.arguments.is_partial;
   return Value::none();
 }
@@ -52,7 +81,7 @@ Value view(Call& call, Callback<Value(Value, Value)> item_for) {
   call.state.for_each(dict, [&](Value key, Value value) {
     list.sequence()->items.push_back(item_for(key, value.lazy_binding() ? Value{} : value));
   });
-  return list;
+  return in_guise(list, Guise::dict_view);
 }
 
 Value copy_dict(Call& call) {
@@ -68,14 +97,6 @@ Value dict_clear(Call& call) {
   return Value::none();
 }
 
-Value from_keys(Call& call) {
-  const Items keys = items_of(call.state, call[0]);
-  Dict* dict = call.state.heap.dict();
-  dict->is_partial = keys.is_partial;
-  for (const Value key : keys.values) store_item(call.state, *dict, key, call.optional(1).otherwise(Value::none()));
-  return dict;
-}
-
 Value add(Call& call) {
   store_item(call.state, call.dict(0), call[1], Value::none());
   return Value::none();
@@ -84,6 +105,7 @@ Value add(Call& call) {
 template <bool Adds>
 Value update_set(Call& call) {
   Dict& set = call.dict(0);
+  set.is_partial = set.is_partial || call.arguments.is_partial;
   for (const Value iterable : call.from(1)) {
     const Items items = items_of(call.state, iterable);
     for (const Value item : items.values) store_item(call.state, set, item, Adds ? Value::none() : Value::unbound());
@@ -97,8 +119,26 @@ Value combine(Call& call) {
   Value result = collect(call.state, Kind::set, call.self());
   for (const Value other : call.from(1))
     result = apply_binary(call.state, Operation, result, collect(call.state, Kind::set, other));
-  return result;
+  return in_guise(result, guise_of(call.self()));
 }
+
+template <Operator Operation>
+Value combine_in_place(Call& call) {
+  const Items kept = items_of(call.state, combine<Operation>(call));
+  Dict& set = call.dict(0);
+  dict_clear(call);
+  for (const Value item : kept.values) store_item(call.state, set, item, Value::none());
+  set.is_partial = set.is_partial || kept.is_partial || call.arguments.is_partial;
+  return Value::none();
+}
+
+/// For a method that takes a fixed number of arguments, but shares its code with one that takes any.
+template <std::size_t Count, Value (*Run)(Call&)>
+Value with_exactly(Call& call) {
+  return call.size() == Count + 1 ? Run(call) : Value{};
+}
+
+Value is_disjoint(Call& call) { return Value(!truth_of(call.state, combine<Operator::bit_and>(call))); }
 
 template <Operator Comparison>
 Value compare_with(Call& call) {
@@ -122,7 +162,7 @@ std::span<const BuiltinFunction> dict_methods() {
        }},
       {"copy", copy_dict},
       {"clear", dict_clear},
-      {"fromkeys", from_keys},
+      {"popitem", pop_entry},
   });
   return table;
 }
@@ -134,16 +174,19 @@ std::span<const BuiltinFunction> set_methods() {
       {"update", update_set<true>},
       {"difference_update", update_set<false>},
       {"discard", discard},
-      {"remove", discard},
+      {"intersection_update", combine_in_place<Operator::bit_and>},
+      {"symmetric_difference_update", with_exactly<1, combine_in_place<Operator::bit_xor>>},
+      {"remove", remove_member},
+      {"pop", pop_member},
       {"clear", dict_clear},
-      {"copy", combine<Operator::bit_or>},
+      {"copy", with_exactly<0, combine<Operator::bit_or>>},
       {"union", combine<Operator::bit_or>},
       {"intersection", combine<Operator::bit_and>},
       {"difference", combine<Operator::subtract>},
-      {"symmetric_difference", combine<Operator::bit_xor>},
+      {"symmetric_difference", with_exactly<1, combine<Operator::bit_xor>>},
       {"issubset", compare_with<Operator::less_equal>},
       {"issuperset", compare_with<Operator::greater_equal>},
-      {"isdisjoint", [](Call& call) { return Value(!truth_of(call.state, combine<Operator::bit_and>(call))); }},
+      {"isdisjoint", with_exactly<1, is_disjoint>},
   });
   return table;
 }

@@ -23,6 +23,8 @@ struct Namespaces {
 Namespaces namespaces_for(Call& call) {
   const Frame* frame = call.state.frame;
   const bool has_globals = call.has(1) || frame == nullptr;
+  // Namespaces that are given by keyword are not understood.
+  call.gives_unknown = call.gives_unknown || !call.arguments.keywords.empty();
   Dict* globals = has_globals ? &call.dict(1) : frame->enclosure.globals;
   return {globals, call.has(2) ? &call.dict(2) : has_globals ? globals : frame->locals};
 }
@@ -43,6 +45,12 @@ Value evaluate(Call& call) {
   return call.gives_unknown ? Value{} : evaluate_text(call.state, text, names.globals, names.locals);
 }
 
+/// A code object is its text here, whatever its file name, mode and flags.
+Value compile(Call& call) {
+  call.take_all();
+  return call.optional(0, "source");
+}
+
 Value make_super(Call& call) {
   State& state = call.state;
   if (state.frame == nullptr) return {};
@@ -60,7 +68,7 @@ Value local_names(Call& call) {
 
 Value list_names(Call& call) {
   State& state = call.state;
-  const Value object = call[0];
+  const Value object = call.optional(0).otherwise({});
   const Value hook = object.is(Kind::instance) ? find_own_attribute(state, object, "__dir__") : Value::unbound();
   if (hook.bound()) return collect(state, Kind::list, python::call(state, hook));
   Dict* names = state.heap.dict();
@@ -69,7 +77,8 @@ Value list_names(Call& call) {
   if (const Class* type = object.is(Kind::type) ? object.type() : class_of(state, object);
       type != nullptr && !is_module(state, object)) {
     for (const Class* ancestor : type->order) update_dict(state, *names, ancestor->attributes);
-    names->is_partial = names->is_partial || type->is_partial;
+    // Most special methods of `object` and the builtin classes are not among their attributes here.
+    names->is_partial = true;
   }
   const Value list = collect(state, Kind::list, names);
   std::erase_if(list.sequence()->items, [](Value name) { return !name.is(Kind::str); });
@@ -105,7 +114,7 @@ std::span<const BuiltinFunction> execution_functions() {
   static constexpr auto table = std::to_array<BuiltinFunction>({
       {"exec", execute},
       {"eval", evaluate},
-      {"compile", [](Call& call) { return call.optional(0, "source"); }},
+      {"compile", compile},
       {"super", make_super},
       {"globals", [](Call& call) { return call.state.frame ? Value(call.state.frame->enclosure.globals) : Value{}; }},
       {"locals", local_names},

@@ -149,8 +149,6 @@ std::span<const BuiltinFunction> host_imports() {
          Instance* model = model_module(call.state, call.text(0));
          return model != nullptr ? Value(model) : Value{};
        }},
-      {"is_known", [](Call& call) { return Value::of_bool(call[0].is_string() || is_definite(call[0])); }},
-      {"expected", [](Call& call) { return call[0].doubted(); }},
   });
   return table;
 }

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <fmt/format.h>
 #include <pcre2.h>
 
+#include "analyzer/base/utf8.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/models/builtin_call.hpp"
+#include "analyzer/python/runtime/letters.hpp"
 
 namespace dllscope::python {
 
@@ -40,20 +43,45 @@ constexpr std::uint32_t most_heap_kib = 4'096;
 std::uint32_t options_for(std::int64_t flags) {
   constexpr std::array<std::pair<std::int64_t, std::uint32_t>, 4> meanings{
       {{2, PCRE2_CASELESS}, {8, PCRE2_MULTILINE}, {16, PCRE2_DOTALL}, {64, PCRE2_EXTENDED}}};
-  std::uint32_t options = PCRE2_AUTO_CALLOUT;
+  std::uint32_t options = PCRE2_AUTO_CALLOUT | PCRE2_ALT_CIRCUMFLEX;
   for (const auto& [flag, option] : meanings) options |= (flags & flag) != 0 ? option : 0;
   return options;
 }
 
+/// The pattern as PCRE2 writes it. Nothing if it holds something that the two read differently.
+std::optional<std::string> pcre2_spelling(std::string_view pattern) {
+  constexpr std::string_view differing_escapes = "CEFGHIJKLMNOPQRTUVXYceghijklmopquvyz";
+  std::string spelled;
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    const std::string_view rest = pattern.substr(at);
+    for (const std::string_view differing : {"[[:", "[:", "{,", "(*", "(?|", "(?R"}) {
+      if (rest.starts_with(differing) && (differing != "[:" || rest.find(":]", 2) != std::string_view::npos))
+        return std::nullopt;
+    }
+    spelled += pattern[at];
+    if (pattern[at] != '\\' || ++at == pattern.size()) continue;
+    if (differing_escapes.find(pattern[at]) != std::string_view::npos) return std::nullopt;
+    spelled += pattern[at] == 'Z' ? 'z' : pattern[at];
+  }
+  return spelled;
+}
+
 /// Of the first two arguments: the pattern and its flags.
-const pcre2_code* compiled(Call& call) {
+const pcre2_code* compiled(Call& call, std::string_view subject = {}) {
+  constexpr std::int64_t ascii_flag = 256;
+  constexpr std::int64_t known_flags = 2 | 8 | 16 | 32 | 64 | ascii_flag;
   const std::string_view pattern = call.text(0);
-  const std::uint32_t options = options_for(call.integer(1));
-  if (call.gives_unknown || pattern.size() > longest_pattern) return nullptr;
+  const std::int64_t flags = call.integer(1);
+  if (call.gives_unknown || pattern.size() > longest_pattern || (flags & ~known_flags) != 0) return nullptr;
+  const bool is_wide = call.self().is(Kind::str) && !(is_ascii(pattern) && is_ascii(subject));
+  if (is_wide && (flags & ascii_flag) != 0) return nullptr;
+  const std::uint32_t options = options_for(flags) | (is_wide ? PCRE2_UTF | PCRE2_UCP : 0);
   auto& slot = call.state.world.patterns[fmt::format("{} {}", options, pattern)];
   if (slot == nullptr) {
     call.state.spend(pattern.size() + 100);
-    slot = std::make_shared<CompiledRegex>(pattern, options);
+    const std::optional<std::string> spelled = pcre2_spelling(pattern);
+    if (!spelled) return nullptr;
+    slot = std::make_shared<CompiledRegex>(*spelled, options);
   }
   return slot->code();
 }
@@ -72,14 +100,16 @@ int count_move(pcre2_callout_block* block, void* counted) {
   return effort.moves > most_moves ? PCRE2_ERROR_CALLOUT : 0;
 }
 
-/// The start and the end of each group of the first match, or None.
+/// The start and the end of each group of the first match, or None. The mode "advance" searches on after an empty
+/// match.
 Value search(Call& call) {
-  const pcre2_code* code = compiled(call);
-  const std::string_view subject = call.text(2);
-  const auto start = static_cast<std::size_t>(call.integer(3));
+  const std::string_view subject = call.text_like_self(2);
+  const pcre2_code* code = compiled(call, subject);
+  const Kind kind = call.self().kind();
+  const std::size_t start =
+      letter_offset(subject, kind, static_cast<std::size_t>(std::max<std::int64_t>(call.integer(3), 0)));
   const std::string_view mode = call.text(4);
   if (code == nullptr || call.gives_unknown || subject.size() > longest_subject) return {};
-  if (start > subject.size()) return Value::none();
 
   const std::unique_ptr<pcre2_match_context, decltype(&pcre2_match_context_free)> bounds(
       pcre2_match_context_create(nullptr), pcre2_match_context_free);
@@ -89,7 +119,9 @@ Value search(Call& call) {
   pcre2_set_callout(bounds.get(), count_move, &effort);
   const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
       pcre2_match_data_create_from_pattern(code, nullptr), pcre2_match_data_free);
-  const std::uint32_t anchors = (mode != "search" ? PCRE2_ANCHORED : 0) | (mode == "fullmatch" ? PCRE2_ENDANCHORED : 0);
+  const std::uint32_t anchors = (mode.ends_with("match") ? PCRE2_ANCHORED : 0) |
+                                (mode == "fullmatch" ? PCRE2_ENDANCHORED : 0) |
+                                (mode == "advance" ? PCRE2_NOTEMPTY_ATSTART : 0);
   const int groups = pcre2_match(code, reinterpret_cast<PCRE2_SPTR>(subject.data()), subject.size(), start, anchors,
                                  match.get(), bounds.get());
   call.state.spend_operations(effort.moves);
@@ -102,8 +134,8 @@ Value search(Call& call) {
   const std::span offsets(pcre2_get_ovector_pointer(match.get()),
                           std::size_t{2} * pcre2_get_ovector_count(match.get()));
   for (const PCRE2_SIZE offset : offsets) {
-    spans.sequence()->items.push_back(
-        Value::of_integer(offset == PCRE2_UNSET ? -1 : static_cast<std::int64_t>(offset)));
+    spans.sequence()->items.push_back(Value::of_integer(
+        offset == PCRE2_UNSET ? -1 : static_cast<std::int64_t>(letter_count(subject.substr(0, offset), kind))));
   }
   return spans;
 }

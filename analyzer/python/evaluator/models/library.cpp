@@ -4,11 +4,14 @@
 #include <memory>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "analyzer/base/paths.hpp"
 #include "analyzer/python/evaluator/imports/importer.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
 #include "analyzer/python/evaluator/models/builtin_call.hpp"
+#include "analyzer/python/evaluator/models/standard_names.hpp"
 #include "embedded/library_models.hpp"
 
 namespace dllscope::python {
@@ -40,6 +43,47 @@ void run_model(State& state, const syntax::Module& source, Dict& names) {
   run_body(state, source.body().statements, state.heap.make(CodeUnit{no_file, true, false}), &names, &names);
 }
 
+/// Gives a namespace the real one's public names that it lacks, with unknown values.
+void add_standard_names(Dict& names, std::span<const std::string_view> real_names, Callback<bool(Name)> is_there) {
+  for (const std::string_view name : real_names) {
+    if (!name.starts_with('_') && !is_there(name)) names.set(name, {});
+  }
+}
+
+/// Takes out what the real namespace lacks: a model's helpers, and names of other versions. A model's private names
+/// stay, since other models use them.
+void drop_other_names(Dict& names, std::string_view owner, PythonVersion version, bool keeps_private) {
+  names.for_each([&](Value key, Value /*value*/) {
+    if (key.text() == "__module__" || (keeps_private && key.text().starts_with('_'))) return;
+    if (has_standard_name(owner, key.text(), version) < Truth::unknown) names.set_item(key, Value::unbound());
+  });
+}
+
+void fit_class(Class& type, std::string_view module, PythonVersion version) {
+  const std::string owner = fmt::format("{}:{}", module, type.name);
+  const std::vector<std::string_view> real_names = standard_names(owner, version);
+  if (real_names.empty()) return;
+  drop_other_names(*type.attributes, owner, version, !type.is_builtin);
+  add_standard_names(*type.attributes, real_names, [&](Name name) { return type.lookup(name).bound(); });
+}
+
+/// Makes a model that has run show the names of the real module and its classes. Its functions keep their globals.
+void fit_to_version(State& state, Instance& module, std::string_view name) {
+  const PythonVersion version = state.world.inventory.target.python;
+  const Dict& globals = *module.attributes;
+  globals.for_each([&](Value key, Value value) {
+    if (value.is(Kind::type) && value.type()->name == key.text()) fit_class(*value.type(), name, version);
+  });
+  if (&globals == state.builtins) {
+    drop_other_names(*state.builtins, name, version, true);
+    add_standard_names(*state.builtins, standard_names(name, version),
+                       [&](Name builtin) { return globals.get(builtin).bound(); });
+    return;
+  }
+  module.attributes = state.heap.make(Dict(globals));
+  drop_other_names(*module.attributes, name, version, true);
+}
+
 void describe_target(State& state, Dict& host) {
   const Inventory& inventory = state.world.inventory;
   const Target& target = inventory.target;
@@ -64,7 +108,7 @@ void describe_target(State& state, Dict& host) {
 
 Instance* make_host(State& state) {
   Instance* host = make_module(state, Value::of_str("host"));
-  for (const auto table : {host_imports, host_loader, host_files, host_paths, host_regex})
+  for (const auto table : {host_imports, host_loader, host_files, host_paths, host_regex, host_values})
     define(*host->attributes, table());
   host->attributes->set("modules", state.world.modules);
   host->attributes->set("Module", state.module_class);
@@ -90,6 +134,16 @@ void install_models(State& state) {
   world.sys = sys->attributes;
 }
 
+Truth module_has_standard_name(const State& state, const Dict& names, Name name) {
+  // Such a module is a model, or was not scanned, or took its names from a compiled module.
+  const Value module = names.get("__name__");
+  if (!module.is(Kind::str)) return Truth::unknown;
+  const PythonVersion version = state.world.inventory.target.python;
+  const Truth truth = has_standard_name(module.text(), name.text(), version);
+  // setuptools and others put their own modules under names of the standard library.
+  return names.is_unscanned || !state.world.stdlib_folders.empty() ? truth : Truth::unknown;
+}
+
 bool has_model(std::string_view name) { return model_sources().contains(name); }
 
 Instance* model_module(State& state, std::string_view name) {
@@ -100,7 +154,7 @@ Instance* model_module(State& state, std::string_view name) {
   state.world.models.emplace(name, module);
   if (name == "builtins") module->attributes = state.builtins;
   run_model(state, *source->second, *module->attributes);
-  // Of the builtins we have all that matter, and code tests for others by NameError and hasattr.
+  fit_to_version(state, *module, name);
   module->attributes->is_partial = name != "builtins";
   module->attributes->is_unscanned = true;
   for (const Name untracked : {"__spec__", "__file__"})

@@ -17,6 +17,9 @@ bool has_model(std::string_view name);
 /// The model of a module, run at its first use. Null if there is none. It does not enter `sys.modules`.
 Instance* model_module(State& state, std::string_view name);
 
+/// Whether the real module has a name that its namespace lacks here. Unknown outside the standard library.
+Truth module_has_standard_name(const State& state, const Dict& names, Name name);
+
 /// The tree lives as long as the evaluation.
 const syntax::Body& parse_text(State& state, std::string_view text);
 /// As `eval`.

@@ -33,10 +33,14 @@ Value write_item(Call& call) {
 /// Unbound if the item is not there.
 Value position_of(Call& call) {
   const Items items = items_of(call.state, container(call));
+  const Value wanted = call[1];
+  if (!call.is_understood()) return {};
+  bool is_doubtful = false;
   for (std::size_t position = 0; position < items.values.size(); ++position) {
-    const Truth same = equals(call.state, items.values[position], call[1]);
-    if (same >= Truth::unknown)
-      return same == Truth::unknown ? Value{} : Value::of_integer(static_cast<std::int64_t>(position));
+    const Truth same = equals(call.state, items.values[position], wanted);
+    if (same == Truth::unknown) return {};
+    is_doubtful = is_doubtful || doubted(same) == same;
+    if (same > Truth::unknown) return Value::of_integer(static_cast<std::int64_t>(position)).doubted(is_doubtful);
   }
   return items.is_partial ? Value{} : Value::unbound();
 }
@@ -47,13 +51,28 @@ Value index(Call& call) {
 }
 
 Value remove(Call& call) {
-  set_item(call.state, container(call), index(call), Value::unbound());
+  const Value position = position_of(call);
+  if (!position.bound()) return raise_error(call.state, "ValueError");
+  set_item(call.state, container(call), position, Value::unbound());
   return Value::none();
+}
+
+Value count_items(Call& call) {
+  const Items items = items_of(call.state, container(call));
+  const Value wanted = call[1];
+  std::int64_t found = 0;
+  for (const Value item : items.values) {
+    const Truth same = equals(call.state, item, wanted);
+    if (doubted(same) == same) return {};
+    found += same == Truth::yes ? 1 : 0;
+  }
+  return items.is_partial ? Value{} : Value::of_integer(found);
 }
 
 Value insert_at(Call& call, std::int64_t position, Value item) {
   Sequence& list = writable(call.state, call.sequence(0));
   const auto size = static_cast<std::int64_t>(list.items.size());
+  list.is_partial = list.is_partial || !call.is_understood();
   if (list.items.size() >= limits::sequence_size) return call.state.too_large();
   position = std::clamp<std::int64_t>(position < 0 ? position + size : position, 0, size);
   call.state.spend_on_items(static_cast<std::size_t>(size - position));
@@ -62,30 +81,34 @@ Value insert_at(Call& call, std::int64_t position, Value item) {
 }
 
 Value extend(Call& call) {
-  if (call.size() > 1) extend_list(call.state, call.sequence(0), call[1]);
+  Sequence& list = call.sequence(0);
+  extend_list(call.state, list, call.arguments.is_partial ? Value{} : call.optional(1).otherwise(Value::of_str("")));
   return Value::none();
 }
 
 Value pop(Call& call) {
   const Value position = call.optional(1).otherwise(Value::of_integer(-1));
   const Value item = get_item(call.state, container(call), position);
-  set_item(call.state, container(call), position, Value::unbound());
+  if (call.is_understood()) set_item(call.state, container(call), position, Value::unbound());
   return item;
 }
 
-/// Items that cannot be ordered stay as they are.
+/// If two items cannot be ordered, the list becomes partial, which puts the place of each item in doubt.
 Value sort(Call& call) {
   State& state = call.state;
   const Items items = items_of(state, container(call));
   std::vector<Value> keys = items.values;
-  if (call.has(1, "key")) {
-    for (Value& key : keys) key = python::call(state, call.optional(1, "key"), {key});
+  if (call.has(SIZE_MAX, "key")) {
+    for (Value& key : keys) key = python::call(state, call.optional(SIZE_MAX, "key"), {key});
   }
-  const bool descends = call.has(2, "reverse") && truth_of(state, call.optional(2, "reverse")) > Truth::unknown;
+  const Truth descends = truth_of(state, call.optional(SIZE_MAX, "reverse").otherwise(Value::none()));
+  bool is_sure = descends != Truth::unknown && call.is_understood();
   const auto precedes = [&](std::size_t left, std::size_t right) {
     state.spend();
-    return compare(state, descends ? syntax::Operator::greater : syntax::Operator::less, keys[left], keys[right]) >
-           Truth::unknown;
+    if (descends > Truth::unknown) std::swap(left, right);
+    const Truth is_less = compare(state, syntax::Operator::less, keys[left], keys[right]);
+    is_sure = is_sure && is_less != Truth::unknown;
+    return is_less > Truth::unknown;
   };
   // Merging stays within bounds whatever scanned code answers, which the library's sorts do not promise.
   std::vector<std::size_t> order(keys.size());
@@ -101,6 +124,7 @@ Value sort(Call& call) {
   }
   Sequence& list = writable(state, call.sequence(0));
   list.items.clear();
+  list.is_partial = list.is_partial || !is_sure;
   for (const std::size_t position : order) list.items.push_back(items.values[position]);
   return Value::none();
 }
@@ -127,6 +151,7 @@ std::span<const BuiltinFunction> sequence_methods() {
       {"__len__", [](Call& call) { return length_of(call.state, container(call)); }},
       {"__iter__", [](Call& call) { return call.state.heap.iterator(container(call)); }},
       {"index", index},
+      {"count", count_items},
   });
   return table;
 }

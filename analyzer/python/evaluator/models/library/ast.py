@@ -38,5 +38,10 @@ class NodeVisitor:
             self.visit(child)
 
 
-def literal_eval(text: Any) -> Any:
-    return eval(text, {})
+_LITERALS = r"""(?x)(?: \s | [,:()\[\]{}] | (?<![\w.])-?\d[\w.]*+(?!\s*[-(\[]) | True | False | None
+    | [bru]?'(?:[^'\\]|\\.)*+' | [bru]?"(?:[^"\\]|\\.)*+" )*+"""
+
+
+def literal_eval(node_or_string: Any) -> Any:
+    is_literal = host.search_pattern(_LITERALS, 0, node_or_string, 0, "fullmatch") is not None
+    return eval(node_or_string, {}) if host.seems(is_literal) else host.UNKNOWN

@@ -2,23 +2,39 @@
 
 from typing import Any
 
+from . import host
+from .functools import partial, update_wrapper
+
 
 class ContextDecorator:
+    def _recreate_cm(self) -> Any:
+        return self
+
     def __call__(self, function: Any) -> Any:
-        return function
+        def managed(*arguments: Any, **keywords: Any) -> Any:
+            with self._recreate_cm():
+                return function(*arguments, **keywords)
+
+        return update_wrapper(managed, function)
 
 
 class _GeneratorManager(ContextDecorator):
-    def __init__(self, generator: Any) -> None:
-        self._managing_generator = generator
+    def __init__(self, make_generator: Any) -> None:
+        self._make_generator = make_generator
+        self._managing_generator = make_generator()
+
+    def _recreate_cm(self) -> Any:
+        return _GeneratorManager(self._make_generator)
 
     def __enter__(self) -> Any:
         return next(self._managing_generator)
 
+    __exit__ = host.UNKNOWN
 
-def contextmanager(function: Any) -> Any:
+
+def contextmanager(func: Any) -> Any:
     def make_manager(*arguments: Any, **keywords: Any) -> _GeneratorManager:
-        return _GeneratorManager(function(*arguments, **keywords))
+        return _GeneratorManager(lambda: func(*arguments, **keywords))
 
     return make_manager
 
@@ -26,6 +42,9 @@ def contextmanager(function: Any) -> Any:
 class suppress:
     def __init__(self, *classes: Any) -> None:
         self._swallowed_classes = classes
+
+    def __enter__(self) -> None:
+        pass
 
     def __exit__(self, kind: Any, *details: Any) -> bool:
         return kind is not None and issubclass(kind, self._swallowed_classes)
@@ -38,13 +57,24 @@ class nullcontext:
     def __enter__(self) -> Any:
         return self._result
 
+    def __exit__(self, *exception: Any) -> None:
+        pass
 
-closing = nullcontext
+
+class closing:
+    def __init__(self, thing: Any) -> None:
+        self.thing = thing
+
+    def __enter__(self) -> Any:
+        return self.thing
+
+    def __exit__(self, *exception: Any) -> None:
+        self.thing.close()
 
 
 class ExitStack:
     def __init__(self) -> None:
-        self._managers: list[Any] = []
+        self._callbacks: list[Any] = []
 
     def __enter__(self) -> Any:
         return self
@@ -52,11 +82,25 @@ class ExitStack:
     def __exit__(self, *exception: Any) -> None:
         self.close()
 
-    def enter_context(self, manager: Any) -> Any:
-        self._managers.append(manager)
-        return manager.__enter__()
+    def callback(self, callback: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        self._callbacks.append(partial(callback, *arguments, **keywords))
+        return callback
+
+    def push(self, exit: Any) -> Any:
+        self.callback(getattr(exit, "__exit__", exit), None, None, None)
+        return exit
+
+    def enter_context(self, cm: Any) -> Any:
+        entered = cm.__enter__()
+        self.push(cm)
+        return entered
+
+    def pop_all(self) -> Any:
+        heir = type(self)()
+        heir._callbacks, self._callbacks = self._callbacks, []
+        return heir
 
     def close(self) -> None:
-        for manager in reversed(self._managers):
-            manager.__exit__(None, None, None)
-        self._managers = []
+        callbacks, self._callbacks = self._callbacks, []
+        for callback in reversed(callbacks):
+            callback()

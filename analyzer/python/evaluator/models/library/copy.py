@@ -5,7 +5,7 @@ from typing import Any
 from . import host
 
 
-def copy(value: Any) -> Any:
-    if not host.is_known(value) or isinstance(value, (str, int, tuple)):
-        return value
-    return value.copy() if type(value) in (list, dict, set) else host.UNKNOWN
+def copy(x: Any) -> Any:
+    if not host.is_known(x) or x is None or isinstance(x, (str, int, tuple)):
+        return x
+    return x.copy() if type(x) in (list, dict, set) else host.UNKNOWN

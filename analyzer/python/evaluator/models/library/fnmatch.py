@@ -3,22 +3,40 @@
 from typing import Any
 
 from . import host
+from .os.path import normcase
+from .re import escape, finditer
 
 
-def translate(pattern: str) -> str:
-    return (
-        pattern.replace(".", "\\.").replace("+", "\\+").replace("?", ".").replace("*", ".*").replace("[!", "[^") + "$"
-    )
+def _expression_for(piece: str) -> Any:
+    if len(piece) < 3 or piece[0] != "[":
+        return {"*": ".*", "?": "."}.get(piece) or escape(piece)
+    members = piece[1:-1].removeprefix("!")
+    return ("[^" if piece[1] == "!" else "[") + "-".join(map(escape, members.split("-"))) + "]"
 
 
-def fnmatch(name: Any, pattern: str) -> bool:
-    if "[" in pattern:
-        return host.search_pattern(translate(pattern), 2, name, 0, "match") is not None
-    return host.matches_wildcard(name, pattern)
+def _expression(pattern: str) -> Any:
+    pieces = finditer(r"(?s)\[!?+\]?+[^\]]*\]|[^*?\[]+|.", pattern)
+    return "(?s:" + "".join(_expression_for(piece[0]) for piece in pieces) + ")\\Z"
 
 
-fnmatchcase = fnmatch
+def translate(pat: str) -> Any:
+    """It matches the same names as the real one, whose spelling differs from version to version."""
+    return host.expected(_expression(pat))
 
 
-def filter(names: Any, pattern: str) -> list[Any]:
-    return [name for name in names if fnmatch(name, pattern)]
+def _matches(name: str, expression: str) -> bool:
+    return host.search_pattern(expression, 0, name, 0, "match") is not None
+
+
+def fnmatchcase(name: str, pat: str) -> bool:
+    return _matches(name, _expression(pat))
+
+
+def fnmatch(name: Any, pat: Any) -> bool:
+    name, pat = normcase(name), normcase(pat)
+    return fnmatchcase(name, pat) if "[" in pat or "?" in pat else host.matches_wildcard(name, pat)
+
+
+def filter(names: Any, pat: Any) -> list[Any]:
+    expression = _expression(normcase(pat))
+    return [name for name in names if _matches(normcase(name), expression)]

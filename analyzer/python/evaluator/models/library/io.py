@@ -1,5 +1,11 @@
 """Model of `io`."""
 
+from typing import Any
+
 from . import host
 
-open = open_code = host.model("builtins").open
+open = host.model("builtins").open
+
+
+def open_code(path: str) -> Any:
+    return open(path, "rb")

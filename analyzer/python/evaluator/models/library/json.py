@@ -1,16 +1,25 @@
-"""Model of `json`. JSON is read as the Python expression that it nearly is."""
+"""Model of `json`."""
 
 from typing import Any
 
 from . import host
 
-
-def loads(text: Any, **options: Any) -> Any:
-    # What is longer is data, which tells nothing of loading.
-    if not host.is_known(text) or len(text) > 16384:
-        return host.UNKNOWN
-    return eval(text, {"true": True, "false": False, "null": None})
+# Python reads more than JSON: two words, any exponent, half of a surrogate pair, and UTF-16.
+_BEYOND_JSON = r"NaN|Infinity|\d[eE]|\\u|\x00"
 
 
-def load(file: Any, **options: Any) -> Any:
-    return loads(file.read())
+class JSONDecodeError(ValueError):
+    pass
+
+
+def loads(s: Any) -> Any:
+    found = host.parse_json(s)
+    if host.seems(found):
+        return found[0]
+    if host.seems(not found and host.search_pattern(_BEYOND_JSON, 0, host.as_text(s), 0, "search") is None):
+        raise JSONDecodeError(host.UNKNOWN)
+    return host.UNKNOWN
+
+
+def load(fp: Any) -> Any:
+    return loads(fp.read())

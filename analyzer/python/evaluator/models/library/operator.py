@@ -37,6 +37,18 @@ def or_(left: Any, right: Any) -> Any:
     return left | right
 
 
+def getitem(container: Any, key: Any) -> Any:
+    return container[key]
+
+
+def contains(container: Any, item: Any) -> Any:
+    return item in container
+
+
+def methodcaller(name: str, /, *arguments: Any, **keywords: Any) -> Any:
+    return lambda value: getattr(value, name)(*arguments, **keywords)
+
+
 def itemgetter(first: Any, *more: Any) -> Any:
     return lambda value: tuple(value[key] for key in (first, *more)) if more else value[first]
 

@@ -46,5 +46,16 @@ def find_loader(name: str) -> Any:
 get_loader = find_loader
 
 
+def resolve_name(name: str) -> Any:
+    module, colon, path = name.partition(":")
+    if not host.seems(colon):
+        found = host.model("pydoc").locate(name)
+        return host.UNKNOWN if found is None else found
+    found = host.import_module(module)
+    for part in path.split(".") if path else ():
+        found = getattr(found, part)
+    return found
+
+
 def get_data(package: str, resource: str) -> bytes:
     return host.read_file(host.join_paths(host.split_path(host.import_module(package).__file__)[0], resource))

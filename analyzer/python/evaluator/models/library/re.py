@@ -14,14 +14,16 @@ class Match:
         self.string = string
         self._spans = spans
 
-    def span(self, group: Any = 0) -> tuple[int, int]:
-        number = self.re.groupindex[group] if isinstance(group, str) else group
+    def span(self, group: Any = 0) -> Any:
+        number = self.re.groupindex.get(group, -1) if isinstance(group, str) else group
+        if host.seems(not 0 <= 2 * number < len(self._spans)):
+            return host.error(IndexError)
         return self._spans[2 * number], self._spans[2 * number + 1]
 
-    def start(self, group: Any = 0) -> int:
+    def start(self, group: Any = 0) -> Any:
         return self.span(group)[0]
 
-    def end(self, group: Any = 0) -> int:
+    def end(self, group: Any = 0) -> Any:
         return self.span(group)[1]
 
     def __getitem__(self, group: Any, default: Any = None) -> Any:
@@ -35,23 +37,25 @@ class Match:
         return tuple(self.__getitem__(number, default) for number in range(1, len(self._spans) // 2))
 
     def groupdict(self, default: Any = None) -> dict[str, Any]:
-        return {name: self.__getitem__(name, default) for name in self.re.groupindex}
+        return {
+            name: self.__getitem__(name, default) for name in sorted(self.re.groupindex, key=self.re.groupindex.get)
+        }
 
 
 class Pattern:
     def __init__(self, pattern: Any, flags: int) -> None:
         self.pattern = pattern
-        self.flags = flags
+        self._flags = flags
         self._numbers: Any = None
 
     @property
     def groupindex(self) -> Any:
         if self._numbers is None:
-            self._numbers = host.group_numbers(self.pattern, self.flags)
+            self._numbers = host.group_numbers(self.pattern, self._flags)
         return self._numbers
 
     def _find(self, string: Any, start: int, mode: str) -> Any:
-        spans = host.search_pattern(self.pattern, self.flags, string, start, mode)
+        spans = host.search_pattern(self.pattern, self._flags, string, start, mode)
         return Match(self, string, spans) if host.is_known(spans) and spans is not None else spans
 
     def search(self, string: Any, pos: int = 0) -> Any:
@@ -63,25 +67,29 @@ class Pattern:
     def fullmatch(self, string: Any, pos: int = 0) -> Any:
         return self._find(string, pos, "fullmatch")
 
-    def finditer(self, string: Any, count: int = 0) -> Any:
+    def _matches(self, string: Any, count: int = 0, start: int = 0) -> Any:
         matches: list[Any] = []
-        start = 0
+        mode = "search"
         for _ in range(count or 200):
-            found = self.search(string, start)
+            found = self._find(string, start, mode)
             if not host.is_known(found):
                 break
             if found is None:
                 return matches
             matches.append(found)
-            start = found.end() + (found.end() == found.start())
+            first, start = found._spans[:2]
+            mode = "advance" if start == first else "search"
         return matches if len(matches) == count > 0 else host.UNKNOWN
 
-    def findall(self, string: Any) -> Any:
-        rows = [found.groups("") or (found[0],) for found in self.finditer(string)]
+    def finditer(self, string: Any, pos: int = 0) -> Any:
+        return iter(self._matches(string, 0, pos))
+
+    def findall(self, string: Any, pos: int = 0) -> Any:
+        rows = [found.groups(string[:0]) or (found[0],) for found in self._matches(string, 0, pos)]
         return [row if len(row) > 1 else row[0] for row in rows]
 
     def _pieces(self, string: Any, count: int, between: Any) -> Any:
-        matches = self.finditer(string, count)
+        matches = self._matches(string, count)
         if not host.is_known(matches):
             return matches
         pieces, start = [], 0
@@ -132,5 +140,8 @@ def sub(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) ->
     return compile(pattern, flags).sub(repl, string, count)
 
 
+_ESCAPES = {ord(letter): "\\" + letter for letter in "()[]{}?*+-|^$\\.&~# \t\n\r\v\f"}
+
+
 def escape(pattern: str) -> str:
-    return "\\Q" + pattern + "\\E"
+    return pattern.translate(_ESCAPES)

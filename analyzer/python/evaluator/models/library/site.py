@@ -32,7 +32,7 @@ def _append(folder: str) -> None:
 
 def addpackage(sitedir: str, name: str, known_paths: Any = None) -> None:
     file = host.join_paths(sitedir, name)
-    for number, line in enumerate(host.read_file(file).decode().splitlines(), 1):
+    for number, line in enumerate(host.as_text(host.read_file(file)).splitlines(), 1):
         if line.startswith(("import ", "import\t")):
             try:
                 host.run_path_line(file, number, line, {"sys": sys, "os": host.model("os"), "sitedir": sitedir})

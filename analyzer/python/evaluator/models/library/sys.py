@@ -6,27 +6,10 @@ from . import host
 from .importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
 from .types import SimpleNamespace
 
-# Code tests for features by name, so this model says which names exist on Windows.
-_UNMODELLED = """
-    __excepthook__ __stderr__ __stdin__ __stdout__ _base_executable _clear_type_cache _current_frames _xoptions
-    addaudithook api_version audit breakpointhook copyright displayhook dllhandle dont_write_bytecode exc_info
-    excepthook float_info float_repr_style getallocatedblocks getdefaultencoding getfilesystemencodeerrors
-    getprofile getrecursionlimit getrefcount getsizeof getswitchinterval hash_info int_info is_finalizing platlibdir
-    pycache_prefix setprofile setrecursionlimit setswitchinterval settrace stderr stdin stdout thread_info
-    unraisablehook
-"""
-if host.minor_version >= 11:
-    _UNMODELLED += " exception get_int_max_str_digits orig_argv set_int_max_str_digits stdlib_module_names"
-if host.minor_version >= 12:
-    _UNMODELLED += " _getframemodulename monitoring"
-if host.minor_version >= 13:
-    _UNMODELLED += " _is_gil_enabled"
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _UNMODELLED.split():
-        raise AttributeError(name)
-    return getattr(host.exports(0), name)
+class _Flags(SimpleNamespace):
+    def __getattr__(self, name: str) -> Any:
+        return host.UNKNOWN
 
 
 class _Version(tuple[Any, ...]):
@@ -54,7 +37,7 @@ winver = f"3.{host.minor_version}"
 implementation = SimpleNamespace(
     name="cpython", version=version_info, cache_tag=f"cpython-{_tag}", hexversion=hexversion
 )
-flags = SimpleNamespace(debug=0, inspect=0, interactive=0, optimize=0, verbose=0, isolated=0, dev_mode=False, no_site=0)
+flags = _Flags(debug=0, inspect=0, interactive=0, optimize=0, verbose=0, isolated=0, dev_mode=False, no_site=0)
 vars(flags).update(ignore_environment=0, no_user_site=0, utf8_mode=0, bytes_warning=0, dont_write_bytecode=0)
 argv = ["-c"]
 warnoptions: list[str] = []
@@ -68,15 +51,14 @@ path = ["", base_prefix + "\\DLLs", base_prefix + "\\Lib"]
 meta_path = [BuiltinImporter, FrozenImporter, PathFinder]
 path_hooks: list[Any] = []
 path_importer_cache: dict[str, Any] = {}
-builtin_module_names = ("_imp", "_io", "_thread", "_winapi", "builtins", "errno", "gc", "itertools", "marshal", "math")
-builtin_module_names += ("msvcrt", "nt", "sys", "time", "winreg")  # type: ignore[assignment]
+builtin_module_names = host.standard_names("(built in)")
 
 
 class _Frame:
     def __init__(self, depth: int) -> None:
         self._depth = depth
         self.f_globals, self.f_locals = host.frame_namespaces(depth)
-        self.f_lineno = self.f_code = host.UNKNOWN
+        self.f_lineno = self.f_code = self.f_builtins = self.f_lasti = self.f_trace = host.UNKNOWN
 
     @property
     def f_back(self) -> Any:

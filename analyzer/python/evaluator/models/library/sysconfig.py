@@ -21,7 +21,9 @@ _variables = {
 }
 
 
-def get_paths(*options: Any, **named_options: Any) -> dict[str, str]:
+def get_paths(scheme: str = "nt") -> Any:
+    if scheme not in ("nt", "nt_venv", "venv"):
+        return host.UNKNOWN
     return {
         "purelib": host.site_folders[0],
         "platlib": host.site_folders[0],
@@ -34,8 +36,12 @@ def get_paths(*options: Any, **named_options: Any) -> dict[str, str]:
     }
 
 
-def get_path(name: str, *options: Any, **named_options: Any) -> str:
-    return get_paths()[name]
+def get_default_scheme() -> str:
+    return "venv" if host.layout == "venv" and host.minor_version >= 11 else "nt"
+
+
+def get_path(name: str, scheme: str = "nt") -> Any:
+    return get_paths(scheme)[name]
 
 
 def get_config_var(name: str) -> Any:

@@ -10,8 +10,12 @@ abc = host.model("importlib.abc")
 __import__ = host.model("builtins").__import__
 
 
+invalidate_caches = find_loader = _bootstrap = _bootstrap_external = host.UNKNOWN
+_reloading: set[str] = set()
+
+
 def __getattr__(name: str) -> Any:
-    if name in ("metadata", "resources"):
+    if name == "resources" or (name == "metadata" and host.minor_version >= 8):
         return host.model("importlib." + name)
     raise AttributeError(name)
 
@@ -21,4 +25,11 @@ def import_module(name: str, package: Any = None) -> Any:
 
 
 def reload(module: Any) -> Any:
+    name = module.__name__
+    if not host.seems(name in _reloading):
+        _reloading.add(name)
+        try:
+            module.__spec__.loader.exec_module(module)
+        finally:
+            _reloading.discard(name)
     return module

@@ -58,7 +58,7 @@ _entry_point_texts: list[str] = []
 def entry_points(**wanted: Any) -> Any:
     if not _entry_point_texts:
         files = [folder + "\\entry_points.txt" for folder in _metadata_folders("*")]
-        _entry_point_texts.extend(host.read_file(file).decode() for file in files if host.is_file(file))
+        _entry_point_texts.extend(host.as_text(host.read_file(file)) for file in files if host.is_file(file))
     points = EntryPoints()
     for text in _entry_point_texts:
         group = ""
@@ -93,7 +93,7 @@ class Distribution:
     def read_text(self, name: str) -> Any:
         for folder in _metadata_folders(self.name.replace("-", "?").replace(".", "?")):
             if host.is_file(host.join_paths(folder, name)):
-                return Path(folder, name).read_text()
+                return Path(folder, name).read_text("utf-8")
         return None
 
     @property

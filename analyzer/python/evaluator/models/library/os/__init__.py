@@ -6,28 +6,15 @@ from .. import host
 
 path = host.model("os.path")
 
-# Code tests for features by name, so this model says which names exist on Windows.
-_UNMODELLED = """
-    O_APPEND O_BINARY O_CREAT O_EXCL O_NOINHERIT O_RDONLY O_RDWR O_TEMPORARY O_TEXT O_TRUNC O_WRONLY SEEK_CUR
-    SEEK_END SEEK_SET _exit abort chmod close cpu_count defpath device_encoding dup dup2 execv execve execvp fdopen
-    fsencode fstat fsync ftruncate get_exec_path get_terminal_size getlogin getpid getppid isatty kill link lseek
-    lstat makedirs mkdir open pipe popen read readlink remove removedirs rename replace rmdir set_inheritable spawnv
-    startfile stat_result strerror supports_bytes_environ supports_dir_fd supports_fd supports_follow_symlinks
-    symlink system terminal_size times truncate umask unlink unsetenv urandom utime waitpid write
-"""
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _UNMODELLED.split():
-        raise AttributeError(name)
-    return getattr(host.exports(0), name)
-
-
 name = "nt"
 sep, altsep, extsep, pathsep, linesep, curdir, pardir, devnull = ("\\", "/", ".", ";", "\r\n", ".", "..", "nul")
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 error = OSError
-fspath = fsdecode = host.path_text
+fsdecode = host.path_text
+
+
+def fspath(path: Any) -> Any:
+    return path if host.seems(isinstance(path, bytes)) else host.path_text(path)
 
 
 class PathLike:
@@ -54,6 +41,8 @@ class _Environment(dict[str, Any]):
         return super().get(key.upper(), default)
 
     def pop(self, key: str, *default: Any) -> Any:
+        if host.seems(key.upper() == "PATH"):
+            host.set_path_variable("")
         return super().pop(key.upper(), *default)
 
     def __delitem__(self, key: str) -> None:
@@ -89,7 +78,14 @@ environ = _Environment(
     }
 )
 getenv = environ.get
-putenv = environ.__setitem__
+
+
+def putenv(key: str, value: str, /) -> None:
+    """It changes the process's variable, but not `environ`."""
+    if host.seems(key.upper() == "PATH"):
+        host.set_path_variable(value)
+
+
 _working_folder = "C:\\Users\\user"
 
 
@@ -132,21 +128,27 @@ class DirEntry:
 
 
 class _Entries(list[DirEntry]):
+    __exit__ = __next__ = close = host.UNKNOWN
+
     def __enter__(self) -> Any:
         return self
 
 
-def scandir(folder: Any = ".") -> _Entries:
-    return _Entries(DirEntry(folder, name) for name in listdir(folder))
+def scandir(path: Any = ".") -> _Entries:
+    return _Entries(DirEntry(path, name) for name in listdir(path))
 
 
-def walk(top: Any, *options: Any, **named_options: Any) -> Any:
-    names = host.match_in_folder(top, "*")
-    folders = [name for name in names if host.is_folder(host.join_paths(top, name))]
-    if host.is_folder(top):
-        yield fspath(top), folders, [name for name in names if name not in folders]
+def walk(top: Any, topdown: bool = True, onerror: Any = None, followlinks: bool = False) -> Any:
+    folder = path.abspath(top)
+    names = host.match_in_folder(folder, "*")
+    folders = [name for name in names if host.is_folder(host.join_paths(folder, name))]
+    found = fspath(top), folders, [name for name in names if name not in folders]
+    if topdown and host.is_folder(folder):
+        yield found
     for name in folders:
-        yield from walk(host.join_paths(top, name))
+        yield from walk(host.join_paths(top, name), topdown)
+    if not topdown and host.is_folder(folder):
+        yield found
 
 
 class _AddedDllDirectory:
@@ -166,5 +168,4 @@ class _AddedDllDirectory:
         host.remove_dll_directory(self.path)
 
 
-if host.minor_version >= 8:
-    add_dll_directory = _AddedDllDirectory
+add_dll_directory = _AddedDllDirectory
