@@ -125,6 +125,28 @@ std::vector<OutsideChange> compare_outside(const Snapshot& before, const Snapsho
   return changes;
 }
 
+std::optional<std::vector<LibraryChange>> compare_libraries(const Snapshot& before, const Snapshot& after) {
+  if (!before.libraries || !after.libraries) return std::nullopt;
+  std::map<std::string, LibraryChange> by_name;
+  const auto add_side = [&](const auto& libraries, std::vector<std::string> LibraryChange::* side) {
+    for (const auto& [name, facts] : libraries) {
+      LibraryChange& change = by_name.try_emplace(name, LibraryChange{.name = name}).first->second;
+      change.paths.assign(facts.paths.begin(), facts.paths.end());
+      (change.*side).assign(facts.versions.begin(), facts.versions.end());
+      if (facts.versions.size() > 1) std::erase(change.*side, "");
+    }
+  };
+  add_side(*before.libraries, &LibraryChange::before);
+  add_side(*after.libraries, &LibraryChange::after);
+  std::vector<LibraryChange> changes;
+  for (auto& [name, change] : by_name) {
+    if (change.before != change.after) changes.push_back(std::move(change));
+  }
+  std::ranges::stable_partition(changes,
+                                [](const LibraryChange& each) { return each.name.find(':') == std::string::npos; });
+  return changes;
+}
+
 /// What an unreadable side seems to lack may only be hidden.
 void drop_unproven_changes(Comparison& comparison, bool before_is_whole, bool after_is_whole) {
   const auto is_unproven = [&](const SizeChange& change) {
@@ -137,9 +159,11 @@ void drop_unproven_changes(Comparison& comparison, bool before_is_whole, bool af
   for (LoadChange& change : comparison.loads) std::erase_if(change.images, is_unproven);
   std::erase_if(comparison.outside,
                 [&](const OutsideChange& change) { return !(change.gained ? before_is_whole : after_is_whole); });
-  std::erase_if(comparison.runtimes, [&](const RuntimeChange& change) {
+  const auto lacks_a_side = [&](const auto& change) {
     return (change.before.empty() && !before_is_whole) || (change.after.empty() && !after_is_whole);
-  });
+  };
+  std::erase_if(comparison.runtimes, lacks_a_side);
+  if (comparison.libraries) std::erase_if(*comparison.libraries, lacks_a_side);
 }
 
 }  // namespace
@@ -162,6 +186,7 @@ Comparison compare(const Snapshot& before, const Snapshot& after) {
                         .installed = {.name = "installed", .before = before.size, .after = after.size},
                         .download = {.name = "download", .before = before.download_size, .after = after.download_size},
                         .outside = compare_outside(before, after),
+                        .libraries = compare_libraries(before, after),
                         .loads = compare_loads(before, after),
                         .diagnostics = before.diagnostics};
   compare_files(comparison, before, after);

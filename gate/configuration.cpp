@@ -10,6 +10,7 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
+#include "gate/library_limits.hpp"
 #include "gate/nesting.hpp"
 #include "gate/rule_table.hpp"
 
@@ -179,6 +180,20 @@ void read_budgets(const Setting& table, Policy& policy) {
   });
 }
 
+void read_library_limits(const Setting& table, Policy& policy) {
+  const auto read_forbidden = [&](const Setting& list) {
+    for (const Setting& item : list.items()) policy.libraries.push_back({item.text(), "", item.source()});
+  };
+  const auto read_lowest = [&](const Setting& versions) {
+    for (const Setting& member : versions.members()) {
+      if (!is_version(member.text()))
+        member.refuse(fmt::format("'{}' takes a version, such as \"3.0.15\".", member.name()));
+      policy.libraries.push_back({std::string(member.name()), member.text(), member.source()});
+    }
+  };
+  table.read_table({{"forbid", read_forbidden}, {"lowest-versions", read_lowest}});
+}
+
 void read_severities(const Setting& table, Policy& policy) {
   for (const Setting& member : table.members()) {
     member.parsed(member.name(), rule_named);
@@ -207,6 +222,7 @@ Configuration read_settings(const Setting& table, const std::string& path) {
          for (const Setting& item : value.items()) policy.waivers.push_back(read_waiver(item));
        }},
       {"budgets", [&](const Setting& value) { read_budgets(value, policy); }},
+      {"libraries", [&](const Setting& value) { read_library_limits(value, policy); }},
   });
   return configuration;
 }

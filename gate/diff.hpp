@@ -57,6 +57,17 @@ struct OutsideChange {
   std::vector<std::string> importers;
 };
 
+/// A library that came, went or changed its version.
+struct LibraryChange {
+  /// Qualified.
+  std::string name;
+  /// Versions. Empty on the side that lacks the library, and one empty string if no copy shows any.
+  std::vector<std::string> before;
+  std::vector<std::string> after;
+  /// The files that hold it now, or else those that did.
+  std::vector<std::string> paths;
+};
+
 /// How one environment differs from its earlier counterpart.
 struct Comparison {
   std::string old_name;
@@ -66,6 +77,8 @@ struct Comparison {
   /// The most telling kind first, and within it the largest binary.
   std::vector<RuntimeChange> runtimes;
   std::vector<OutsideChange> outside;
+  /// Native ones first. Unset unless both sides were searched for them.
+  std::optional<std::vector<LibraryChange>> libraries;
   std::vector<Finding> new_findings;
   std::vector<Finding> fixed_findings;
   std::vector<LoadChange> loads;

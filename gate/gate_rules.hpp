@@ -22,6 +22,9 @@ Findings check_growth(const Comparison& comparison, const GrowthLimit& limit);
 extern const Rule forbidden_load;
 Findings check_forbidden_loads(const Analysis& analysis, const Policy& policy);
 
+extern const Rule forbidden_library;
+Findings check_libraries(const Analysis& analysis, const Policy& policy);
+
 extern const Rule wheels_disagree;
 /// How one of the snapshots departs from the other wheels of its release.
 Findings check_agreement(const Snapshot& snapshot, std::span<const Snapshot> all);

@@ -83,6 +83,7 @@ Gate judge(Report& report, const Policy& policy, std::span<const Snapshot> basel
     Findings& findings = analysis.findings;
     append(findings, check_sizes(analysis, policy));
     append(findings, check_forbidden_loads(analysis, policy));
+    append(findings, check_libraries(analysis, policy));
     if (!snapshots.empty()) append(findings, check_agreement(snapshots[at], snapshots));
     if (before != nullptr) {
       append(findings, check_changes(compare(*before, snapshots[at]), *before, snapshots[at], policy));
@@ -111,6 +112,11 @@ Diff judge_changes(std::span<const Snapshot> earlier, std::span<const Snapshot> 
     const Snapshot& before = counterpart(after, earlier);
     compared.insert(&before);
     Comparison& comparison = diff.environments.emplace_back(compare(before, after));
+    if (!comparison.libraries) {
+      diff.notes.push_back(
+          fmt::format("Libraries are not compared, since the report on {} was saved without --libraries.",
+                      before.libraries ? after.name : before.name));
+    }
     Findings findings = comparable_findings(after, before);
     append(findings, check_changes(comparison, before, after, policy));
     append(findings, check_lost_wheels(after, earlier, later));

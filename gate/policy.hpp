@@ -64,6 +64,15 @@ struct GrowthLimit {
   SettingPlace source;
 };
 
+/// Forbids a library, or its older versions.
+struct LibraryLimit {
+  /// A name as reports or SBOMs spell it, or a wildcard pattern.
+  std::string name;
+  /// Empty if no version is allowed.
+  std::string lowest_version;
+  SettingPlace source;
+};
+
 /// What a project asks of the gate.
 struct Policy {
   /// Empty for all rules.
@@ -80,6 +89,7 @@ struct Policy {
   ImportBudget every_import;
   std::vector<ImportBudget> import_budgets;
   std::optional<GrowthLimit> growth;
+  std::vector<LibraryLimit> libraries;
 };
 
 /// Whether the pattern fits one of the tags, whole or by a run of its parts: "cp313t" and "abi3-win32" do.

@@ -11,8 +11,8 @@ namespace dllscope::gate {
 std::span<const Rule* const> known_rules() {
   static const std::vector<const Rule*> table = [] {
     std::vector<const Rule*> all(rules::all_rules().begin(), rules::all_rules().end());
-    all.insert(all.end(),
-               {&over_budget, &forbidden_load, &wheels_disagree, &lost_binary, &lost_wheel, &unused_setting});
+    all.insert(all.end(), {&over_budget, &forbidden_load, &forbidden_library, &wheels_disagree, &lost_binary,
+                           &lost_wheel, &unused_setting});
     return all;
   }();
   return table;

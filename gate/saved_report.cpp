@@ -119,6 +119,17 @@ void migrate_first_release(const Saved& environment, Snapshot& snapshot) {
   for (const Saved& load : list_at(environment, "loads")) add_recorded_failure(load, snapshot);
 }
 
+void read_libraries(const Saved& environment, Snapshot& snapshot) {
+  if (environment.contains("libraries")) snapshot.libraries.emplace();
+  for (const Saved& entry : list_at(environment, "libraries")) {
+    if (text_at(entry, "linkage") == name_of(Linkage::declared)) continue;
+    snapshot.add_library({.name = text_at(entry, "name"),
+                          .version = text_at(entry, "version"),
+                          .ecosystem = text_at(entry, "ecosystem")},
+                         text_at(entry, "path"));
+  }
+}
+
 Snapshot read_environment(const Saved& environment) {
   if (!environment.contains("findings") || !environment.contains("binaries")) throw ReadError("it lists no findings");
   Snapshot snapshot{.name = text_at(environment, "name"),
@@ -148,6 +159,7 @@ Snapshot read_environment(const Saved& environment) {
     if (entry.value("incomplete", true))
       snapshot.diagnostics.push_back({text_at(entry, "path"), text_at(entry, "message")});
   }
+  read_libraries(environment, snapshot);
   if (!environment.contains("tags")) migrate_first_release(environment, snapshot);
   return snapshot;
 }

@@ -56,6 +56,8 @@ Snapshot snapshot_of(const Analysis& analysis) {
                     .skipped_rules = analysis.skipped_rules};
   add_distributions(snapshot, inventory);
   add_files(snapshot, analysis);
+  if (analysis.facts.has(Fact::libraries)) snapshot.libraries.emplace();
+  for (const Library& library : analysis.libraries) snapshot.add_library(library, inventory.files[library.file].path);
   for (const Load& load : analysis.loads) snapshot.loads.push_back(facts_of(load, inventory));
   // A saved report lacks it, and findings are to sort alike.
   for (Finding& finding : snapshot.findings) finding.wasted = 0;
@@ -67,6 +69,13 @@ Snapshot snapshot_of(const Analysis& analysis) {
 
 bool Snapshot::is_for_pypy() const {
   return std::ranges::any_of(tags, [](const std::string& tag) { return tag.starts_with("pp"); });
+}
+
+void Snapshot::add_library(const Library& library, const std::string& path) {
+  if (!libraries || library.linkage == Linkage::declared) return;
+  LibraryFacts& facts = (*libraries)[qualified_name(library)];
+  facts.versions.insert(library.version);
+  facts.paths.insert(path);
 }
 
 std::vector<Snapshot> snapshots_of(const Report& report) {

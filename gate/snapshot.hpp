@@ -33,6 +33,12 @@ struct Snapshot {
     Sizes images;
   };
 
+  struct LibraryFacts {
+    /// Empty for a copy that shows none.
+    std::set<std::string> versions;
+    std::set<std::string> paths;
+  };
+
   std::string name;
   std::string python;
   std::string machine;
@@ -47,6 +53,8 @@ struct Snapshot {
   /// Every binary, and the other files that the report lists.
   Sizes files;
   std::map<std::string, BinaryFacts> binaries;
+  /// By qualified name. Unset if they were not searched for.
+  std::optional<std::map<std::string, LibraryFacts>> libraries;
   std::vector<LoadFacts> loads;
   std::vector<Finding> findings;
   /// Of a report from before `import-fails`: the failures that it shows. They count as known, and never as fixed.
@@ -56,6 +64,8 @@ struct Snapshot {
   std::vector<Diagnostic> diagnostics;
 
   [[nodiscard]] bool is_for_pypy() const;
+  /// Passes over what only an SBOM declares.
+  void add_library(const Library& library, const std::string& path);
 };
 
 /// One for each environment. They equal those that are read from the report's JSON.

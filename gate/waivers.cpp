@@ -28,7 +28,9 @@ bool is_about_dll(const Finding& finding, std::string_view path, const std::stri
 
 }  // namespace
 
-bool is_budget(std::string_view rule) { return rule == over_budget.info.id || rule == forbidden_load.info.id; }
+bool is_budget(std::string_view rule) {
+  return rule == over_budget.info.id || rule == forbidden_load.info.id || rule == forbidden_library.info.id;
+}
 
 bool is_enabled(std::string_view rule, const Policy& policy) {
   const bool is_selected = policy.select.empty() || is_budget(rule) || std::ranges::count(policy.select, rule) > 0;

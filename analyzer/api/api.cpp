@@ -33,6 +33,7 @@ std::optional<std::string> known_library_name(std::string_view typed) {
 Checked check(Request request, const gate::Policy& policy, std::span<const Snapshot> baseline,
               const OnProgress& on_progress) {
   request.facts.add(facts_for_all_rules());
+  if (!policy.libraries.empty()) request.facts.add(Fact::libraries);
   Checked checked{.report = analyze(request, on_progress)};
   checked.gate = gate::judge(checked.report, policy, baseline);
   return checked;

@@ -148,7 +148,8 @@ class Session::Pipeline {
     facts.ledger = size::make_ledger(environment_, *binaries_, facts.diagnostics);
     if (wants(Fact::duplicates)) facts.duplicates = size::find_duplicates(environment_, *binaries_, facts.diagnostics);
     if (wants(Fact::survey)) facts.survey = python::survey(program_);
-    if (wants(Fact::libraries)) facts.listed = identify::list_libraries(environment_, *binaries_, edits_.removed);
+    if (wants(Fact::libraries))
+      facts.listed = identify::list_libraries(environment_, *binaries_, edits_.removed, request_.facts);
     return facts;
   }
 

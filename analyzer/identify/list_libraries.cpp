@@ -9,13 +9,13 @@
 namespace dllscope::identify {
 
 LibraryList list_libraries(const input::Environment& environment, const Binaries& binaries,
-                           std::span<const FileId> removed) {
+                           std::span<const FileId> removed, Facts facts) {
   std::vector<Library> libraries;
   for (const Binary& binary : binaries) {
     if (std::ranges::binary_search(removed, binary.file)) continue;
     std::ranges::copy(binary.libraries, std::back_inserter(libraries));
   }
-  ShippedSboms shipped = compare_sboms(environment, libraries);
+  ShippedSboms shipped = facts.has(Fact::sboms) ? compare_sboms(environment, libraries) : ShippedSboms{};
   std::ranges::move(shipped.declared, std::back_inserter(libraries));
   sort_libraries(libraries);
   return {std::move(libraries), std::move(shipped.comparisons), std::move(shipped.diagnostics)};

@@ -6,6 +6,7 @@
 #include "analyzer/input/environment.hpp"
 #include "analyzer/model/binary.hpp"
 #include "analyzer/model/diagnostic.hpp"
+#include "analyzer/model/facts.hpp"
 
 namespace dllscope::identify {
 
@@ -16,8 +17,9 @@ struct LibraryList {
   std::vector<Diagnostic> diagnostics;
 };
 
-/// Gathers what the binaries were found to hold, and compares the shipped SBOMs with it. `removed` is sorted.
+/// Gathers what the binaries were found to hold, and on request compares the shipped SBOMs with it.
+/// `removed` is sorted.
 LibraryList list_libraries(const input::Environment& environment, const Binaries& binaries,
-                           std::span<const FileId> removed);
+                           std::span<const FileId> removed, Facts facts);
 
 }  // namespace dllscope::identify

@@ -29,8 +29,10 @@ enum class Fact : std::uint8_t {
   estimated_plans,
   /// The same, in steps that are each evaluated.
   measured_plans,
-  /// The third-party libraries that the binaries are or hold, and how shipped SBOMs differ from them.
+  /// The third-party libraries that the binaries are or hold.
   libraries,
+  /// With those: how the SBOMs that distributions ship differ from them.
+  sboms,
 };
 
 /// A client asks for its facts up front, so that each file is read once. A rule lists those that it needs.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "gate/gate_rules.hpp"
+#include "gate/library_limits.hpp"
 #include "rules/table.hpp"
 
 namespace dllscope::gate {
@@ -58,6 +59,11 @@ Findings unused_budgets(const Report& report, const Policy& policy, bool has_bas
   for (const WheelBudget& budget : policy.wheel_budgets) {
     if (names_tag(budget.tag, tags)) continue;
     findings.push_back(unused(budget.source, "budget for " + budget.tag, "no wheel has that tag"));
+  }
+  for (const LibraryLimit& limit : policy.libraries) {
+    const auto has_it = [&](const Analysis& analysis) { return !copies_under(limit, analysis).empty(); };
+    if (is_findable(limit) || std::ranges::any_of(report.environments, has_it)) continue;
+    findings.push_back(unused(limit.source, "limit on " + limit.name, "dllscope knows no such library"));
   }
   for (const ImportBudget* budget : import_budgets_of(policy)) {
     if (budget->size || budget->files || !budget->must_not_load.empty()) check_import_budget(findings, *budget, report);

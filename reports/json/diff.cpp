@@ -49,12 +49,21 @@ Json outside_json(const OutsideChange& change) {
           {"importers", change.importers}};
 }
 
+Json library_change_json(const LibraryChange& change) {
+  const auto version_json = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  return {{"name", change.name},
+          {"old", list_json(change.before, version_json)},
+          {"new", list_json(change.after, version_json)},
+          {"paths", change.paths}};
+}
+
 Json comparison_json(const Comparison& comparison) {
   return {{"old_name", comparison.old_name},
           {"new_name", comparison.new_name},
           {"complete", comparison.diagnostics.empty()},
           {"runtimes", list_json(comparison.runtimes, runtime_json)},
           {"outside_dlls", list_json(comparison.outside, outside_json)},
+          {"libraries", comparison.libraries ? list_json(*comparison.libraries, library_change_json) : Json()},
           {"new_findings", findings_json(comparison.new_findings)},
           {"fixed_findings", findings_json(comparison.fixed_findings)},
           {"installed", size_json(comparison.installed, nullptr)},

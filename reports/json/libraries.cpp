@@ -48,6 +48,7 @@ Json libraries_json(std::span<const Library> libraries, const Inventory& invento
 void add_libraries(Json& environment, const Analysis& analysis) {
   if (!analysis.facts.has(Fact::libraries)) return;
   environment["libraries"] = libraries_json(analysis.libraries, *analysis.inventory, mappings_by_file(analysis));
+  if (!analysis.facts.has(Fact::sboms)) return;
   Json& sboms = environment["sboms"] = Json::array();
   for (const SbomComparison& sbom : analysis.sboms) sboms.push_back(sbom_json(sbom, *analysis.inventory));
 }

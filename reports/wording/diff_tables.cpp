@@ -49,6 +49,29 @@ ChangeTable outside_table(const Comparison& comparison) {
   return table;
 }
 
+std::string versions_in_words(const std::vector<std::string>& versions) {
+  return versions.front().empty() ? "?" : join(versions, ", ");
+}
+
+ChangeTable libraries_table(const Comparison& comparison) {
+  ChangeTable table{
+      "Libraries",
+      {{"change"}, {"library", false, Fit::shorten}, {"version", false, Fit::wrap}, {"in", false, Fit::wrap}}};
+  if (!comparison.libraries) return table;
+  for (const LibraryChange& change : *comparison.libraries) {
+    std::vector<std::string> sides;
+    if (!change.before.empty()) sides.push_back(versions_in_words(change.before));
+    if (!change.after.empty()) sides.push_back(versions_in_words(change.after));
+    table.rows.push_back({{change.before.empty()  ? "new"
+                           : change.after.empty() ? "gone"
+                                                  : "changed"},
+                          {change.name},
+                          {join(sides, " -> "), Tone::strong},
+                          {first_of(change.paths.front(), change.paths.size()), Tone::faint}});
+  }
+  return table;
+}
+
 /// "a.dll +1.0 MiB, b.dll -20 B and 3 more"
 std::string largest_parts(const std::vector<SizeChange>& parts) {
   constexpr std::size_t most = 2;
@@ -93,7 +116,7 @@ ChangeTable files_table(const Comparison& comparison) {
 }  // namespace
 
 std::vector<ChangeTable> behaviour_tables(const Comparison& comparison) {
-  return {runtime_table(comparison), outside_table(comparison)};
+  return {runtime_table(comparison), outside_table(comparison), libraries_table(comparison)};
 }
 
 std::vector<ChangeTable> size_tables(const Comparison& comparison) {

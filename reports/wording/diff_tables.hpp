@@ -16,7 +16,8 @@ struct ChangeTable {
   std::vector<Row> rows;
 };
 
-/// The runtimes and the DLLs from outside, which lead the report since they change how the package behaves.
+/// The runtimes, the DLLs from outside and the libraries, which lead the report since they change how the package
+/// behaves.
 std::vector<ChangeTable> behaviour_tables(const Comparison& comparison);
 /// The totals, the import paths and the files.
 std::vector<ChangeTable> size_tables(const Comparison& comparison);

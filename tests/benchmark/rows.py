@@ -46,6 +46,11 @@ def scan_intel_beside(*peer: str) -> Pair:
     return ours, Command(peer[0], [*peer, *map(str, downloads.binaries("intel"))])
 
 
+def libraries_beside_cat() -> Pair:
+    ours = dllscope("libraries intel --import torch", "libraries", downloads.environment("intel"), "--import", "torch")
+    return ours, scan_intel_beside("cat")[1]
+
+
 def torch_beside_unzip(verb: str, status: int) -> Pair:
     (wheel,) = downloads.wheels("large-wheel")
     return dllscope(f"{verb} torch wheel", verb, wheel, status=status), Command("unzip -t", ["unzip", "-t", str(wheel)])
@@ -98,6 +103,7 @@ ROWS = (
         100 * MB,
     ),
     Row("cat", partial(scan_intel_beside, "cat"), 1.5, read_ratio=0.1),
+    Row("libraries", libraries_beside_cat, 5),
     Row("unzip", partial(torch_beside_unzip, "scan", 0), 1 / 6, 100 * MB),
     Row("delvewheel", torch_beside_delvewheel, 1 / 6, 100 * MB),
     # That release lacks a DLL, so `check` ends with 1.

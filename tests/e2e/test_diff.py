@@ -61,7 +61,7 @@ def test_a_changed_binary_shows_its_sections(dllscope, sample_env, env_copy):
 
 
 def test_a_saved_report_compares_like_its_input(dllscope, sample_env, repaired, tmp_path):
-    dllscope("check", sample_env, "-o", tmp_path / "old.json", status=1)
+    dllscope("check", sample_env, "--libraries", "-o", tmp_path / "old.json", status=1)
     assert comparison(dllscope, tmp_path / "old.json", repaired) == comparison(dllscope, sample_env, repaired)
 
 

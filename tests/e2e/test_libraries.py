@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 import struct
 import tomllib
 
@@ -148,6 +149,8 @@ def test_a_damaged_sbom_leaves_the_rest(dllscope, env):
     assert diagnostic["path"].endswith("ember.cdx.json")
     assert "not valid JSON" in diagnostic["message"]
     assert len(environment["libraries"]) == 5
+    # Only `libraries` reads it.
+    dllscope("diff", env, env)
 
 
 @pytest.mark.parametrize("name", ["zstd", "Zstandard", "libzstd", "pyo3", "cargo:pyo3"])
@@ -169,6 +172,98 @@ def test_duplicates_shows_a_library_in_several_files(dllscope, env, validator): 
     assert [(each["name"], each["version"]) for each in repeated["copies"]] == [("zlib", "1.2.11"), ("zlib", "1.3.1")]
     assert problems(validator, document) == []
     assert "1 library is there more than once" in dllscope("duplicates", env).stdout
+
+
+@pytest.fixture
+def later(sample_env, tmp_path):
+    folder = shutil.copytree(sample_env, tmp_path / "later")
+    link_in(folder / CPU, zlib("1.3.2"), CRATE, "FREETYPE_PROPERTIES")
+    return folder
+
+
+def test_diff_shows_what_came_went_and_changed(dllscope, env, later, validator):  # noqa: F811
+    document = dllscope.json("diff", env, later)
+    assert document["comparisons"][0]["libraries"] == [
+        {"name": "freetype", "old": [], "new": [None], "paths": [CPU]},
+        {"name": "zlib", "old": ["1.2.11", "1.3.1"], "new": ["1.3.2"], "paths": [CPU]},
+        {"name": "zstd", "old": [None], "new": [], "paths": [CPU]},
+    ]
+    assert problems(validator, document) == []
+    assert re.search(r"changed +zlib +1\.2\.11, 1\.3\.1 -> 1\.3\.2 +ember/lib", dllscope("diff", env, later).stdout)
+    assert "freetype" in dllscope("diff", env, later, "-f", "markdown").stdout
+
+
+def test_diff_calls_no_library_gone_that_may_hide_in_a_damaged_file(dllscope, env, later):
+    (later / JIT).write_bytes(b"MZ")
+    (comparison,) = dllscope.json("diff", env, later, status=3)["comparisons"]
+    assert [each["name"] for each in comparison["libraries"]] == ["freetype", "zlib"]
+
+
+def test_diff_says_when_a_saved_report_lacks_the_libraries(dllscope, env, later, tmp_path):
+    dllscope("scan", env, "-o", tmp_path / "without.json")
+    document = dllscope.json("diff", tmp_path / "without.json", later)
+    assert document["comparisons"][0]["libraries"] is None
+    assert "saved without --libraries" in document["notes"][-1]
+    dllscope("scan", env, "--libraries", "-o", tmp_path / "with.json")
+    assert len(dllscope.json("diff", tmp_path / "with.json", later)["comparisons"][0]["libraries"]) == 3
+
+
+@pytest.fixture
+def check(dllscope, env, tmp_path):
+    def run(settings, *more, status):
+        (tmp_path / "dllscope.toml").write_text(f'select = ["unused-setting"]\n[libraries]\n{settings}\n')
+        result = dllscope("check", env, "-f", "json", *more, cwd=tmp_path, status=status)
+        return result.stderr if status == 2 else json.loads(result.stdout)["environments"][0]["findings"]
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["zstd", "Zstandard", "zs*", "cargo:pyo3"])
+def test_a_forbidden_library_fails_the_gate(check, name):
+    (finding,) = check(f'forbid = ["openssl", "cargo:zstd", "{name}"]', status=1)
+    assert (finding["rule"], finding["path"], finding["distribution"]) == ("forbidden-library", CPU, "ember")
+    assert "dllscope.toml:3" in finding["message"]
+
+
+def test_only_the_copies_below_the_lowest_version_fail(check):
+    (finding,) = check('lowest-versions = { zlib = "1.3.1" }', status=1)
+    assert finding["path"] == JIT
+    assert "holds zlib 1.2.11, which is older than 1.3.1" in finding["message"]
+    assert check('lowest-versions = { zlib = "1.2.9", "cargo:pyo3" = "0.30.1.0" }', status=0) == []
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"), [("1.1.1", "1.1.1a"), ("1.1.1w", "1.1.2"), ("1.0.2z", "1.0.2za"), ("2.0.0-rc.1", "2.0.0")]
+)
+def test_versions_are_ordered_with_their_letters(check, env, older, newer):
+    link_in(
+        env / CPU,
+        *(f"/registry/src/i/{name}/" for name in ("a-2.0.0-rc.1", "b-2.0.0+x")),
+        "%s:%d: OpenSSL internal error: %s",
+        f"OpenSSL {older} 1 May 2020",
+    )
+    name = "cargo:a" if "-" in older else "openssl"
+    assert len(check(f'lowest-versions = {{ "{name}" = "{newer}", "cargo:b" = "2" }}', status=1)) == 1
+    assert check(f'lowest-versions = {{ "{name}" = "{older}" }}', status=0) == []
+
+
+def test_a_version_that_does_not_show_is_a_warning(check):
+    (finding,) = check('lowest-versions = { zstd = "1.5" }', status=0)
+    assert finding["severity"] == "warning"
+    assert "does not show whether that is at least 1.5" in finding["message"]
+
+
+def test_a_waiver_excuses_a_library_and_a_baseline_does_not(check):
+    check('forbid = "zstd"', "-o", "text:last.txt", "-o", "last.json", status=1)
+    check('forbid = "zstd"', "--baseline", "last.json", status=1)
+    check('forbid = "zstd"\n[[waivers]]\nrule = "forbidden-library"\npath = "ember/*"\nreason = "Agreed."', status=0)
+
+
+def test_a_limit_that_could_never_fail_is_reported(check):
+    (finding,) = check('forbid = ["opensssl"]', status=0)
+    assert finding["rule"] == "unused-setting"
+    assert "dllscope.toml:3: 'zlib' takes a version" in check('lowest-versions = { zlib = ">=1.3" }', status=2)
+    assert "in quotes" in check("lowest-versions = { zlib = 1.30 }", status=2)
 
 
 def test_each_row_was_tried_or_says_that_it_was_not(project):

@@ -17,11 +17,8 @@ inline Binaries inspected(const input::Environment& environment, Facts facts) {
   return pe::read_binaries(environment, facts, nullptr, {}, identify::inspect_for(facts, environment.inventory()));
 }
 
-/// Without those that only an SBOM declares.
 inline std::vector<Library> libraries_of(const input::Environment& environment) {
-  auto libraries = identify::list_libraries(environment, inspected(environment, {Fact::libraries}), {}).libraries;
-  std::erase_if(libraries, [](const Library& library) { return library.linkage == Linkage::declared; });
-  return libraries;
+  return identify::list_libraries(environment, inspected(environment, {Fact::libraries}), {}, {}).libraries;
 }
 
 /// "name version linkage", with `?` for no version.

@@ -17,6 +17,7 @@ std::vector<Snapshot> read_side(const std::string& path, api::Request request, s
   if (ends_with_ignoring_case(path, ".json")) return read_saved_report(path);
   request.paths = {path};
   request.facts = api::facts_for_all_rules();
+  request.facts.add(Fact::libraries);
   const Report report = api::analyze(request, Progress().listener());
   notes.insert(notes.end(), report.notes.begin(), report.notes.end());
   return snapshots_of(report);

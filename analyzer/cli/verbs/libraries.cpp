@@ -12,7 +12,7 @@
 namespace dllscope::cli {
 
 ExitStatus run_libraries(const Options& options) {
-  const Report report = analyze(options, {Fact::libraries});
+  const Report report = analyze(options, {Fact::libraries, Fact::sboms});
   if (wants(options, Format::cyclonedx) && report.environments.size() != 1) {
     throw UsageError(
         fmt::format("an SBOM describes one environment, and these paths form {}. Give one wheel at a time.",

@@ -188,6 +188,7 @@ export interface Comparison {
   new_name: string;
   runtimes: { path: string; kind: string; old: string[]; new: string[] }[];
   outside_dlls: { name: string; supplier: string; gained: boolean; importers: string[] }[];
+  libraries: { name: string; old: (string | null)[]; new: (string | null)[]; paths: string[] }[] | null;
   new_findings: Finding[];
   fixed_findings: Finding[];
   installed: Change;

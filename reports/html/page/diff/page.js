@@ -67,7 +67,7 @@ function diffSummary(comparison, gate) {
 }
 
 /** @param {Comparison} comparison */
-function behaviourSections({ runtimes, outside_dlls, loads }) {
+function behaviourSections({ runtimes, outside_dlls, libraries, loads }) {
   /** @param {string[]} names */
   const listed = (names) => names.join(", ") || "none";
   const changes = groupBy(runtimes, (each) => `${runtimeTitle(each.kind)}: ${listed(each.old)} → ${listed(each.new)}`);
@@ -81,9 +81,19 @@ function behaviourSections({ runtimes, outside_dlls, loads }) {
       el("p", name, " ", gained ? el("span.badge.warning", "now needed") : el("span.badge", "no longer needed")),
       foldedNotes([["", `${supplier} · imported by ${importers.map(shortPath).join(", ")}`]]),
     );
+  /** @param {(string | null)[]} versions */
+  const versionsOf = (versions) => listed(versions.map((version) => version ?? "unknown version"));
+  /** @param {NonNullable<Comparison["libraries"]>[number]} library */
+  const libraryRow = (library) =>
+    el(
+      "li",
+      el("p", `${library.name}: ${versionsOf(library.old)} → ${versionsOf(library.new)}`),
+      foldedNotes([["", library.paths.map(shortPath).join(", ")]]),
+    );
   return [
     listSection("Changed runtimes", [...changes], runtimeRow, 5),
     listSection("DLLs from outside", outside_dlls, outsideRow, 5),
+    listSection("Changed libraries", libraries ?? [], libraryRow, 5),
     changedLoadsSection(loads),
   ].filter((section) => section !== undefined);
 }
