@@ -79,6 +79,7 @@ std::string_view name_of(ReferenceKind kind) {
                           {compiled_import, "compiled-import"},
                           {mention, "mention"},
                           {possible, "possible"},
+                          {gap, "gap"},
                           {interpreter, "interpreter"}});
 }
 

@@ -63,6 +63,8 @@ enum class ReferenceKind : std::uint8_t {
   mention,
   /// The import maps it under a condition that is unknown.
   possible,
+  /// A place that the evaluation could not follow may bring it in.
+  gap,
   /// It is part of Python itself.
   interpreter,
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "analyzer/model/enum_names.hpp"
+
 namespace dllscope {
 
 const ImportFailure* Load::fatal_failure() const {
@@ -10,6 +12,16 @@ const ImportFailure* Load::fatal_failure() const {
     return !failure.caught && failure.certainty != Certainty::possible;
   });
   return found == failures.end() ? nullptr : &*found;
+}
+
+std::span<const Gap> Load::gaps_that_matter() const {
+  return {gaps.begin(), std::ranges::partition_point(gaps, &Gap::matters)};
+}
+
+std::string_view name_of(GapKind kind) {
+  using enum GapKind;
+  return pick_name(kind,
+                   {{import, "import"}, {load, "load"}, {dll_folder, "dll-folder"}, {code, "code"}, {call, "call"}});
 }
 
 std::vector<const Edge*> Load::chain_to(NodeId node) const {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -80,8 +82,46 @@ struct ImportFailure {
   std::optional<LoadFailure> load;
   /// A handler takes it, so the import goes on.
   bool caught = false;
+  /// Of reaching the statement. No better than `possible` if a gap could undo the failure.
+  Certainty certainty = Certainty::certain;
+  /// The dotted name, if a module is absent.
+  std::string module;
+  /// The file at fault, if Python refuses a source or finds no entry point in an extension.
+  FileId file = no_file;
+};
+
+/// What hangs on something unknown.
+enum class GapKind : std::uint8_t {
+  import,
+  load,
+  dll_folder,
+  /// Text or a file that is executed.
+  code,
+  /// A function that could import or load, and may have been called out of sight.
+  call,
+};
+
+/// A place that the evaluation could not follow, and that might load something.
+struct Gap {
+  /// The module that was running, and the statement.
+  NodeId from = statement_node;
+  Place where;
+  GapKind kind = GapKind::import;
+  /// "imports a module whose name is unknown"
+  std::string message;
   /// Of reaching the statement.
   Certainty certainty = Certainty::certain;
+  /// Where it leads, if that is known. These nodes are in the load, and mostly merely possible.
+  std::vector<NodeId> leads;
+  /// Otherwise: the binaries that are not counted and that it could bring in. Gaps share these lists.
+  std::vector<std::shared_ptr<const std::vector<FileId>>> reach;
+  /// The bytes that either would add.
+  std::uint64_t at_stake = 0;
+  /// It could make the import fail, or undo a failure.
+  bool bears_on_verdict = false;
+
+  /// Whether it could change the binaries or the verdict on an ordinary machine.
+  [[nodiscard]] bool matters() const { return bears_on_verdict || (at_stake != 0 && certainty != Certainty::possible); }
 };
 
 /// Python code calls compiled code during the import. One for each image and function.
@@ -121,6 +161,8 @@ struct Load {
   /// What the images bring in later, by delay import or by name, and all that those link in turn.
   std::vector<Link> first_use;
   std::vector<ImportFailure> failures;
+  /// Those that matter come first, and among them those with the most bytes at stake.
+  std::vector<Gap> gaps;
   /// Top-level modules that were imported, are absent, and may belong to a requirement that was not scanned.
   std::vector<std::string> unscanned_modules;
   std::vector<NativeCall> native_calls;
@@ -130,10 +172,13 @@ struct Load {
 
   /// The first failure that nothing catches and that is not merely possible. Null if the statement succeeds.
   [[nodiscard]] const ImportFailure* fatal_failure() const;
+  /// The gaps that could change the binaries or the verdict.
+  [[nodiscard]] std::span<const Gap> gaps_that_matter() const;
   /// The edges from the statement to a node, by `reached_by`.
   [[nodiscard]] std::vector<const Edge*> chain_to(NodeId node) const;
 };
 
+std::string_view name_of(GapKind kind);
 /// The images that are not merely possible, in load order.
 std::vector<FileId> counted_files(const Load& load);
 

@@ -8,6 +8,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/imports/importer.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
@@ -49,6 +50,7 @@ void start_interpreter(State& state) {
 
 void run_statement(State& state, const Statement& statement) {
   World& world = state.world;
+  world.has_missed_foreign = false;
   Instance* main = make_module(state, Value::of_str("__main__"));
   world.modules->set("__main__", main);
   main->attributes->set("__spec__", Value::none());
@@ -112,7 +114,9 @@ Load evaluate(const Program& program, const Statement& statement, const Edits& e
                                 run_bounded(state, [&] { run_waiting_imports(state, Certainty::likely); });
   world.load.end_statement(world.process.search_state(), world.process.first_use());
   if (is_within_limits) run_bounded(state, [&] { run_waiting_imports(state, Certainty::possible); });
-  return std::move(world.load).finish();
+  Load load = std::move(world.load).finish();
+  weigh_gaps(load, program.catalog());
+  return load;
 }
 
 std::vector<TopLevelModule> top_level_modules(const Program& program) {

@@ -52,7 +52,16 @@ class Spread {
 
   ReachMap from(const Load& load) {
     start_at(load);
-    // Computed imports are the weakest evidence, so they explain only what nothing else does.
+    spread();
+    follow_gaps(load);
+    spread();
+    std::ranges::sort(map_.leads, {}, &Reference::to);
+    return std::move(map_);
+  }
+
+ private:
+  void spread() {
+    // Computed imports are weak evidence, so they explain only what no name does.
     while (!pending_.empty() || !computing_.empty()) {
       if (pending_.empty()) {
         follow_all(references_->computed_by(computing_.front()));
@@ -62,11 +71,19 @@ class Spread {
         pending_.pop_front();
       }
     }
-    std::ranges::sort(map_.leads, {}, &Reference::to);
-    return std::move(map_);
   }
 
- private:
+  void follow_gaps(const Load& load) {
+    std::set<const std::vector<FileId>*> followed;
+    for (const Gap& gap : load.gaps) {
+      const FileId from = gap.where.file != no_file && seen_[gap.where.file] ? gap.where.file : no_file;
+      for (const auto& files : gap.reach) {
+        if (!followed.insert(files.get()).second) continue;
+        for (const FileId file : *files) follow({from, from != no_file ? gap.where.line : 0, file, ReferenceKind::gap});
+      }
+    }
+  }
+
   void start_at(const Load& load) {
     for (const Node& node : load.nodes) {
       if (node.file == no_file || node.certainty == Certainty::possible || seen_[node.file]) continue;

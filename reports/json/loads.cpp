@@ -59,6 +59,19 @@ Json failure_json(const ImportFailure& failure, const Inventory& inventory) {
   return entry;
 }
 
+Json gaps_json(const Load& load, const Inventory& inventory) {
+  Json gaps = Json::array();
+  for (const Gap& gap : load.gaps) {
+    gaps.push_back({{"path", gap.where.file != no_file ? inventory.files[gap.where.file].path : load.statement},
+                    {"line", gap.where.line},
+                    {"message", gap.message},
+                    {"kind", name_of(gap.kind)},
+                    {"at_stake", gap.at_stake},
+                    {"matters", gap.matters()}});
+  }
+  return gaps;
+}
+
 Json load_json(const Load& load, const Inventory& inventory) {
   Json entry =
       with_room({{"statement", load.statement}, {"size", load.size}, {"fails", load.fatal_failure() != nullptr}});
@@ -75,6 +88,7 @@ Json load_json(const Load& load, const Inventory& inventory) {
   for (const Link& link : load.first_use) first_use.push_back(link_json(link, inventory));
   Json& failures = entry["failures"] = Json::array();
   for (const ImportFailure& failure : load.failures) failures.push_back(failure_json(failure, inventory));
+  entry["gaps"] = gaps_json(load, inventory);
   entry["unscanned_modules"] = load.unscanned_modules;
   return entry;
 }

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t image_rows = 6;
 constexpr std::size_t overview_rows = 8;
+constexpr std::size_t gap_rows = 3;
 constexpr std::size_t names_in_a_line = 4;
 
 std::string describe_step(const Edge& edge, const Load& load, const Inventory& inventory) {
@@ -113,6 +114,17 @@ void write_sections(Page& page, std::span<const Image> images, const Binaries& b
   if (!sizes.empty()) page.paragraph("Sections: " + largest_in_a_line(sizes, names_in_a_line), 2);
 }
 
+void write_gaps(Page& page, const Load& load, const Inventory& inventory) {
+  const std::span<const Gap> gaps = load.gaps_that_matter();
+  const std::size_t shown = rows_to_show(page, gaps.size(), gap_rows);
+  for (const Gap& gap : gaps.first(shown)) {
+    const std::string place = gap.where.file != no_file ? short_place(gap.where, inventory) : load.statement;
+    const std::string stake = gap.at_stake != 0 ? fmt::format(" (up to {} more)", format_size(gap.at_stake)) : "";
+    page.paragraph(fmt::format("Not followed: {} {}{}", place, gap.message, stake), 2, Tone::warning);
+  }
+  write_fold(page, gaps.size() - shown);
+}
+
 void write_remarks(Page& page, const Load& load, const Inventory& inventory) {
   const auto remark = [&](std::string_view lead, const std::vector<std::string>& names) {
     if (!names.empty()) page.paragraph(fmt::format("{}: {}", lead, first_in_a_line(page, names, names_in_a_line)), 2);
@@ -135,6 +147,9 @@ Span verdict_on(const Load& load, const Analysis& analysis) {
   }
   if (!analysis.complete()) return {"The result is incomplete.", Tone::error};
   if (!unscanned_names(load).empty()) return {"Some requirements were not scanned.", Tone::warning};
+  if (const std::size_t gaps = load.gaps_that_matter().size(); gaps != 0) {
+    return {fmt::format("{} could not be followed.", format_count(gaps, "place")), Tone::warning};
+  }
   return {"Nothing that it needs is missing.", Tone::good};
 }
 
@@ -151,6 +166,7 @@ void write_load_summary(Page& page, const Load& load, const Analysis& analysis) 
   if (!images.empty()) write_images(page, load, images, inventory);
   write_sections(page, images, *analysis.binaries);
   write_remarks(page, load, inventory);
+  write_gaps(page, load, inventory);
 }
 
 void write_load_overview(Page& page, const Analysis& analysis) {
@@ -164,9 +180,11 @@ void write_load_overview(Page& page, const Analysis& analysis) {
     if (at >= shown && failure == nullptr) continue;
     rows.push_back(
         {{format_size(loads[at]->size)}, {format_count(counted_files(*loads[at]).size())}, {loads[at]->statement}});
-    if (failure == nullptr) continue;
-    const std::string cause = describe(*failure, *analysis.inventory);
-    rows.back().push_back({"fails: " + cause, Tone::error});
+    if (failure != nullptr) {
+      rows.back().push_back({"fails: " + describe(*failure, *analysis.inventory), Tone::error});
+    } else if (const std::size_t gaps = loads[at]->gaps_that_matter().size(); gaps != 0) {
+      rows.back().push_back({format_count(gaps, "place") + " not followed", Tone::warning});
+    }
   }
   if (rows.size() < loads.size()) rows.push_back({{}, {}, {fmt::format("{} more", loads.size() - rows.size())}});
   page.heading(

@@ -40,6 +40,7 @@ std::string_view verb_of(ReferenceKind kind) {
                           {compiled_import, "imports from compiled code"},
                           {mention, "names"},
                           {possible, "possibly loads"},
+                          {gap, "cannot be followed, and may load"},
                           {interpreter, "may need"}});
 }
 

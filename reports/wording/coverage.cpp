@@ -45,6 +45,18 @@ std::vector<std::string> untried_extensions(const Analysis& analysis) {
   return names;
 }
 
+std::vector<std::string> places_not_followed(const Analysis& analysis) {
+  std::vector<std::string> places;
+  StringSet seen;
+  for (const Load* load : all_loads(analysis)) {
+    for (const Gap& gap : load->gaps_that_matter()) {
+      std::string place = gap.where.file != no_file ? short_place(gap.where, *analysis.inventory) : load->statement;
+      if (seen.insert(place).second) places.push_back(std::move(place));
+    }
+  }
+  return places;
+}
+
 }  // namespace
 
 void Coverage::merge(const Coverage& other) {
@@ -62,6 +74,7 @@ void Coverage::merge(const Coverage& other) {
 Coverage coverage_of(const Analysis& analysis, const Gate& gate) {
   Coverage coverage{.omissions = {{"requirements that were not given", unscanned_requirements(*analysis.inventory)},
                                   {"the import of these extension modules", untried_extensions(analysis)},
+                                  {"places that could not be followed", places_not_followed(analysis)},
                                   {"rules that are turned off", gate.disabled_rules}}};
   std::erase_if(coverage.omissions, [](const Coverage::Omission& omission) { return omission.names.empty(); });
   for (const Load* load : all_loads(analysis)) coverage.imports.push_back(load->statement);

@@ -55,6 +55,8 @@ class Dict {
   Serial serial;
   /// It may hold further keys, which the evaluation did not see being put in.
   bool is_partial = false;
+  /// Unknown code may have removed or moved its keys.
+  bool is_shuffled = false;
   /// It stands for a module that is not scanned, so a name that is asked of it is probably there.
   bool is_unscanned = false;
   Guise guise = Guise::none;

@@ -2,7 +2,6 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
-#include "analyzer/python/syntax/encoding.hpp"
 #include "analyzer/python/syntax/module.hpp"
 
 namespace dllscope::python {
@@ -12,7 +11,7 @@ constexpr std::size_t most_bytes_kept = 192 * mib;
 
 Source read_source(const input::Environment& environment, FileId file) {
   try {
-    return {.module = syntax::Module::from_text(syntax::condense(syntax::decode_source(environment.read(file))))};
+    return {.module = syntax::Module::from_module_file(environment.read(file))};
   } catch (const ReadError& error) {
     return {.read_error = error.what()};
   }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -61,10 +62,26 @@ struct Statement {
 };
 
 using Block = std::span<const Statement* const>;
+struct Function;
 
 struct SyntaxError {
   std::uint32_t line = 0;
   std::string message;
+};
+
+/// Syntax that older Pythons refuse.
+struct NewSyntax {
+  /// Of the first version that has it.
+  int minor = 0;
+  std::uint32_t line = 0;
+  std::string_view feature;
+};
+
+/// Why CPython might refuse a source.
+struct Flaws {
+  /// Not one that is only about our limits.
+  std::optional<SyntaxError> first_error;
+  NewSyntax newest;
 };
 
 /// The statements of a module or a function.
@@ -75,6 +92,9 @@ struct Body {
   bool is_generator = false;
   /// The memory of its nodes, without the bodies of its functions.
   std::size_t tree_bytes = 0;
+  Flaws flaws;
+  /// The functions that it defines, also in classes and other blocks.
+  std::span<const Function* const> functions;
 };
 
 struct Simple : Statement {

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/utf8.hpp"
+#include "analyzer/python/syntax/lexer.hpp"
 
 namespace dllscope::python::syntax {
 namespace {
@@ -91,15 +93,59 @@ std::size_t append_escape(std::string& value, std::string_view text, bool is_byt
   return std::min(text.find('}'), text.size() - 1) + 1;
 }
 
+std::uint32_t line_at(std::string_view text, const char* position) { return count_lines(text.data(), position) + 1; }
+
+/// CPython decodes UTF-8 piece by piece,  and so never looks at a comment.
+const char* first_misfit_in_strings(std::string_view bytes) {
+  Skimmer skimmer(bytes.data(), bytes.data() + bytes.size());
+  while (const std::optional<std::string_view> literal = skimmer.next_string()) {
+    if (!is_valid_utf8(*literal)) return literal->data();
+  }
+  return nullptr;
+}
+
+/// Each line must compare with the open blocks alike whether a tab is eight columns wide or one.
+const char* first_ambiguous_indent(std::string_view text) {
+  const char* const end = text.data() + text.size();
+  std::vector<std::pair<int, std::ptrdiff_t>> open{{0, 0}};
+  for (Skimmer skimmer(text.data(), end); skimmer.position() < end;) {
+    const int wide = skimmer.skip_to_code();
+    if (wide == no_indent) break;
+    const char* start = skimmer.position();
+    while (start != text.data() && (start[-1] == ' ' || start[-1] == '\t')) --start;
+    const std::ptrdiff_t narrow = skimmer.position() - start;
+    while (wide < open.back().first) open.pop_back();
+    if (wide == open.back().first ? narrow != open.back().second : narrow <= open.back().second) return start;
+    if (wide > open.back().first) open.emplace_back(wide, narrow);
+    skimmer.skip_logical_line(wide);
+  }
+  return nullptr;
+}
+
 }  // namespace
 
-std::string decode_source(std::string bytes) {
+std::optional<SyntaxError> find_text_error(std::string_view text) {
+  if (const std::size_t null = text.find('\0'); null != std::string_view::npos)
+    return SyntaxError{line_at(text, &text[null]), "source code cannot contain null bytes"};
+  const char* const line = text.find('\t') != std::string_view::npos ? first_ambiguous_indent(text) : nullptr;
+  if (line == nullptr) return std::nullopt;
+  return SyntaxError{line_at(text, line), "inconsistent use of tabs and spaces in indentation"};
+}
+
+std::string decode_source(std::string bytes, std::optional<SyntaxError>* error) {
   const bool has_mark = bytes.starts_with(byte_order_mark);
   if (has_mark) bytes.erase(0, byte_order_mark.size());
   normalize_line_ends(bytes);
   const std::string encoding = has_mark ? "utf-8" : declared_encoding(bytes);
   if (encoding == "utf-8" ? is_valid_utf8(bytes) : is_ascii(bytes)) return bytes;
-  return to_utf8(bytes, encoding).value_or(Decoded{.text = bytes}).text;
+  Decoded decoded = to_utf8(bytes, encoding).value_or(Decoded{.text = bytes});
+  const char* const misfit = error != nullptr && encoding == "utf-8" ? first_misfit_in_strings(bytes) : nullptr;
+  if (misfit != nullptr) {
+    *error = {line_at(bytes, misfit), "the file is not in UTF-8, and declares no other encoding"};
+  } else if (error != nullptr && decoded.first_misfit && encoding.ends_with("ascii")) {
+    *error = {line_at(decoded.text, &decoded.text[*decoded.first_misfit]), "the file is not in ASCII, as it declares"};
+  }
+  return std::move(decoded.text);
 }
 
 void normalize_line_ends(std::string& text) {

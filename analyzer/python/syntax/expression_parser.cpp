@@ -77,12 +77,12 @@ void ExpressionParser::unwind(std::size_t to_mark) {
 }
 
 void ExpressionParser::fail_for_size() {
-  throw ParseFailure(fmt::format("the code needs more than {} once parsed", format_size(max_tree_size)));
+  throw ParseLimit(fmt::format("the code needs more than {} once parsed", format_size(max_tree_size)));
 }
 
 void ExpressionParser::limit_depth(int depth) {
   if (depth > max_expression_height) {
-    throw ParseFailure(fmt::format("an expression nests deeper than {} levels", max_expression_height));
+    throw ParseLimit(fmt::format("an expression nests deeper than {} levels", max_expression_height));
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include "analyzer/base/units.hpp"
 #include "analyzer/python/syntax/arena.hpp"
+#include "analyzer/python/syntax/ast.hpp"
 #include "analyzer/python/syntax/expression.hpp"
 #include "analyzer/python/syntax/lexer.hpp"
 
@@ -20,6 +21,11 @@ inline constexpr std::uint64_t max_tree_size = 128 * mib;
 /// Abandons the statement that is being parsed.
 struct ParseFailure : std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+
+/// The code may be sound, but is beyond one of our limits.
+struct ParseLimit : ParseFailure {
+  using ParseFailure::ParseFailure;
 };
 
 /// Parses by recursive descent. Its methods are named after the rules of Python's grammar, and throw ParseFailure.
@@ -71,6 +77,12 @@ class ExpressionParser {
   /// Stops before `closer`.
   void push_parameters(TokenKind closer);
 
+  /// The code at the current token needs at least this minor version of Python 3.
+  void note_new_syntax(int minor, std::string_view feature) {
+    if (minor > newest_.minor) newest_ = {minor, token().line, feature};
+  }
+
+  NewSyntax newest_;
   Lexer lexer_;
   Arena* arena_;
   bool has_yield_ = false;

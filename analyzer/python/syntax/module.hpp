@@ -14,6 +14,8 @@ class Module {
  public:
   /// From the bytes of a file, in the encoding that they declare.
   static std::unique_ptr<const Module> from_file(std::string bytes);
+  /// The same without its docstrings, and with what is wrong with its text.
+  static std::unique_ptr<const Module> from_module_file(std::string bytes);
   /// From UTF-8 text, as `exec` takes it. For `eval`, expect one `expression` statement.
   static std::unique_ptr<const Module> from_text(std::string text);
 
@@ -22,6 +24,10 @@ class Module {
   ~Module();
 
   [[nodiscard]] const Body& body() const { return body_; }
+  /// Those of the body and of all functions. The first call parses the functions, and keeps no tree.
+  [[nodiscard]] const Flaws& all_flaws() const;
+  /// What makes CPython refuse the file before it parses it.
+  [[nodiscard]] const std::optional<SyntaxError>& text_error() const { return text_error_; }
   /// In UTF-8, with "\n" ending each line.
   [[nodiscard]] std::string_view text() const { return text_; }
 
@@ -35,6 +41,7 @@ class Module {
   std::string text_;
   std::unique_ptr<Storage> storage_;
   Body body_;
+  std::optional<SyntaxError> text_error_;
 };
 
 /// The same code on the same lines, in about half the bytes: docstrings are emptied, lines of comment are blank, and

@@ -56,7 +56,10 @@ void StatementParser::try_statement() {
   while (accept_clause(TokenKind::except_word, indent)) {
     Handler& handler = handlers.emplace_back();
     attempt.catches_groups = accept(Operator::multiply);
+    if (attempt.catches_groups) note_new_syntax(11, "'except*'");
+    const bool has_brackets = at(TokenKind::open_paren);
     if (!at(TokenKind::colon)) handler.type = star_expressions();
+    if (handler.type.is(ExpressionKind::tuple) && !has_brackets) note_new_syntax(14, "'except A, B' without brackets");
     if (accept(TokenKind::as_word)) handler.name = expect_name();
     handler.body = block();
   }
@@ -88,7 +91,10 @@ std::vector<WithItem> StatementParser::parenthesized_items() {
       items.push_back(with_item());
       if (!accept(TokenKind::comma)) break;
     }
-    if (!items.empty() && accept(TokenKind::close_paren) && at(TokenKind::colon)) return items;
+    if (!items.empty() && accept(TokenKind::close_paren) && at(TokenKind::colon)) {
+      if (items.front().target || items.back().target) note_new_syntax(9, "'with (A as B)' in brackets");
+      return items;
+    }
   }
   lexer_ = start;
   return {};
@@ -111,6 +117,7 @@ bool StatementParser::at_match_statement() const {
 
 void StatementParser::match_statement() {
   Match& match = add<Match>(StatementKind::match, token().line);
+  note_new_syntax(10, "'match'");
   const int indent = lexer_.indent();
   lexer_.advance();
   match.subject = star_named_expressions();
@@ -168,6 +175,7 @@ void StatementParser::function_definition(Function& function) {
   function.depth = depth_;
   function.body_line = token().line;
   function.body_text = lexer_.skip_statement(lexer_.token_end());
+  functions_.push_back(&function);
 }
 
 void StatementParser::class_definition(Class& type) {
@@ -182,11 +190,13 @@ void StatementParser::class_definition(Class& type) {
 
 Expressions StatementParser::type_parameters() {
   if (!accept(TokenKind::open_bracket)) return {};
+  note_new_syntax(12, "a list of type parameters");
   const std::size_t names = mark();
   while (!at(TokenKind::close_bracket)) {
     if (!accept(Operator::multiply)) accept(Operator::power);
     push(name_expression());
     if (accept(TokenKind::colon)) expression();
+    if (at(TokenKind::assign)) note_new_syntax(13, "a default for a type parameter");
     if (accept(TokenKind::assign)) star_expression();
     if (!accept(TokenKind::comma)) break;
   }

@@ -59,6 +59,7 @@ Expression ExpressionParser::star_named_expressions() { return tuple_of(&Express
 Expression ExpressionParser::named_expression() {
   const Expression first = star_expression();
   if (!first.is(Kind::name) || !accept(TokenKind::walrus)) return first;
+  note_new_syntax(8, "':='");
   return node(Kind::named, first.line(), {expression()}, first.name());
 }
 
@@ -112,6 +113,7 @@ void ExpressionParser::push_parameters(TokenKind closer) {
   Kind kind = Kind::parameter;
   while (!at(closer)) {
     if (accept(Operator::divide)) {
+      note_new_syntax(8, "'/' among parameters");
       for (; undecided < mark(); ++undecided) {
         Expression& earlier = operand_stack_[undecided];
         earlier = Expression(Kind::positional_only_parameter, earlier.line(), earlier.name(), earlier.operands());
@@ -130,6 +132,7 @@ Expression ExpressionParser::parameter(Kind kind, bool may_be_annotated) {
   const std::uint32_t line = token().line;
   const Name name = expect_name();
   const Expression annotation = may_be_annotated && accept(TokenKind::colon) ? star_expression() : Expression{};
+  if (annotation.is(Kind::starred)) note_new_syntax(11, "'*' in an annotation");
   const Expression default_value = accept(TokenKind::assign) ? expression() : Expression{};
   return node(kind, line, {default_value, annotation}, name);
 }

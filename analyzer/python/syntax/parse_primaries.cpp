@@ -55,6 +55,7 @@ Expression ExpressionParser::slices() {
 
 Expression ExpressionParser::slice() {
   const std::uint32_t line = token().line;
+  if (at(Operator::multiply)) note_new_syntax(11, "'*' in a subscript");
   const Expression lower = at(TokenKind::colon) ? Expression{} : named_expression();
   if (!accept(TokenKind::colon)) return lower;
   const Expression upper = at_expression() ? expression() : Expression{};
@@ -144,6 +145,7 @@ Expression ExpressionParser::display(const Expression& first, Rule item, Kind pl
 
 Expression ExpressionParser::comprehension(const Expression& item, Kind kind, std::uint32_t line) {
   const std::size_t operands = mark();
+  if (item.is(Kind::starred) || item.is(Kind::double_starred)) note_new_syntax(15, "unpacking in a comprehension");
   push(item);
   while (at_for_clause()) {
     const std::uint32_t clause_line = token().line;

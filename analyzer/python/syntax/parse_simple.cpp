@@ -53,6 +53,7 @@ void StatementParser::simple_statement() {
   }
   // clang-format on
   if (at_soft_keyword("type") && lexer_.peek().kind == TokenKind::name) {
+    note_new_syntax(12, "the 'type' statement");
     return keyword_statement(StatementKind::type_alias);
   }
   if (at_soft_keyword("lazy")) {
@@ -139,6 +140,7 @@ void StatementParser::assignment(const Expression& first, std::uint32_t line) {
 
 void StatementParser::import_statement(bool is_lazy) {
   const std::uint32_t line = token().line;
+  if (is_lazy) note_new_syntax(15, "'lazy import'");
   if (is_lazy) lexer_.advance();
   const bool has_from = accept(TokenKind::from_word);
   Import& statement = add<Import>(has_from ? StatementKind::import_from : StatementKind::import, line);

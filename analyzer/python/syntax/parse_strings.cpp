@@ -15,6 +15,12 @@ std::string_view between_quotes(const Lexer& lexer) {
   return {text.data() + text.find(form.quote) + form.quote_count(), lexer.token_end() - form.quote_count()};
 }
 
+/// Before PEP 701 an f-string was read as a plain string first.
+bool needs_new_field_syntax(std::string_view field, const StringForm& form) {
+  const auto has = [&](auto piece) { return field.find(piece) != std::string_view::npos; };
+  return has('\\') || has(std::string(form.is_triple ? 3 : 1, form.quote)) || (!form.is_triple && has('\n'));
+}
+
 }  // namespace
 
 /// A place inside adjacent string literals, and the text that they have had since their last field.
@@ -42,6 +48,7 @@ Expression ExpressionParser::strings() {
     const std::string_view written = between_quotes(lexer_);
     parts.form = token().form;
     parts.line = token().line;
+    if (parts.form.is_template) note_new_syntax(14, "a t-string");
     lexer_.advance();
     if (parts.form.has_fields) {
       kind = parts.form.is_template ? Kind::template_string : Kind::formatted_string;
@@ -86,6 +93,9 @@ void ExpressionParser::read_field(StringParts& parts) {
   const Lexer outer = lexer_;
   lexer_.enter_field(parts.position + 1, line);
   const Expression value = yield_or_expressions();
+  if (needs_new_field_syntax({parts.position, token().start}, parts.form))
+    note_new_syntax(12, "an f-string with its own quote, a backslash or a line break in a field");
+  if (at(TokenKind::assign)) note_new_syntax(8, "'=' in an f-string");
   // `{x = }` shows its own source, and then the value's repr.
   const bool shows_source = accept(TokenKind::assign);
   if (shows_source) parts.text.append(parts.position + 1, token().start);

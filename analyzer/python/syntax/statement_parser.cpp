@@ -33,7 +33,8 @@ Body StatementParser::parse_function_body(const Function& function, Arena& arena
   const Lexer lexer = lexer_for(function.body_text, function.body_line, Lexer::Start::within_line);
   StatementParser parser(lexer, *function.module, arena, function.depth + 1);
   if (parser.at(TokenKind::newline)) parser.lexer_.advance();
-  if (parser.at(TokenKind::end)) parser.errors_.push_back({function.body_line, "expected an indented block"});
+  if (parser.at(TokenKind::end))
+    parser.first_refusal_ = parser.errors_.emplace_back(SyntaxError{function.body_line, "expected an indented block"});
   // What follows the colon on its own line passes for a line without indentation.
   parser.lines(no_indent, parser.lexer_.indent());
   return parser.finish();
@@ -44,7 +45,9 @@ Body StatementParser::finish() {
   return {.statements = statements,
           .errors = std::move(errors_),
           .is_generator = has_yield_,
-          .tree_bytes = arena_->bytes_used() - bytes_before_};
+          .tree_bytes = arena_->bytes_used() - bytes_before_,
+          .flaws = {std::move(first_refusal_), newest_},
+          .functions = arena_->copy<const Function*>(functions_)};
 }
 
 /// Parses the lines that are indented further than `outer_indent`, and that should be by `indent`.
@@ -56,8 +59,7 @@ void StatementParser::lines(int outer_indent, int indent) {
     const std::size_t statement_count = statements_.size();
     try {
       if (lexer_.indent() != indent) throw ParseFailure("the indentation matches no open block");
-      if (depth_ > max_block_depth)
-        throw ParseFailure(fmt::format("blocks nest deeper than {} levels", max_block_depth));
+      if (depth_ > max_block_depth) throw ParseLimit(fmt::format("blocks nest deeper than {} levels", max_block_depth));
       statement();
     } catch (const ParseFailure& failure) {
       depth_ = depth;
@@ -77,6 +79,7 @@ void StatementParser::recover(const ParseFailure& failure, const Lexer& start) {
     return;
   }
   errors_.push_back({lexer_.indent() == no_indent ? start.token().line : lexer_.logical_line(), failure.what()});
+  if (!first_refusal_ && dynamic_cast<const ParseLimit*>(&failure) == nullptr) first_refusal_ = errors_.back();
   lexer_ = start;
   bool was_decorator = false;
   do {

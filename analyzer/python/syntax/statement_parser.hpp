@@ -76,6 +76,8 @@ class StatementParser : ExpressionParser {
   /// Of the blocks that are open, outermost first.
   std::vector<const Statement*> statements_;
   std::vector<SyntaxError> errors_;
+  std::optional<SyntaxError> first_refusal_;
+  std::vector<const Function*> functions_;
 };
 
 }  // namespace dllscope::python::syntax

@@ -81,6 +81,7 @@ export interface Load {
   edges: Edge[];
   may_load?: Lead[];
   failures: { message: string; caught: boolean; certainty: string; at?: string }[];
+  gaps?: { path: string; line: number; message: string; matters: boolean }[];
   memory: { import_path: { files: number; mapped_size: number; commit_charge: number } };
   plan?: { saves: number; remaining: { path: string; reason: string }[] };
   unscanned_modules: string[];

@@ -127,10 +127,15 @@ function loadNotices(environment, load) {
   const failure = load.failures.find(({ caught, certainty }) => !caught && certainty !== "possible");
   const unedited = environment.what_if?.find(({ statement }) => statement === load.statement);
   const unscanned = load.unscanned_modules.join(", ");
+  const gaps = (load.gaps ?? [])
+    .filter(({ matters }) => matters)
+    .map(({ path, line, message }) => ({ path: `${path}:${line}`, message }));
+  const gapList = listSection("Could not be followed", gaps, remarkRow, 3);
   return [
     failure && notice("error", failure.message, failure.at && el("span.muted", ` at ${shortPath(failure.at)}`)),
     unedited && notice("note", `A what-if. Without its changes the import maps ${formatSize(unedited.size_before)}.`),
     unscanned && notice("note", `Not in the scan, so not counted: ${unscanned}.`),
+    gapList && notice("warning", gapList),
   ];
 }
 

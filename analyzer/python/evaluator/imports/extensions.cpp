@@ -8,6 +8,9 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
+#include "analyzer/base/utf8.hpp"
+#include "analyzer/model/module_names.hpp"
+#include "analyzer/python/evaluator/imports/absent_modules.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
@@ -34,25 +37,53 @@ std::string resolve_compiled_name(State& state, const CompiledImport& import, st
   return is_relative ? absolute_name(import.module, 1, package) : import.module;
 }
 
-/// Compiled code often guards its imports, and we cannot see whether it does.
-void run_guarded(State& state, Certainty certainty, Callback<void()> action) {
+/// Compiled code often guards its imports, and we cannot see whether it does. But no package is built to do without
+/// one of its own modules.
+void run_guarded(State& state, Certainty certainty, const Dict& importer, Callback<void()> action) {
   const Override context(state.context, {.certainty = certainty});
-  catching(state, state.builtin_class("Exception"), [&] {
+  Instance* exception = nullptr;
+  try {
+    const Guard guard{.outer = state.guard, .classes = state.builtin_class("BaseException")};
+    const Override guarded(state.guard, &guard);
     action();
-    return Value{};
-  });
+  } catch (const Raised& raised) {
+    exception = raised.exception.instance();
+  }
+  if (exception == nullptr || exception->failure == Instance::no_failure || certainty == Certainty::possible) return;
+  const ImportFailure& failure = state.world.load.failure(exception->failure);
+  if (failure.file != no_file || is_needed_by_compiled_code(failure.module, package_of(importer)))
+    raise_exception(state, exception);
 }
 
-void follow_compiled_import(State& state, const CompiledImport& import, const Dict& importer) {
+/// The module is absent. Fails if the extension cannot do without it.
+void miss_compiled_import(State& state, std::string_view name, const Dict& importer) {
+  const std::string_view package = package_of(importer);
+  const bool is_own = top_level_name(name) == top_level_name(package);
+  // Cython code is free to guard any import of another package.
+  if (!is_needed_by_compiled_code(name, package) || (!is_own && is_made_by_cython(state, importer.filled_by))) return;
+  // A capsule is asked for like a module, by the name of an attribute.
+  if (const Instance* parent = state.world.modules->get(parent_module(name)).instance()) {
+    const Dict& names = *parent->attributes;
+    if (!names.get("__path__").bound() || names.get(name.substr(name.rfind('.') + 1)).bound()) return;
+  }
+  // Code tries several names inside another package, so only that package itself is sure to be needed.
+  const Override context(state.context, {.certainty = Certainty::likely});
+  import_module(state, is_own ? name : top_level_name(name));
+}
+
+void follow_compiled_import(State& state, const CompiledImport& import, const Dict& importer, bool is_name_sure) {
   const std::string name = resolve_compiled_name(state, import, package_of(importer));
   if (name.empty() || name.front() == '.') return;
   const bool is_seldom = contains(state, importer.get("__seldom_imports__"), Value::of_str(name)) == Truth::yes;
-  run_guarded(state, import.traced && !is_seldom ? Certainty::likely : Certainty::possible, [&] {
-    const Value module = import_module(state, name, IfAbsent::give_unbound);
+  const bool is_expected = import.traced && !is_seldom;
+  Value module;
+  run_guarded(state, is_expected ? Certainty::likely : Certainty::possible, importer, [&] {
+    module = import_module(state, name, IfAbsent::give_unbound);
     for (const std::string& member : import.names) {
       if (module.bound()) import_member(state, module, name, std::string_view(member), IfAbsent::give_unbound);
     }
   });
+  if (is_expected && is_name_sure && !module.bound()) miss_compiled_import(state, name, importer);
 }
 
 /// mypyc makes each module a stub, and puts the code of all into one shared module. Its name, or nothing.
@@ -82,7 +113,7 @@ void run_source_beside(State& state, Instance& module, FileId extension) {
   const syntax::Module* tree = hold_source(state, source).module.get();
   // setuptools once wrote a loader of this kind beside every extension.
   if (tree == nullptr || tree->text().starts_with("def __bootstrap__")) return;
-  run_guarded(state, Certainty::likely, [&] {
+  run_guarded(state, Certainty::likely, *module.attributes, [&] {
     CodeUnit* unit = state.heap.make(CodeUnit{.evaluates_annotations = false});
     run_body(state, tree->body().statements, unit, module.attributes, module.attributes);
   });
@@ -101,6 +132,21 @@ bool check_load(State& state, const Trigger& trigger, const loader::Attempt& att
   state.world.load.module_node(NodeKind::image, file, name);
   report_uncaught(state, *exception);
   return true;
+}
+
+/// Raises ImportError if the extension has no function through which Python could start a module of this name.
+void check_entry_point(State& state, const Trigger& trigger, std::string_view name, FileId file) {
+  const Binary* binary = state.world.program.catalog().binaries().find(file);
+  const std::string_view last = name.substr(name.rfind('.') + 1);
+  // A name beyond ASCII is spelled in Punycode.
+  if (binary == nullptr || !binary->damage.empty() || !is_ascii(last)) return;
+  const bool has_new_entry = state.world.inventory.target.python >= PythonVersion{3, 15} &&
+                             binary->exports.find(fmt::format("PyModExport_{}", last));
+  std::string entry = fmt::format("PyInit_{}", last);
+  std::ranges::replace(entry, '-', '_');
+  if (has_new_entry || binary->exports.find(entry)) return;
+  fail_file(state, trigger, file, "ImportError",
+            fmt::format("dynamic module does not define module export function ({})", entry));
 }
 
 CompiledImports imports_of(const World& world, FileId file, std::string_view name) {
@@ -122,17 +168,22 @@ void load_extension(State& state, const Trigger& trigger, Instance& module, std:
   if (!check_load(state, trigger, attempt, name, file)) return;
   const NodeId node = world.load.module_node(NodeKind::image, file, name);
   world.module_nodes.insert_or_assign(std::string(name), node);
-  world.packages_with_extensions.emplace(top_level_name(name));
-
+  world.packages_with_extensions.emplace(top_level_name(name), file);
   const EnteredModule running(state, node);
   if (!attempt.failure) commit_load(state, trigger, attempt);
+  if (!attempt.failure) check_entry_point(state, trigger, name, file);
   apply_library_facts(state, module, name);
   if (!world.initialised_extensions.insert(file).second) return;
   const CompiledImports imports = imports_of(world, file, name);
-  for (const CompiledImport& import : imports) follow_compiled_import(state, import, *module.attributes);
+  // Code written for Python 2 tries each name in its own package first, those of the standard library too.
+  const bool tries_relative = std::ranges::any_of(imports, [](const CompiledImport& import) {
+    return import.level == 1 && is_standard_in_any_python(import.module);
+  });
+  for (const CompiledImport& import : imports)
+    follow_compiled_import(state, import, *module.attributes, import.level == 0 || !tries_relative);
   for (const Value further : items_of(state, module.attributes->get("__further_imports__")).values) {
     if (further.is(Kind::str))
-      follow_compiled_import(state, {.module = std::string(further.text())}, *module.attributes);
+      follow_compiled_import(state, {.module = std::string(further.text())}, *module.attributes, false);
   }
   std::string own_group = mypyc_group(imports);
   if (own_group.empty()) return;

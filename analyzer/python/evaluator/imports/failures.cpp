@@ -4,7 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/base/paths.hpp"
+#include "analyzer/model/module_names.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
+#include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 
 namespace dllscope::python {
@@ -24,29 +27,80 @@ std::string message_of(const Instance& exception) {
   return fmt::format("{}: {:.{}}", exception.type->name, trim(text.substr(0, text.find('\n'))), longest);
 }
 
+void fail_absent(State& state, const Trigger& trigger, std::string_view module, Name type, std::string_view message,
+                 std::string_view remark) {
+  // A package that works imports nothing absent, so a guess that leads here is probably wrong.
+  const std::uint32_t failure = record(state, {.from = trigger.from,
+                                               .where = trigger.where,
+                                               .message = fmt::format("{}: {}{}", type.text(), message, remark),
+                                               .certainty = trigger.is_guess ? Certainty::possible : trigger.certainty,
+                                               .module = std::string(module)});
+  Instance* exception = make_exception(state, type, message);
+  exception->failure = failure;
+  exception->attributes->set("name", state.text(type == "ImportError" ? parent_module(module) : module));
+  raise_exception(state, exception);
+}
+
+/// A package may well complain of a requirement that was left out of the scan, once it has looked for one.
+bool may_miss_requirement(const State& state, const Instance& exception) {
+  const World& world = state.world;
+  const std::string message = message_of(exception);
+  const std::size_t path = message.find(imagined_root);
+  if (exception.type->name == "FileNotFoundError" && path != std::string::npos &&
+      is_own_path(state, message.substr(path)))
+    return false;
+  return world.inventory.kind != InputKind::prefix && !world.program.catalog().absent_requirements().empty() &&
+         world.has_missed_foreign;
+}
+
+void report_raise(State& state, const Instance& exception) {
+  if (state.context.certainty == Certainty::possible || state.context.is_guess) return;
+  if (state.running.place.file == no_file || exception.type->derives_from(state.builtin_class("SystemExit"))) return;
+  if (!can_end_module(state, exception)) {
+    if (state.running.call_depth == 1)
+      bear_on_verdict(state, note_gap(state, GapKind::call, fmt::format("seems to raise {}", message_of(exception))));
+    return;
+  }
+  const bool is_excused = may_miss_requirement(state, exception) || bear_on_verdict(state, state.running.code_gap);
+  const std::uint32_t failure = record(state, {.from = state.running.node,
+                                               .where = state.running.place,
+                                               .message = message_of(exception),
+                                               .certainty = is_excused ? Certainty::possible : Certainty::likely});
+  state.world.load.failure(failure).caught = false;
+}
+
 }  // namespace
 
-void fail_import(State& state, const Trigger& trigger, std::string_view module) {
-  // A package that works imports nothing absent, so a guess that leads here is probably wrong.
-  const Certainty certainty = trigger.certainty == Certainty::certain ? Certainty::certain : Certainty::possible;
-  const std::uint32_t failure =
-      record(state, {.from = trigger.from,
-                     .where = trigger.where,
-                     .message = fmt::format("ModuleNotFoundError: No module named '{}'", module),
-                     .certainty = certainty});
-  Instance* exception = exception_for(state, "ModuleNotFoundError", failure);
-  exception->attributes->set("name", state.text(module));
-  raise_exception(state, exception);
+void fail_import(State& state, const Trigger& trigger, std::string_view module, std::string_view remark) {
+  fail_absent(state, trigger, module, "ModuleNotFoundError", fmt::format("No module named '{}'", module), remark);
+}
+
+void fail_member(State& state, const Trigger& trigger, std::string_view module, std::string_view remark) {
+  const std::string_view package = parent_module(module);
+  fail_absent(state, trigger, module, "ImportError",
+              fmt::format("cannot import name '{}' from '{}'", module.substr(package.size() + 1), package), remark);
+}
+
+void fail_file(State& state, const Trigger& trigger, FileId file, Name type, std::string_view message) {
+  const std::uint32_t failure = record(state, {.from = trigger.from,
+                                               .where = trigger.where,
+                                               .message = fmt::format("{}: {}", type.text(), message),
+                                               .certainty = trigger.certainty,
+                                               .file = file});
+  raise_exception(state, exception_for(state, type, failure));
 }
 
 std::uint32_t record_refusal(State& state, const Trigger& trigger, loader::Attempt attempt, std::string_view error) {
   World& world = state.world;
+  note_absence(state, attempt.failure->chain.front().resolution.file == no_file &&
+                          !is_own_path(state, attempt.links.front().name));
+  const bool is_in_doubt = could_gap_undo(state, *attempt.failure);
   world.last_failure =
       record(state, {.from = trigger.from,
                      .where = trigger.where,
                      .message = fmt::format("{}: {}", error, describe(*attempt.failure, world.inventory)),
                      .load = attempt.failure,
-                     .certainty = trigger.certainty});
+                     .certainty = is_in_doubt ? Certainty::possible : trigger.certainty});
   world.refused_loads.emplace(world.last_failure, RefusedLoad{trigger, std::move(attempt)});
   return world.last_failure;
 }
@@ -66,27 +120,17 @@ bool is_load_failure(const State& state, const Instance& exception) {
 }
 
 bool can_end_module(const State& state, const Instance& exception) {
-  return exception.failure != Instance::no_failure || state.running.call_depth == 0 ||
-         exception.type->derives_from(state.builtin_class("ImportError"));
+  const auto is_a = [&](Name type) { return exception.type->derives_from(state.builtin_class(type)); };
+  if (exception.failure != Instance::no_failure || state.running.call_depth == 0 || is_a("ImportError")) return true;
+  // Deep in calls, a complaint about a value is more probably about one of our making. One about the machine is not.
+  const bool is_about_machine =
+      state.running.has_missed || is_a("OSError") || (is_a("RuntimeError") && state.running.call_depth == 1);
+  return is_about_machine && !state.context.is_guess;
 }
 
 void report_uncaught(State& state, const Instance& exception) {
-  LoadBuilder& load = state.world.load;
-  if (exception.failure == Instance::no_failure) {
-    if (state.context.certainty != Certainty::certain || !can_end_module(state, exception)) return;
-    if (state.running.place.file == no_file || exception.type->derives_from(state.builtin_class("SystemExit"))) return;
-    // A package may well complain of a requirement that was left out of the scan.
-    const bool lacks_requirements =
-        state.world.inventory.kind != InputKind::prefix && !state.world.program.catalog().absent_requirements().empty();
-    const std::uint32_t failure =
-        record(state, {.from = state.running.node,
-                       .where = state.running.place,
-                       .message = message_of(exception),
-                       .certainty = lacks_requirements ? Certainty::possible : Certainty::likely});
-    load.failure(failure).caught = false;
-    return;
-  }
-  ImportFailure& failure = load.failure(exception.failure);
+  if (exception.failure == Instance::no_failure) return report_raise(state, exception);
+  ImportFailure& failure = state.world.load.failure(exception.failure);
   if (!std::exchange(failure.caught, false)) return;
   // The load is taken as made, so that the rest of the path is still seen.
   const auto refused = state.world.refused_loads.find(exception.failure);

@@ -9,8 +9,14 @@
 // A failure is recorded as caught. It becomes fatal when an exception that stems from it finds no handler.
 namespace dllscope::python {
 
-/// Raises ModuleNotFoundError. Returns if nothing takes it.
-void fail_import(State& state, const Trigger& trigger, std::string_view module);
+// These raise, and return if nothing takes the exception.
+/// ModuleNotFoundError. `remark` is added to the message in the report.
+void fail_import(State& state, const Trigger& trigger, std::string_view module, std::string_view remark = {});
+/// ImportError, for `from package import member` where that is neither a name nor a submodule.
+void fail_member(State& state, const Trigger& trigger, std::string_view module, std::string_view remark);
+/// Python refuses a file that it has found.
+void fail_file(State& state, const Trigger& trigger, FileId file, Name type, std::string_view message);
+
 /// Records that Windows refuses a load, and returns the failure's position. `error` is what Python would raise.
 std::uint32_t record_refusal(State& state, const Trigger& trigger, loader::Attempt attempt, std::string_view error);
 /// The exception that stands for a recorded failure.

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/python/evaluator/imports/absent_modules.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
@@ -17,6 +18,7 @@
 #include "analyzer/python/evaluator/interpreter/names.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
 #include "analyzer/python/evaluator/models/library.hpp"
+#include "analyzer/python/sources/source_cache.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -109,15 +111,21 @@ bool is_lazy(State& state, const syntax::Import& statement) {
              Truth::yes;
 }
 
+bool is_cycle_through_compiled_code(const State& state, const Dict& names) {
+  const auto unfinished = state.world.unfinished_modules.find(&names);
+  if (unfinished == state.world.unfinished_modules.end()) return false;
+  for (const Guard* guard = state.guard; guard != nullptr && guard != unfinished->second; guard = guard->outer) {
+    if (guard->statement == nullptr && !guard->classes.is(Kind::none)) return true;
+  }
+  return false;
+}
+
 /// Whether a handler waits for the ImportError of a module that is asked for a name before it has bound it. Compiled
 /// code is taken to import more than it does, so its cycles prove nothing.
 bool is_caught_cycle(State& state, const Dict& names) {
   const auto unfinished = state.world.unfinished_modules.find(&names);
-  if (unfinished == state.world.unfinished_modules.end()) return false;
-  for (const Guard* guard = state.guard; guard != nullptr && guard != unfinished->second; guard = guard->outer) {
-    if (guard->statement == nullptr) return false;
-  }
-  return would_be_caught(state, "ImportError", unfinished->second);
+  return unfinished != state.world.unfinished_modules.end() && !is_cycle_through_compiled_code(state, names) &&
+         would_be_caught(state, "ImportError", unfinished->second);
 }
 
 /// Looks as far as the first part of the name that is not loaded.
@@ -142,6 +150,34 @@ void mark_submodule(State& state, std::string_view name, Value placeholder) {
     const std::string_view child = top_level_name(name.substr(dot + 1));
     if (!parent->attributes->get(child).bound()) parent->attributes->set_item(state.text(child), placeholder);
   }
+}
+
+/// A package that asks itself for a name that it has not bound means a submodule, even if it has taken all the names
+/// of an extension, as long as that lacks this one.
+bool is_lost_submodule(State& state, const Dict& names, Name member) {
+  const bool asks_itself = state.frame != nullptr && state.frame->enclosure.globals == &names;
+  return asks_itself && names.filled_by != no_file && names.get("__path__").bound() &&
+         !is_guarded(state, "ImportError") && !may_hold_text(state, names.filled_by, member.text());
+}
+
+/// Whether the module's source holds one of the texts. True if it has none that we could read.
+bool is_written_in(State& state, const Dict& names, std::initializer_list<std::string_view> texts) {
+  const Value path = names.get("__file__");
+  const auto source = state.world.sources.find(path.is(Kind::str) ? state.world.file_at(path.text()) : no_file);
+  if (source == state.world.sources.end() || source->second->module == nullptr) return true;
+  const std::string_view code = source->second->module->text();
+  state.spend_on_text(code.size());
+  return std::ranges::any_of(texts, [&](std::string_view text) { return code.find(text) != std::string_view::npos; });
+}
+
+/// Whether a name that the module lacks may be absent only in our evaluation: since a call that would bind it was not
+/// followed, or since compiled code is taken to import more than it does, and so closes a cycle.
+bool may_be_our_omission(State& state, const Dict& names, Name member) {
+  if (!names.get("__path__").bound()) {
+    return is_written_in(
+        state, names, {member.text(), "import *", "globals(", "locals(", "vars(", "setattr(", "__dict__", "__name__"});
+  }
+  return is_cycle_through_compiled_code(state, names) && is_written_in(state, names, {member.text(), "import *"});
 }
 
 }  // namespace
@@ -226,13 +262,17 @@ Value import_member(State& state, Value module, std::string_view module_name, Na
     if (const Value imported = import_module(state, submodule, IfAbsent::give_unbound); imported.bound())
       return imported;
   }
-  if (!value.bound())
-    value = own.bound() ? resolve_if_lazy(state, own, member) : unseen_name(state, *package->attributes, member);
+  if (!value.bound() && own.bound()) value = resolve_if_lazy(state, own, member);
+  if (if_absent == IfAbsent::raise && !own.bound() && !has_hook && is_lost_submodule(state, names, member))
+    return import_absent_member(state, module, submodule);
+  if (!value.bound()) value = unseen_name(state, *package->attributes, member);
   if (value.bound() || if_absent == IfAbsent::give_unbound) return value;
   if (is_caught_cycle(state, names)) throw Raised{make_exception(state, "ImportError", "cannot import name")};
   // With nothing else to give it, the name can only have been meant as a submodule.
-  const bool is_plainly_absent = state.running.node == statement_node && names.get("__path__").bound();
-  return is_plainly_absent ? import_module(state, submodule) : raise_error(state, "ImportError", "cannot import name");
+  if (state.running.node == statement_node && names.get("__path__").bound()) return import_module(state, submodule);
+  if (own.doubtful() || may_be_our_omission(state, names, member))
+    return raise_error(state, "ImportError", "cannot import name");
+  return import_absent_member(state, module, submodule);
 }
 
 std::string_view package_of(const Dict& globals) {

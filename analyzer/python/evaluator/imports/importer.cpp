@@ -11,8 +11,10 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/python/evaluator/imports/absent_modules.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
@@ -43,6 +45,11 @@ class DottedImport {
       if (is_waiting_) world_.waiting.push_back({trigger_, std::string(name)});
       if (end == npos || is_waiting_ || is_absent_) return module;
     }
+  }
+
+  Value absent_member(std::string_view name, Value package) {
+    const Discovery discovery = discover_module(state_, name, search_path_of(package));
+    return absent(name, package, discovery.is_unsure, fail_member);
   }
 
  private:
@@ -106,7 +113,9 @@ class DottedImport {
   }
 
   Value load_with_hook(Value spec) {
-    const Override lasting(state_.context, {state_.context.certainty, state_.context.condition});
+    const Context& context = state_.context;
+    const Override lasting(
+        state_.context, {.certainty = context.certainty, .condition = context.condition, .is_guess = context.is_guess});
     return call_method(state_, model_module(state_, "importlib.util"), "_load", {spec});
   }
 
@@ -155,18 +164,11 @@ class DottedImport {
   }
 
   /// Absent is not broken: a lone wheel lacks its requirements.
-  [[nodiscard]] bool may_be_unscanned(std::string_view name) const {
-    if (trigger_.from == statement_node || name.find('.') != npos) return false;
-    if (is_installed_elsewhere(name)) return true;
-    const std::span<const std::string> absent = world_.program.catalog().absent_requirements();
-    // A module need not be named like its distribution. But one that is optional is probably not required.
-    if (!trigger_.guarded) return !absent.empty() && !was_removed(name);
-    const std::string wanted = normalize_distribution_name(name);
-    return world_.inventory.kind != InputKind::prefix &&
-           std::ranges::any_of(absent, [&](const std::string& requirement) {
-             return requirement == wanted || requirement == "py" + wanted || requirement == "python-" + wanted ||
-                    requirement == wanted + "-python";
-           });
+  [[nodiscard]] bool may_be_unscanned(std::string_view name, Value parent) const {
+    if (trigger_.from == statement_node) return false;
+    if (name.find('.') == npos && is_installed_elsewhere(name)) return true;
+    const Dict* package = parent.is(Kind::instance) ? parent.instance()->attributes : nullptr;
+    return could_requirement_supply(state_, trigger_, name, package) && !was_removed(name, parent);
   }
 
   /// An editable install leaves its code in a folder that was not scanned.
@@ -189,7 +191,22 @@ class DottedImport {
         .has_value();
   }
 
-  Value absent(std::string_view name, Value parent, bool is_unsure = false) {
+  /// Records a gap if part of the search was not followed, or code that we cannot see could have made the module.
+  bool may_exist_unseen(std::string_view name, Value parent, bool is_unsure) {
+    if (trigger_.from == statement_node || was_removed(name, parent)) return false;
+    if (trigger_.guarded) {
+      if (is_unsure) note_gap(state_, GapKind::import, fmt::format("looks for {} in places that are unknown", name));
+      return is_unsure;
+    }
+    if (is_unsure || world_.modules->is_partial || could_extension_register(state_, name)) {
+      const std::string message = fmt::format("imports {}, which no file holds but unseen code may supply", name);
+      bear_on_verdict(state_, note_gap(state_, GapKind::import, message));
+      return true;
+    }
+    return bear_on_verdict(state_, state_.running.code_gap);
+  }
+
+  Value absent(std::string_view name, Value parent, bool is_unsure = false, decltype(&fail_import) fail = fail_import) {
     const Dict* package = parent.is(Kind::instance) ? parent.instance()->attributes : nullptr;
     // Compiled code registers submodules of its own.
     const bool is_inside_unseen = package != nullptr && package->is_partial && !package->get("__path__").bound() &&
@@ -197,22 +214,20 @@ class DottedImport {
     if (if_absent_ == IfAbsent::raise && is_inside_unseen) return unscanned_module(name, package->filled_by);
     is_absent_ = true;
     if (if_absent_ == IfAbsent::give_unbound) return Value::unbound();
-    if (may_be_unscanned(name)) {
+    if (may_be_unscanned(name, parent)) {
       world_.load.add_unscanned(name);
       Instance* module = unscanned_module(name);
       world_.modules->set_item(state_.text(name), module);
       is_absent_ = false;
       return module;
     }
-    is_unsure =
-        is_unsure || world_.modules->is_partial || world_.packages_with_extensions.contains(top_level_name(name));
-    if (is_unsure && !trigger_.guarded && trigger_.from != statement_node && !was_removed(name, parent)) {
-      const Override unguarded(state_.guard, nullptr);
-      trigger_.certainty = Certainty::possible;
-      fail_import(state_, trigger_, name);
-    } else {
-      fail_import(state_, trigger_, name);
-    }
+    note_absence(state_, package == nullptr && !is_standard_in_any_python(name));
+    const bool is_in_doubt = may_exist_unseen(name, parent, is_unsure);
+    if (is_in_doubt) trigger_.certainty = Certainty::possible;
+    const Override unguarded(state_.guard, is_in_doubt && !trigger_.guarded ? nullptr : state_.guard);
+    const std::string_view misnamed = trigger_.guarded ? std::string_view() : misnamed_file(state_, name, package);
+    fail(state_, trigger_, name,
+         misnamed.empty() ? "" : fmt::format(" ({} has a suffix that this Python never tries)", misnamed));
     return {};
   }
 
@@ -224,7 +239,26 @@ class DottedImport {
   bool is_absent_ = false;
 };
 
+/// Raises SyntaxError if CPython would not compile the source.
+void check_syntax(State& state, FileId file, const syntax::Module& module) {
+  const Inventory& inventory = state.world.inventory;
+  // Parsing every function takes time, which is worth it for a release.
+  const bool is_release = inventory.kind == InputKind::wheels && inventory.is_judged(file);
+  const syntax::Flaws& flaws = is_release ? module.all_flaws() : module.body().flaws;
+  const PythonVersion python = inventory.target.python;
+  std::optional<syntax::SyntaxError> error = module.text_error() ? module.text_error() : flaws.first_error;
+  if (!error && inventory.target.python_known && flaws.newest.minor > python.minor) {
+    error = {flaws.newest.line, fmt::format("{} needs Python 3.{}, and this is {}", flaws.newest.feature,
+                                            flaws.newest.minor, name_of(python))};
+  }
+  if (error) fail_file(state, {state.running.node, {file, error->line}}, file, "SyntaxError", error->message);
+}
+
 }  // namespace
+
+Value import_absent_member(State& state, Value package, std::string_view submodule) {
+  return DottedImport(state, current_trigger(state, "ImportError"), IfAbsent::raise).absent_member(submodule, package);
+}
 
 Value import_module(State& state, std::string_view name, IfAbsent if_absent) {
   return DottedImport(state, current_trigger(state, "ModuleNotFoundError"), if_absent).run(name);
@@ -261,6 +295,7 @@ void run_common_waiting(State& state, std::size_t first, std::size_t second) {
     if (asked_first.erase(subject_of(queue[position])) == 0) continue;
     WaitingImport common = queue[position];
     common.trigger.certainty = Certainty::likely;
+    common.trigger.gap.reset();
     run_waiting(state, common);
   }
 }
@@ -284,10 +319,11 @@ void run_source(State& state, const Trigger& trigger, Dict& names, std::string_v
     return world.load.diagnose({file}, source.read_error, true);
   }
   const syntax::Body& body = source.module->body();
-  world.load.report_syntax_errors(file, body);
   names.is_partial = names.is_partial || !body.errors.empty();
   CodeUnit* unit = state.heap.make(CodeUnit{file, false, world.inventory.target.python < PythonVersion{3, 14}});
   const EnteredModule running(state, node);
+  check_syntax(state, file, *source.module);
+  world.load.report_syntax_errors(file, body);
   world.unfinished_modules[&names] = state.guard;
   run_body(state, body.statements, unit, &names, &names);
   world.unfinished_modules.erase(&names);
@@ -299,8 +335,12 @@ EnteredModule::EnteredModule(State& state, NodeId node)
       context_(state.context, {}),
       frame_(state.frame, nullptr),
       handled_(state.handled, Value::unbound()) {
-  state.running = {
-      .node = node, .outer_guard = state.guard, .import_depth = run_.import_depth + 1, .progress_step = state.steps};
+  state.running = {.node = node,
+                   .outer_guard = state.guard,
+                   .import_depth = run_.import_depth + 1,
+                   .progress_step = state.steps,
+                   .code_gap = run_.code_gap,
+                   .import_gap = run_.import_gap};
   run_.progress_step -= state.steps;
 }
 

@@ -16,6 +16,9 @@ enum class IfAbsent : std::uint8_t {
 /// Imports a module by its absolute name, with its parents. Unknown if the import failed and nothing caught that, or
 /// if it waits for the end of the statement.
 Value import_module(State& state, std::string_view name, IfAbsent if_absent = IfAbsent::raise);
+/// `from package import member` has found neither a name nor a submodule. Raises ImportError, unless the module may be
+/// there out of sight.
+Value import_absent_member(State& state, Value package, std::string_view submodule);
 /// Runs an import that had to wait.
 void run_waiting(State& state, const WaitingImport& waiting);
 

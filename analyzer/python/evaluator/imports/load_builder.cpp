@@ -61,10 +61,13 @@ bool LoadBuilder::SameStep::operator()(std::size_t first, std::size_t second) co
   return step(load->edges[first]) == step(load->edges[second]);
 }
 
-std::size_t LoadBuilder::add_edge(Edge edge) {
+std::size_t LoadBuilder::add_edge(Edge edge, const Trigger& trigger) {
+  if (trigger.gap) load_.gaps[*trigger.gap].leads.push_back(edge.to);
   std::vector<Edge>& edges = load_.edges;
   edges.push_back(std::move(edge));
   const auto [position, is_new] = steps_.insert(edges.size() - 1);
+  if (is_new) is_firm_.push_back(false);
+  if (!trigger.is_guess && trigger.certainty != Certainty::possible) is_firm_[*position] = true;
   if (is_new) return *position;
   if (edges.back().certainty < edges[*position].certainty) edges[*position] = std::move(edges.back());
   edges.pop_back();
@@ -72,7 +75,7 @@ std::size_t LoadBuilder::add_edge(Edge edge) {
 }
 
 void LoadBuilder::add_import(const Trigger& trigger, NodeId module) {
-  if (module != trigger.from) add_edge(edge_from(trigger, module, EdgeKind::python_import));
+  if (module != trigger.from) add_edge(edge_from(trigger, module, EdgeKind::python_import), trigger);
 }
 
 void LoadBuilder::add_links(const Trigger& trigger, std::span<const FileId> mapped, std::span<const Link> links) {
@@ -84,7 +87,7 @@ void LoadBuilder::add_links(const Trigger& trigger, std::span<const FileId> mapp
     Edge edge = edge_from(source, target_node(link), link.kind);
     edge.resolution = link.resolution;
     edge.missing_symbols = link.missing_symbols;
-    const std::size_t position = add_edge(std::move(edge));
+    const std::size_t position = add_edge(std::move(edge), source);
     if (is_call && link.kind == EdgeKind::ctypes && trigger.loop != 0 && link.resolution.file != no_file) {
       loads_by_loop_[trigger.loop].insert(position);
     }
@@ -96,6 +99,17 @@ std::uint32_t LoadBuilder::add_failure(ImportFailure failure) {
       failure_positions_.try_emplace({failure.from, failure.where, failure.certainty, failure.message},
                                      static_cast<std::uint32_t>(load_.failures.size()));
   if (is_new) load_.failures.push_back(std::move(failure));
+  return entry->second;
+}
+
+std::uint32_t LoadBuilder::add_gap(Gap gap) {
+  const auto [entry, is_new] =
+      gap_positions_.try_emplace({gap.where, gap.kind, gap.message}, static_cast<std::uint32_t>(load_.gaps.size()));
+  if (is_new) {
+    load_.gaps.push_back(std::move(gap));
+  } else if (Gap& kept = load_.gaps[entry->second]; gap.certainty < kept.certainty) {
+    kept.certainty = gap.certainty;
+  }
   return entry->second;
 }
 
@@ -164,6 +178,40 @@ void LoadBuilder::grade_nodes() {
   }
 }
 
+std::vector<bool> LoadBuilder::reached_without_guessing() const {
+  std::vector<std::vector<NodeId>> outgoing(load_.nodes.size());
+  for (std::size_t position = 0; position < load_.edges.size(); ++position) {
+    if (is_firm_[position]) outgoing[load_.edges[position].from].push_back(load_.edges[position].to);
+  }
+  std::vector<bool> is_reached(load_.nodes.size());
+  for (std::vector<NodeId> pending{statement_node}; !pending.empty();) {
+    const NodeId node = pending.back();
+    pending.pop_back();
+    if (!is_reached[node]) pending.insert(pending.end(), outgoing[node].begin(), outgoing[node].end());
+    is_reached[node] = true;
+  }
+  return is_reached;
+}
+
+/// A package that works imports nothing that fails, so a guess that leads there is probably wrong. A DLL that does not
+/// load is broken whoever asks for it.
+void LoadBuilder::grade_failures() {
+  if (load_.failures.empty()) return;
+  const std::vector<bool> is_firm = reached_without_guessing();
+  for (ImportFailure& failure : load_.failures) {
+    failure.certainty = std::max(failure.certainty, load_.nodes[failure.from].certainty);
+    if (is_firm[failure.from] || failure.load || failure.file != no_file) continue;
+    if (!failure.caught && failure.certainty != Certainty::possible) {
+      load_.gaps.push_back({.from = failure.from,
+                            .where = failure.where,
+                            .message = fmt::format("raises {}, if an undecided condition leads there", failure.message),
+                            .certainty = Certainty::likely,
+                            .bears_on_verdict = true});
+    }
+    failure.certainty = Certainty::possible;
+  }
+}
+
 Load LoadBuilder::finish() && {
   mark_preloads();
   grade_nodes();
@@ -171,9 +219,7 @@ Load LoadBuilder::finish() && {
     image.certainty = load_.nodes[image.node].certainty;
     if (image.certainty != Certainty::possible) load_.size += inventory_->files[image.file].size;
   }
-  for (ImportFailure& failure : load_.failures) {
-    failure.certainty = std::max(failure.certainty, load_.nodes[failure.from].certainty);
-  }
+  grade_failures();
   std::ranges::sort(load_.unscanned_modules);
   load_.unscanned_modules.erase(std::ranges::unique(load_.unscanned_modules).begin(), load_.unscanned_modules.end());
   load_.diagnostics.assign(diagnostics_.begin(), diagnostics_.end());

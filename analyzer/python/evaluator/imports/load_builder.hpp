@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -27,6 +28,10 @@ struct Trigger {
   bool guarded = false;
   /// Identifies the loop that it stands in. 0 outside loops.
   std::uint32_t loop = 0;
+  /// It rests on the guessed answer to a condition.
+  bool is_guess = false;
+  /// The position of the gap that it would come from, if any.
+  std::optional<std::uint32_t> gap;
 };
 
 /// Builds the Load as the evaluation goes.
@@ -45,8 +50,16 @@ class LoadBuilder {
   /// Returns its position among the failures. One that repeats is kept once.
   std::uint32_t add_failure(ImportFailure failure);
   ImportFailure& failure(std::uint32_t position) { return load_.failures[position]; }
-  /// A failure weighs about as much as four edges.
-  [[nodiscard]] std::size_t record_count() const { return load_.edges.size() + (load_.failures.size() * 4); }
+  /// Returns its position among the gaps. One that repeats is kept once, at its best.
+  std::uint32_t add_gap(Gap gap);
+  [[nodiscard]] std::span<Gap> gaps() { return load_.gaps; }
+  [[nodiscard]] FileId file_of(NodeId node) const { return load_.nodes[node].file; }
+  [[nodiscard]] std::span<const Image> images() const { return load_.images; }
+  [[nodiscard]] bool has_ended() const { return has_ended_; }
+  /// A failure or a gap weighs about as much as four edges.
+  [[nodiscard]] std::size_t record_count() const {
+    return load_.edges.size() + ((load_.failures.size() + load_.gaps.size()) * 4);
+  }
 
   void add_unscanned(std::string_view module);
   void add_native_call(FileId image, std::string_view function, Place where);
@@ -73,9 +86,11 @@ class LoadBuilder {
   NodeId image_node(FileId file);
   NodeId target_node(const Link& link);
   /// Keeps one edge for each step, at its best certainty. Returns its position.
-  std::size_t add_edge(Edge edge);
+  std::size_t add_edge(Edge edge, const Trigger& trigger);
   void mark_preloads();
   void grade_nodes();
+  [[nodiscard]] std::vector<bool> reached_without_guessing() const;
+  void grade_failures();
 
   const Inventory* inventory_;
   Load load_;
@@ -85,6 +100,9 @@ class LoadBuilder {
   /// Positions in the edges, by their step: its two ends, its kind and its places.
   std::unordered_set<std::size_t, SameStep, SameStep> steps_{0, SameStep{&load_}, SameStep{&load_}};
   std::map<std::tuple<NodeId, Place, Certainty, std::string>, std::uint32_t> failure_positions_;
+  std::map<std::tuple<Place, GapKind, std::string>, std::uint32_t> gap_positions_;
+  /// By edge: whether it was ever taken without a guess.
+  std::vector<bool> is_firm_;
   /// The ctypes edges of each loop.
   std::map<std::uint32_t, std::set<std::size_t>> loads_by_loop_;
   std::unordered_set<FileId> listed_;

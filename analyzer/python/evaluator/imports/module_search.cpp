@@ -4,6 +4,7 @@
 #include "analyzer/python/evaluator/imports/module_search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "analyzer/base/paths.hpp"
@@ -78,7 +79,7 @@ Discovery discover_module(State& state, std::string_view name, Value path) {
     } else if (!finder.is(Kind::type) || !finder.type()->derives_from(own_finder)) {
       const Value spec = ask_finder(state, finder, name, path);
       if (spec.is(Kind::instance)) return {.spec = spec};
-      is_unsure = is_unsure || !spec.known();
+      is_unsure = is_unsure || !spec.known() || spec.doubtful();
     }
   }
   if (finders.values.empty()) return discover_on_path(state, name, path);
@@ -110,6 +111,11 @@ Value make_spec(State& state, std::string_view name, const Discovery& discovery)
   spec->attributes->set("origin", origin);
   spec->attributes->set("submodule_search_locations", locations);
   return spec;
+}
+
+bool is_standard_in_any_python(std::string_view name) {
+  constexpr std::array minors{7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return std::ranges::any_of(minors, [&](int minor) { return is_standard_module(name, {3, minor}); });
 }
 
 std::string_view top_level_name(std::string_view module) { return module.substr(0, module.find('.')); }

@@ -39,6 +39,8 @@ struct SearchPath {
 };
 SearchPath read_search_path(State& state, Value path);
 
+/// Whether some supported version of Python has this top-level module on Windows.
+bool is_standard_in_any_python(std::string_view name);
 std::string_view top_level_name(std::string_view module);
 /// What `from ..name import` means in a package. Empty if it climbs past the top.
 std::string absolute_name(std::string_view name, std::size_t level, std::string_view package);

@@ -18,8 +18,10 @@ std::string doubt_reason(const State& state) {
     return state.context.certainty == Certainty::likely ? "compiled code imports it while it initialises"
                                                         : "compiled code holds its name, but no call was traced";
   }
-  return fmt::format("depends on a condition at {}:{} that the files do not decide",
-                     state.world.inventory.short_path(condition.file), condition.line);
+  return fmt::format(
+      fmt::runtime(state.context.is_guess ? "depends on a condition at {}:{} that the files do not decide"
+                                          : "depends on the outcome of {}:{}, which is unknown"),
+      state.world.inventory.short_path(condition.file), condition.line);
 }
 
 }  // namespace
@@ -52,6 +54,26 @@ const Source& hold_source(State& state, FileId file) {
   return *held;
 }
 
+bool is_own_path(const State& state, std::string_view windows_path) {
+  const Inventory& inventory = state.world.inventory;
+  const std::optional<std::string> path = to_environment_path(windows_path);
+  if (!path || state.running.place.file == no_file) return false;
+  const std::string_view source = inventory.files[state.running.place.file].path;
+  const std::size_t site_size = source.size() - inventory.short_path(state.running.place.file).size();
+  const std::string_view package = source.substr(0, source.find_first_of("./", site_size));
+  return starts_with_ignoring_case(*path, package) &&
+         (path->size() == package.size() || (*path)[package.size()] == '/' || (*path)[package.size()] == '.');
+}
+
+void note_absent_path(State& state, std::string_view windows_path) {
+  note_absence(state, to_environment_path(windows_path) && !is_own_path(state, windows_path));
+}
+
+void note_absence(State& state, bool is_foreign) {
+  state.running.has_missed = true;
+  state.world.has_missed_foreign = state.world.has_missed_foreign || is_foreign;
+}
+
 Trigger current_trigger(State& state, Name error) {
   const RunningModule& run = state.running;
   state.check_records(state.world.load.record_count() + state.world.waiting.size());
@@ -61,7 +83,8 @@ Trigger current_trigger(State& state, Name error) {
           .certainty = state.context.certainty,
           .reason = doubt_reason(state),
           .guarded = is_guarded(state, error),
-          .loop = run.loop};
+          .loop = run.loop,
+          .is_guess = state.context.is_guess};
 }
 
 }  // namespace dllscope::python

@@ -58,8 +58,14 @@ struct World {
   StringMap<NodeId> module_nodes;
   /// The environment paths of the standard library's folders, if it was scanned.
   std::vector<std::string> stdlib_folders;
-  /// Top-level packages that have loaded an extension, whose code may register further modules.
-  StringSet packages_with_extensions;
+  /// Top-level packages that have loaded an extension, whose code may register further modules; and the first of those.
+  StringMap<FileId> packages_with_extensions;
+  /// Whether a binary could have registered a module of that name.
+  std::map<std::pair<FileId, std::string>, bool> registrations;
+  /// By gap: the folders of the environment that it may have added to the search for DLLs.
+  std::map<std::uint32_t, std::set<std::string>> possible_dll_folders;
+  /// Code has looked in vain for something outside its own package, which a requirement might bring.
+  bool has_missed_foreign = false;
   std::set<FileId> initialised_extensions;
   /// The namespaces of the modules whose bodies are running, with the guards that were there when each started.
   std::map<const Dict*, const Guard*> unfinished_modules;
@@ -86,6 +92,12 @@ struct World {
 /// The parsed file, for as long as the evaluation lasts. Throws OutOfBudget.
 const Source& hold_source(State& state, FileId file);
 
+/// Whether the path lies in the top-level package of the running code, or in a folder such as its ".libs".
+bool is_own_path(const State& state, std::string_view windows_path);
+/// Code has looked for something in vain. It is foreign if it lies outside the code's own package.
+void note_absence(State& state, bool is_foreign);
+/// The same for a Windows path.
+void note_absent_path(State& state, std::string_view windows_path);
 /// Describes an import or a load that happens now. `error` is what its failure would raise.
 Trigger current_trigger(State& state, Name error);
 

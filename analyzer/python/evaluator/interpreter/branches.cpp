@@ -67,24 +67,36 @@ void note_possible_jump(State& state, Flow jump, Flow taken) {
   account_for_jumps(state);
 }
 
+void note_rival(State& state, Value kept, Value other) {
+  if (kept.is(Kind::function) && other.is(Kind::function) && kept.address() != other.address())
+    state.rivals.insert_or_assign(kept.function(), other);
+}
+
+ArmResult run_unexpected(State& state, const Arm& arm) {
+  const Override result(state.frame->result, state.frame->result);
+  const Override falls(state.frame->may_fall_through, state.frame->may_fall_through);
+  const std::size_t mark = state.journal.size();
+  const ArmResult outcome = try_arm(state, arm, Certainty::possible, true);
+  for (Change& change : undo(state, mark)) {
+    note_rival(state, current_value(change), change.value);
+    change.value = current_value(change).doubted();
+    write(state, change);
+  }
+  return outcome;
+}
+
 Flow run_expected(State& state, const Arm& expected, const Arm& other) {
   Frame& frame = *state.frame;
-  if (state.context.certainty != Certainty::possible) {
-    const Override result(frame.result, frame.result);
-    const std::size_t mark = state.journal.size();
-    const ArmResult outcome = try_arm(state, other, Certainty::possible, true);
-    for (Change& change : undo(state, mark)) {
-      change.value = current_value(change).doubted();
-      write(state, change);
-    }
-    if (farthest_jump(outcome) != Flow::next) state.context = lowered(state, Certainty::likely);
-  }
+  ArmResult outcome;
+  if (state.context.certainty != Certainty::possible) outcome = run_unexpected(state, other);
+  if (farthest_jump(outcome) != Flow::next) state.context = lowered(state, Certainty::likely);
   Flow flow = Flow::next;
   {
     const Override in_arm(state.context, lowered(state, Certainty::likely));
     flow = expected.run();
   }
   if (flow == Flow::leave_function) frame.result = frame.result.doubted();
+  if (outcome.flow && *outcome.flow < flow) frame.may_fall_through = true;
   account_for_jumps(state);
   return flow;
 }
@@ -115,12 +127,12 @@ Flow run_both(State& state, const Arm& first_arm, const Arm& second_arm) {
     return one.flow && (one.flow != Flow::leave_function || other.flow == Flow::leave_function);
   };
   if (survives(second, first)) {
-    for (Change& change : first_changes) change.value = either(change.value, current_value(change));
+    for (Change& change : first_changes) change.value = merge(state, change.value, current_value(change));
   }
   std::vector<Change> second_changes = undo(state, mark);
   drop_dead_changes(state, second, second_changes);
   if (survives(first, second)) {
-    for (Change& change : second_changes) change.value = either(current_value(change), change.value);
+    for (Change& change : second_changes) change.value = merge(state, current_value(change), change.value);
   }
   for (const Change& change : second_changes) write(state, change);
   for (const Change& change : first_changes) write(state, change);
@@ -157,8 +169,38 @@ Flow perhaps(State& state, Callback<Flow()> action) {
   return run_both(state, {action}, {[] { return Flow::next; }});
 }
 
+std::optional<Flow> explore_arm(State& state, Callback<Flow()> action) {
+  if (state.frame == nullptr || state.context.certainty == Certainty::possible) return std::nullopt;
+  // It has an allowance of its own, and costs the statement none.
+  const std::uint64_t used = state.steps - state.running.progress_step;
+  state.running.progress_step = state.steps - (limits::statement_allowance - limits::exploring_allowance);
+  const Override unwatched(state.running.watch, Watch::none);
+  const std::optional<Flow> flow = run_unexpected(state, {action}).flow;
+  state.running.progress_step = state.steps - used;
+  return flow;
+}
+
+void explore(State& state, Callback<void()> action) {
+  explore_arm(state, [&] {
+    action();
+    return Flow::next;
+  });
+}
+
+Value merge(State& state, Value first, Value second) {
+  note_rival(state, first, second);
+  return either(first, second);
+}
+
+Context hopeful(State& state) {
+  Context context = lowered(state, Certainty::likely);
+  context.is_guess = state.context.is_guess;
+  return context;
+}
+
 Context lowered(State& state, Certainty certainty) {
   Context context = state.context;
+  context.is_guess = true;
   context.doubts_older_than = state.heap.next_serial();
   if (certainty > context.certainty) {
     context.certainty = certainty;

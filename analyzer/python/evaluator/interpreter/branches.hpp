@@ -9,6 +9,8 @@
 // If one answer is to be expected, its arm runs for good and what it writes is doubtful; the other arm runs only to
 // list what it might import.
 
+#include <optional>
+
 #include "analyzer/python/evaluator/interpreter/state.hpp"
 
 namespace dllscope::python {
@@ -24,6 +26,15 @@ Flow branch(State& state, Truth condition, const Arm& if_true, const Arm& if_fal
 /// Runs something that may as well not happen.
 Flow perhaps(State& state, Callback<Flow()> action);
 
+/// Runs something that is not expected to happen, to list what it might import. Its changes are undone, and what it
+/// would have changed is doubtful. Returns how it ended, or nothing if it raised.
+std::optional<Flow> explore_arm(State& state, Callback<Flow()> action);
+void explore(State& state, Callback<void()> action);
+/// As `either`. Where one function stands for two, a call of it also explores the other.
+Value merge(State& state, Value first, Value second);
+
+/// The current context, made `likely` since it hangs on things going well, and not on a guess.
+Context hopeful(State& state);
 /// The current context, made no surer than `certainty`.
 Context lowered(State& state, Certainty certainty);
 /// Lowers the context if a path that was not followed may have jumped past this point.

@@ -9,9 +9,12 @@
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
+#include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 #include "analyzer/python/evaluator/interpreter/statements.hpp"
+#include "analyzer/python/evaluator/interpreter/unseen_calls.hpp"
 #include "analyzer/python/evaluator/models/builtin_call.hpp"
 
 namespace dllscope::python {
@@ -35,18 +38,16 @@ Value remaining_keywords(State& state, const Arguments& arguments) {
   return rest;
 }
 
-/// A model names only the parameters that it handles. Call this once the keywords that it names are taken.
-bool has_unhandled_arguments(const Function& function, const Arguments& arguments) {
-  if (!function.enclosure.unit->is_model) return false;
-  const auto count = [&](ExpressionKind kind) {
-    return static_cast<std::size_t>(std::ranges::count(function.parameters(), kind, &Expression::kind));
-  };
-  const std::size_t positions = count(ExpressionKind::positional_only_parameter) + count(ExpressionKind::parameter);
-  return (arguments.positional.size() > positions && count(ExpressionKind::star_parameter) == 0) ||
-         (!arguments.keywords.empty() && count(ExpressionKind::double_star_parameter) == 0);
+/// A model names only the parameters that it handles, so it does not run with others. Any other function raises, unless
+/// an unknown decorator may have changed its arguments. Returns whether it can run all the same.
+bool refuse_arguments(State& state, const Function& function) {
+  const bool is_decorated = function.definition != nullptr && !function.definition->decorators.empty();
+  if (!function.enclosure.unit->is_model && !is_decorated) raise_error(state, "TypeError");
+  state.note_unseen_raise();
+  return !function.enclosure.unit->is_model;
 }
 
-/// Returns false if an argument is lacking.
+/// Returns false if the function cannot run with these arguments.
 bool bind_parameters(State& state, const Function& function, Arguments& arguments, Dict& names) {
   std::span<const Value> positional = arguments.positional;
   const syntax::Expressions parameters = function.parameters();
@@ -65,27 +66,45 @@ bool bind_parameters(State& state, const Function& function, Arguments& argument
       value = take_keyword(arguments, parameter.name());
     }
     if (!value.bound() && !function.defaults.empty()) value = function.defaults[position].doubted(arguments.is_partial);
-    if (!value.bound() && !arguments.is_partial) return false;
+    if (!value.bound() && !arguments.is_partial) {
+      refuse_arguments(state, function);
+      return false;
+    }
     names.set(parameter.name(), value.otherwise({}));
   }
-  return true;
+  const bool has_rest = std::ranges::count(parameters, ExpressionKind::double_star_parameter, &Expression::kind) != 0;
+  return (positional.empty() && (has_rest || arguments.keywords.empty())) || refuse_arguments(state, function);
 }
 
 /// Most functions that run during an import only register or decorate things. Those stop being followed.
 bool is_worth_calling(const State& state, const Function& function, const CallHistory& history) {
-  if (function.enclosure.unit->is_model || history.has_effects) return true;
+  if (function.enclosure.unit->is_model) return true;
+  if (history.has_effects) return history.active == 0 || !state.is_out_of_allowance();
   // Under a condition that is unknown, nothing would end a recursion.
   if (history.active >= 2 && state.context.certainty != Certainty::certain) return false;
   const bool is_fruitless = history.calls >= limits::fruitless_calls && history.steps >= limits::fruitless_steps;
   return !state.is_out_of_allowance() && (!is_fruitless || state.running.handles_library);
 }
 
-Value pass_over(const Function& function, const Arguments& arguments) {
+Value call_function(State& state, Function& function, Arguments& arguments, bool is_forced = false);
+
+/// An object whose `__init__` has not run may have any attribute.
+Value leave_uncalled(const Function& function, const Arguments& arguments) {
   const Instance* receiver = arguments.positional.empty() ? nullptr : arguments.positional.front().instance();
   if (receiver != nullptr && function.definition != nullptr && function.definition->name == "__init__") {
     receiver->attributes->is_partial = true;
   }
   return {};
+}
+
+Value pass_over(State& state, Function& function, Arguments& arguments, CallHistory& history) {
+  for (const Value argument : arguments.positional) {
+    if (state.frame != nullptr && argument.dict() == state.frame->enclosure.globals) argument.dict()->is_partial = true;
+  }
+  const bool is_new = state.context.certainty != Certainty::possible && !std::exchange(history.was_passed_over, true);
+  if (is_new && could_import(state, function))
+    explore_passed_over(state, [&] { call_function(state, function, arguments, true); });
+  return leave_uncalled(function, arguments);
 }
 
 CallHistory& history_of(State& state, const Function& function) {
@@ -101,16 +120,19 @@ CallHistory& history_of(State& state, const Function& function) {
   return entry->second;
 }
 
-Value call_function(State& state, Function& function, Arguments& arguments) {
-  if (function.definition != nullptr && function.definition->is_async) return {};
+Value call_function(State& state, Function& function, Arguments& arguments, bool is_forced) {
   CallHistory& history = history_of(state, function);
   const Override library(state.running.handles_library,
                          state.running.handles_library || std::ranges::any_of(arguments.positional, names_library));
-  if (!is_worth_calling(state, function, history)) return pass_over(function, arguments);
+  const bool is_async = function.definition != nullptr && function.definition->is_async;
+  if (!is_forced && (is_async || !is_worth_calling(state, function, history)))
+    return pass_over(state, function, arguments, history);
   Scope* scope = state.heap.scope(function.enclosure.scope);
-  if (!bind_parameters(state, function, arguments, scope->names)) return {};
+  if (!bind_parameters(state, function, arguments, scope->names)) {
+    if (function.enclosure.unit->is_model) call_unseen(state, {}, arguments);
+    return leave_uncalled(function, arguments);
+  }
   const Value first = arguments.positional.empty() ? Value{} : arguments.positional.front();
-  if (has_unhandled_arguments(function, arguments)) return pass_over(function, arguments);
   if (function.definition != nullptr && function.definition->body().is_generator) {
     capture(scope);
     return {Kind::generator,
@@ -126,6 +148,13 @@ Value call_function(State& state, Function& function, Arguments& arguments) {
   history.has_effects = history.has_effects || state.effects != effects;
   state.heap.recycle(scope);
   return result;
+}
+
+/// Under another answer to an undecided condition, the name would mean something else.
+Value call_doubtful(State& state, Function& function, Arguments& arguments) {
+  hand_over(state, state.rivals.at(&function));
+  const Override context(state.context, hopeful(state));
+  return call_function(state, function, arguments).doubted();
 }
 
 Value call_instance(State& state, Value callee, Arguments arguments) {
@@ -145,6 +174,8 @@ Value call(State& state, Value callee, Arguments arguments) {
   }
   switch (callee.kind()) {
     case Kind::function:
+      if (callee.doubtful() && state.rivals.contains(callee.function()))
+        return call_doubtful(state, *callee.function(), arguments);
       return call_function(state, *callee.function(), arguments);
     case Kind::builtin_function:
       return call_builtin(state, *callee.builtin_function(), arguments);
@@ -155,7 +186,11 @@ Value call(State& state, Value callee, Arguments arguments) {
     case Kind::descriptor:
       return call(state, callee.descriptor()->function, std::move(arguments));
     case Kind::opaque:
-      return call_compiled(state, *callee.opaque(), arguments);
+      return call_unseen(state, *callee.opaque(), arguments);
+    case Kind::unknown:
+      if (state.frame != nullptr) hand_over(state, std::exchange(state.frame->searched, Value::unbound()));
+      call_unseen(state, {}, arguments);
+      return {};
     default:
       return {};
   }
@@ -190,7 +225,8 @@ Value run_function(State& state, const Function& function, Scope* scope, Value f
               .caller = state.frame,
               .first_argument = first_argument,
               .consumer = consumer,
-              .is_function = true};
+              .is_function = true,
+              .function = &function};
   const Override in_frame(state.frame, &frame);
   const Override context(state.context, state.context);
   const Override place(state.running.place, state.running.place);

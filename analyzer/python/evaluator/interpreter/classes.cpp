@@ -105,6 +105,8 @@ Value define_class(State& state, const syntax::Class& definition) {
     type.type()->is_partial = true;
   }
   frame.enclosure.scope->names.set("__class__", type);
+  if (type.is(Kind::type) && !frame.enclosure.unit->is_model)
+    state.classes[frame.enclosure.globals].push_back(type.type());
   return type;
 }
 

@@ -41,6 +41,8 @@ Flow run_branches(State& state, std::span<const syntax::Branch> branches, syntax
     if (condition == Truth::yes) return run_block(state, body);
     // Where a handler waits, failing is a way of working.
     if (condition == Truth::unknown || !would_throw(state, "ImportError")) {
+      if (ends_in_raise(body) || (branches.size() == 1 && ends_in_raise(otherwise)))
+        state.note_unseen_raise(Watch::import_errors);
       if (must_fail(state, body)) continue;
       if (branches.size() == 1 && must_fail(state, otherwise)) {
         const Override context(state.context, has_import(body) ? lowered(state, Certainty::likely) : state.context);
@@ -71,6 +73,7 @@ class Loop {
     account_for_jumps(state_);
     flow_ = body();
     if (frame_.possible_jump == Flow::continue_loop) frame_.possible_jump = Flow::next;
+    if (flow_ <= Flow::continue_loop) frame_.may_fall_through = false;
     return flow_ <= Flow::continue_loop;
   }
 
@@ -80,6 +83,7 @@ class Loop {
     const bool may_have_broken = frame_.possible_jump == Flow::break_loop;
     frame_.possible_jump = std::max(earlier_jump_, may_have_broken ? Flow::next : frame_.possible_jump);
     state_.context = context_;
+    if (flow_ != Flow::leave_function) frame_.may_fall_through = false;
     account_for_jumps(state_);
     if (flow_ > Flow::continue_loop) return flow_ == Flow::leave_function ? flow_ : Flow::next;
     if (!may_have_broken || otherwise.empty()) return run_block(state_, otherwise);
@@ -146,6 +150,7 @@ Flow run_for(State& state, const syntax::For& statement) {
   Loop loop(state);
   bool is_cut = false;
   std::size_t turns = 0;
+  const std::uint64_t effects = state.effects;
   const IterationEnd ending = iterate(state, iterable, [&](Value item) {
     ++turns;
     is_cut = state.is_out_of_allowance();
@@ -154,7 +159,12 @@ Flow run_for(State& state, const syntax::For& statement) {
   if (is_cut || ending == IterationEnd::partial) state.report_unfinished_loop(place, turns);
   // One more turn stands for all the items that were not seen.
   if (is_cut || (ending == IterationEnd::partial && (turns == 0 || iterable.dict_or_set() != nullptr))) {
+    const Override handed(state.running.handed_over, state.running.handed_over.value_or(state.context.certainty));
     loop.turn([&] { return perhaps(state, [&] { return body({}); }); });
+  } else if (state.effects != effects && (ending == IterationEnd::partial || state.frame->may_fall_through)) {
+    const Override handed(state.running.handed_over, state.running.handed_over.value_or(state.context.certainty));
+    // The turns that were seen imported or loaded, and so would the others.
+    explore_arm(state, [&] { return body({}); });
   }
   return loop.finish(statement.otherwise);
 }

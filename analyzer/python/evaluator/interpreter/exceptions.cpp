@@ -12,20 +12,37 @@ enum class ExceptionFate : std::uint8_t { caught, ends_arm, uncaught };
 
 bool is_barrier(const Guard& guard) { return guard.statement == nullptr && !guard.classes.bound(); }
 
-bool stops(State& state, const Guard& guard, const Class& exception) {
-  if (guard.statement == nullptr) return handles(guard.classes, exception);
+/// The class that a handler's closing `raise` gives. Null if that takes running it.
+const Class* class_raised_by(State& state, const syntax::Handler& handler, const Class& handled) {
+  using syntax::ExpressionKind;
+  const syntax::Expressions values = handler.body.back()->as<syntax::Simple>().values;
+  if (values.empty() || (values[0].is(ExpressionKind::name) && values[0].name() == handler.name)) return &handled;
+  const syntax::Expression& made = values[0].is(ExpressionKind::call) ? values[0][0] : values[0];
+  const bool is_plain = made.is(ExpressionKind::name) || (made.is(ExpressionKind::attribute) && made.height() == 2);
+  return is_plain ? evaluate_expression(state, made).type() : nullptr;
+}
+
+/// The class of the exception once it has passed the guard. Null if the guard stops it.
+const Class* pass_through(State& state, const Guard& guard, const Class& exception) {
+  if (guard.statement == nullptr) return handles(guard.classes, exception) ? nullptr : &exception;
   const Override in_frame(state.frame, guard.frame);
   const Override unguarded(state.guard, nullptr);
+  const Override unwatched(state.running.watch, Watch::none);
   const syntax::Handler* handler = find_handler(state, *guard.statement, exception);
+  if (handler == nullptr) return &exception;
+  if (!ends_in_raise(handler->body)) return nullptr;
   // A handler that only explains the error and raises again stops nothing.
-  return handler != nullptr && !ends_in_raise(handler->body);
+  const Class* raised = class_raised_by(state, *handler, exception);
+  return raised != nullptr ? raised : &exception;
 }
 
 /// Asks the guards down to `last`, which is left out.
-ExceptionFate fate_of(State& state, const Class& exception, const Guard* last) {
+ExceptionFate fate_of(State& state, const Class& exception, const Guard* last, bool sees_arms = true) {
+  const Class* current = &exception;
   for (const Guard* guard = state.guard; guard != nullptr && guard != last; guard = guard->outer) {
-    if (is_barrier(*guard)) return ExceptionFate::ends_arm;
-    if (stops(state, *guard, exception)) return ExceptionFate::caught;
+    if (is_barrier(*guard) && sees_arms) return ExceptionFate::ends_arm;
+    current = pass_through(state, *guard, *current);
+    if (current == nullptr) return ExceptionFate::caught;
   }
   return ExceptionFate::uncaught;
 }
@@ -58,10 +75,7 @@ void raise_exception(State& state, Value exception) {
 }
 
 bool is_guarded(State& state, Name type) {
-  for (const Guard* guard = state.guard; guard != nullptr && guard != state.running.outer_guard; guard = guard->outer) {
-    if (!is_barrier(*guard) && stops(state, *guard, *state.builtin_class(type))) return true;
-  }
-  return false;
+  return fate_of(state, *state.builtin_class(type), state.running.outer_guard, false) == ExceptionFate::caught;
 }
 
 bool would_throw(State& state, Name type) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
@@ -13,6 +14,7 @@
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/evaluator/interpreter/unseen_calls.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -32,6 +34,16 @@ Value evaluate_if(State& state, Truth reached, const Expression& expression) {
   return evaluate_expression(state, expression);
 }
 
+void explore_operand(State& state, const Expression& operand) {
+  if (has_call(operand)) explore(state, [&] { evaluate_expression(state, operand); });
+}
+
+/// An operation whose result is unknown may as well have raised.
+Value watched(State& state, Value result) {
+  if (result.is(Kind::unknown) || (result.is(Kind::opaque) && result.doubtful())) state.note_unseen_raise();
+  return result;
+}
+
 Value evaluate_logical(State& state, const Expression& expression) {
   const syntax::Expressions operands = expression.operands();
   Truth reached = Truth::yes;
@@ -39,6 +51,7 @@ Value evaluate_logical(State& state, const Expression& expression) {
     const Value value = evaluate_if(state, reached, operand);
     const Truth truth = &operand == &operands.back() ? Truth::unknown : truth_of(state, value);
     const Truth goes_on = expression.is(ExpressionKind::logical_and) ? truth : !truth;
+    if (goes_on == Truth::probably_not && &operand != &operands.back()) explore_operand(state, (&operand)[1]);
     if (&operand == &operands.back() || goes_on < Truth::unknown) {
       return reached == Truth::unknown ? Value{}
                                        : value.doubted(reached != Truth::yes || goes_on == Truth::probably_not);
@@ -53,10 +66,11 @@ Value evaluate_conditional(State& state, const Expression& expression) {
   if (condition != Truth::unknown) {
     const bool holds = condition > Truth::unknown;
     const Truth reached = holds ? condition : !condition;
+    if (reached != Truth::yes) explore_operand(state, expression[holds ? 2 : 1]);
     return evaluate_if(state, reached, expression[holds ? 1 : 2]).doubted(reached != Truth::yes);
   }
   const Value if_true = evaluate_if(state, Truth::unknown, expression[1]);
-  return either(if_true, evaluate_if(state, Truth::probably_not, expression[2]));
+  return merge(state, if_true, evaluate_if(state, Truth::probably_not, expression[2]));
 }
 
 Value evaluate_binary(State& state, const Expression& expression) {
@@ -120,28 +134,48 @@ Value evaluate_slice(State& state, const Expression& expression) {
   return state.heap.sequence(Kind::slice, bounds);
 }
 
+/// Calls, and notes where a builtin such as `getattr` or `get` has looked for something by an unknown name.
+Value call_noting_search(State& state, Value function, Arguments arguments) {
+  const BuiltinFunction* builtin = function.builtin_function();
+  const bool searches = builtin != nullptr && (builtin->name == "getattr" || builtin->name == "get");
+  if (searches && arguments.positional.size() > 1 && !arguments.positional[1].known()) {
+    const Value object = arguments.positional.front();
+    state.frame->searched = is_module(state, object) ? Value(object.instance()->attributes) : object;
+  }
+  return call(state, function, std::move(arguments));
+}
+
 Value evaluate_call(State& state, const Expression& expression) {
   const Expression& callee = expression[0];
   const syntax::Expressions given = expression.operands().subspan(1);
   if (!callee.is(ExpressionKind::attribute)) {
     const Value function = evaluate_expression(state, callee);
-    return call(state, function, evaluate_arguments(state, given));
+    return call_noting_search(state, function, evaluate_arguments(state, given));
   }
   const Value receiver = evaluate_expression(state, callee[0]);
   if (!receiver.known()) {
     const FileId image = receiver.is(Kind::opaque) ? receiver.opaque()->image : receiver.maker();
-    return call_compiled(state, {callee.name().text(), image}, evaluate_arguments(state, given));
+    if (receiver.is(Kind::unknown) && image == no_file) {
+      hand_over(state, std::exchange(state.frame->searched, Value::unbound()));
+      explore_namesakes(state, callee.name());
+    }
+    return call_unseen(state, {callee.name().text(), image}, evaluate_arguments(state, given));
   }
   const Value method = find_plain_method(state, receiver, callee.name());
   const Value function = method.bound() ? method : get_attribute(state, receiver, callee.name());
   Arguments arguments = evaluate_arguments(state, given);
   if (method.bound()) arguments.prepend(receiver);
-  return call(state, function, std::move(arguments));
+  if (!function.is(Kind::unknown)) return call_noting_search(state, function, std::move(arguments));
+  if (!is_module(state, receiver)) call_unseen_method(state, receiver, callee.name());
+  call_unseen(state, {callee.name().text()}, arguments);
+  return {};
 }
 
 Value evaluate_subscript(State& state, const Expression& expression) {
   const Value container = evaluate_expression(state, expression[0]);
-  return get_item(state, container, evaluate_expression(state, expression[1]));
+  const Value key = evaluate_expression(state, expression[1]);
+  if (!key.known()) state.frame->searched = container;
+  return get_item(state, container, key);
 }
 
 Value evaluate_named(State& state, const Expression& expression) {
@@ -203,13 +237,13 @@ Value evaluate_expression(State& state, const Expression& expression) {
     case ExpressionKind::generator:
       return evaluate_comprehension(state, expression);
     case ExpressionKind::attribute:
-      return get_attribute(state, evaluate_expression(state, expression[0]), expression.name());
+      return watched(state, get_attribute(state, evaluate_expression(state, expression[0]), expression.name()));
     case ExpressionKind::subscript:
-      return evaluate_subscript(state, expression);
+      return watched(state, evaluate_subscript(state, expression));
     case ExpressionKind::slice:
       return evaluate_slice(state, expression);
     case ExpressionKind::call:
-      return evaluate_call(state, expression);
+      return watched(state, evaluate_call(state, expression));
     case ExpressionKind::negative:
     case ExpressionKind::positive:
     case ExpressionKind::inverted:
@@ -221,7 +255,7 @@ Value evaluate_expression(State& state, const Expression& expression) {
     case ExpressionKind::logical_or:
       return evaluate_logical(state, expression);
     case ExpressionKind::binary:
-      return evaluate_binary(state, expression);
+      return watched(state, evaluate_binary(state, expression));
     case ExpressionKind::conditional:
       return evaluate_conditional(state, expression);
     case ExpressionKind::named:
@@ -251,6 +285,10 @@ Truth evaluate_condition(State& state, const Expression& expression) {
     if (reached == Truth::no) break;
   }
   return is_or ? !reached : reached;
+}
+
+bool has_call(const Expression& expression) {
+  return expression.is(ExpressionKind::call) || std::ranges::any_of(expression.operands(), has_call);
 }
 
 Arguments evaluate_arguments(State& state, syntax::Expressions expressions) {

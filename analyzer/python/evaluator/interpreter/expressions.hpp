@@ -10,6 +10,8 @@ namespace dllscope::python {
 Value evaluate_expression(State& state, const syntax::Expression& expression);
 /// Knows more than the value would tell: `unknown and False` is false.
 Truth evaluate_condition(State& state, const syntax::Expression& expression);
+/// Whether it holds a call, and so could import.
+bool has_call(const syntax::Expression& expression);
 Arguments evaluate_arguments(State& state, syntax::Expressions expressions);
 
 /// Adds an item of a display, or all that `*item` stands for.

@@ -45,7 +45,8 @@ IterationEnd iterate_string(State& state, Value string, Consumer consume) {
 IterationEnd iterate_keys(State& state, const Dict& dict, Consumer consume) {
   bool stopped = false;
   state.spend(dict.size());
-  state.for_each(dict, [&](Value key, Value /*value*/) { stopped = stopped || !consume(key); });
+  state.for_each(dict,
+                 [&](Value key, Value /*value*/) { stopped = stopped || !consume(key.doubted(dict.is_shuffled)); });
   return stopped ? IterationEnd::stopped : dict.is_partial ? IterationEnd::partial : IterationEnd::complete;
 }
 
@@ -89,6 +90,8 @@ class Comprehension {
 
  private:
   void run_clause(std::size_t position, Value iterable, Callback<bool()> produce) {
+    const std::size_t turns = turns_;
+    const std::uint64_t effects = state_.effects;
     const IterationEnd ending = iterate(state_, iterable, [&](Value item) {
       ++turns_;
       assign(state_, expression_[position][0], item);
@@ -96,6 +99,27 @@ class Comprehension {
       return !stopped_ && !state_.is_out_of_allowance();
     });
     is_partial_ = is_partial_ || ending != IterationEnd::complete;
+    if (ending != IterationEnd::complete && !stopped_ && (turns_ == turns || state_.effects != effects)) {
+      explore_unseen_items(position);
+    }
+  }
+
+  /// One more turn stands for all the items that were not seen.
+  void explore_unseen_items(std::size_t position) {
+    if (!has_call(expression_)) return;
+    const Override stopped(stopped_, false);
+    const Override handed(state_.running.handed_over, std::optional(state_.context.certainty));
+    explore(state_, [&] {
+      assign(state_, expression_[position][0], {});
+      run_item(position, [&] { return evaluate_item(); });
+    });
+  }
+
+  bool evaluate_item() {
+    const Expression& item = expression_[0];
+    for (const Expression& part : item.is(ExpressionKind::pair) ? item.operands() : syntax::Expressions(&item, 1))
+      evaluate_expression(state_, part);
+    return true;
   }
 
   void run_item(std::size_t position, Callback<bool()> produce) {
@@ -104,6 +128,8 @@ class Comprehension {
       if (passes > Truth::probably_not) passes = std::min(passes, evaluate_condition(state_, condition));
     }
     is_partial_ = is_partial_ || passes == Truth::unknown || passes == Truth::probably_not;
+    if (passes == Truth::probably_not && !expression_[position + 1] && has_call(expression_[0]))
+      explore(state_, [&] { evaluate_item(); });
     if (passes <= Truth::probably_not) return;
     const Override context(state_.context, passes == Truth::yes ? state_.context : lowered(state_, Certainty::likely));
     if (const Expression& next = expression_[position + 1]) {
@@ -248,7 +274,10 @@ void run_generator(State& state, const Generator& generator, Consumer consume) {
 Value evaluate_comprehension(State& state, const Expression& comprehension) {
   const Enclosure& enclosure = state.frame->enclosure;
   const Value iterable = evaluate_expression(state, comprehension[1][1]);
-  if (!iterable.known()) return {};
+  if (!iterable.known()) {
+    Comprehension(state, comprehension, enclosure).run(iterable, [] { return true; });
+    return {};
+  }
   if (comprehension.is(ExpressionKind::generator)) {
     capture(enclosure.scope);
     return {Kind::generator,

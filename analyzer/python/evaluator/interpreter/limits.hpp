@@ -20,6 +20,8 @@ inline constexpr std::size_t records = 1'000'000;
 
 /// A statement that has taken this many steps without importing or loading anything is hurried to its end.
 inline constexpr std::uint64_t statement_allowance = 20'000;
+/// The same for code that is only run to see what it might import.
+inline constexpr std::uint64_t exploring_allowance = 4'000;
 /// Statements get an allowance of their own down to this depth of calls.
 inline constexpr int depth_with_allowance = 2;
 /// A function is passed over once it has had this many calls and steps, and never imported or loaded anything.

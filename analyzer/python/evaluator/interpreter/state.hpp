@@ -7,9 +7,11 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "analyzer/model/edits.hpp"
@@ -44,6 +46,14 @@ struct Frame {
   /// The farthest jump that a path not followed may have made, which puts the statements that it skips in doubt.
   Flow possible_jump = Flow::next;
   bool is_function = false;
+  /// Null for any other body.
+  const Function* function = nullptr;
+  /// The jump that is under way may not have been made, so the statements that it skips could run.
+  bool may_fall_through = false;
+  /// Its current statement is a call, made for its effect alone.
+  bool drops_result = false;
+  /// The last object from which it took something by an unknown key or name.
+  Value searched = Value::unbound();
 };
 
 /// How sure it is that the code which is being evaluated really runs, given that its module does.
@@ -57,7 +67,15 @@ struct Context {
   Serial journals_older_than = 0;
   /// Likewise, and the change will be thrown away.
   Serial discards_older_than = 0;
+  /// It rests on the guessed answer to a condition, not just on things going well.
+  bool is_guess = false;
 };
+
+/// Which exceptions of code that we cannot see would make a difference, since a handler waits for them.
+enum class Watch : std::uint8_t { none, import_errors, all_errors };
+
+/// In the place of a position among the gaps.
+inline constexpr std::uint32_t no_gap = UINT32_MAX;
 
 /// Something that may stop an exception. Guards form a stack.
 struct Guard {
@@ -85,6 +103,17 @@ struct RunningModule {
   bool handles_library = false;
   /// The step at which the current statement last made progress.
   std::uint64_t progress_step = 0;
+  Watch watch = Watch::none;
+  /// Counts the operations that may have raised, unseen, into a handler.
+  std::uint32_t unseen_raises = 0;
+  /// The last gap, here or in a module that imports this one, that ran unknown code; and that imported a module.
+  std::uint32_t code_gap = no_gap;
+  std::uint32_t import_gap = no_gap;
+  bool is_decorating = false;
+  /// The current statement of its body has looked in vain for a module, a library or a path.
+  bool has_missed = false;
+  /// While a function is explored that unknown code may call: how sure it is that it was handed over.
+  std::optional<Certainty> handed_over;
 };
 
 struct Change {
@@ -100,6 +129,7 @@ struct CallHistory {
   std::uint32_t calls = 0;
   std::uint16_t active = 0;
   bool has_effects = false;
+  bool was_passed_over = false;
 };
 
 /// A Python exception on its way to a handler.
@@ -139,6 +169,14 @@ struct State {
   /// Counts what changes the prediction: new modules, loads and search folders.
   std::uint64_t effects = 0;
   std::unordered_map<const void*, CallHistory> history;
+  /// The functions and classes that were looked at because unknown code may call them.
+  std::unordered_set<const void*> explored;
+  /// Whether a function has the look of importing or loading.
+  std::unordered_map<const Function*, bool> importing_functions;
+  /// For a function that stands for both arms of an undecided condition: that of the other arm.
+  std::unordered_map<const Function*, Value> rivals;
+  /// By the namespace of the module that defines them.
+  std::unordered_map<const Dict*, std::vector<Class*>> classes;
   std::uintptr_t stack_start;
 
   [[nodiscard]] Class* class_for(Kind kind) const { return kind_classes[static_cast<std::size_t>(kind)]; }
@@ -173,6 +211,10 @@ struct State {
   void note_effect() {
     ++effects;
     running.progress_step = steps;
+  }
+  /// Something that we cannot see into may have raised. `noticed_by` is the least watch that would catch it.
+  void note_unseen_raise(Watch noticed_by = Watch::all_errors) {
+    if (running.watch >= noticed_by) ++running.unseen_raises;
   }
   /// The current statement has used its allowance.
   [[nodiscard]] bool is_out_of_allowance() const { return steps - running.progress_step > limits::statement_allowance; }

@@ -14,6 +14,7 @@
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/evaluator/interpreter/unseen_calls.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -66,6 +67,7 @@ void run_definition(State& state, const syntax::Definition& definition) {
   for (const Expression& decorator : definition.decorators) decorators.push_back(evaluate_expression(state, decorator));
   Value value = definition.kind == StatementKind::function ? define_function(state, definition.as<syntax::Function>())
                                                            : define_class(state, definition.as<syntax::Class>());
+  const Override decorating(state.running.is_decorating, true);
   for (const Value decorator : decorators | std::views::reverse) {
     // What an unknown decorator returns mostly behaves like what it was given.
     if (const Value decorated = call(state, decorator, {value}); decorated.known()) value = decorated;
@@ -107,17 +109,25 @@ void skip_deferred(State& state, const syntax::Statement& statement) {
   }
 }
 
+void run_assertion(State& state, const Expression& condition) {
+  const Truth holds = evaluate_condition(state, condition);
+  if (holds == Truth::no) raise_error(state, "AssertionError");
+  if (holds != Truth::yes) state.note_unseen_raise();
+}
+
 Flow run_simple(State& state, const syntax::Simple& statement) {
   switch (statement.kind) {
-    case StatementKind::expression:
+    case StatementKind::expression: {
+      const Override dropping(state.frame->drops_result, true);
       evaluate_expression(state, statement.values[0]);
       break;
+    }
     case StatementKind::return_value:
       return run_return(state, statement.values);
     case StatementKind::raise:
       return run_raise(state, statement.values);
     case StatementKind::assertion:
-      if (evaluate_condition(state, statement.values[0]) == Truth::no) raise_error(state, "AssertionError");
+      run_assertion(state, statement.values[0]);
       break;
     case StatementKind::deletion:
       for (const Expression& target : statement.values) assign(state, target, Value::unbound());
@@ -187,8 +197,16 @@ bool arrive_at(State& state, const syntax::Statement& statement) {
   if (file == no_file) return false;
   run.place = {file, statement.line};
   if (run.call_depth == 0) run.module_place = run.place;
+  if (run.call_depth == 0 && run.loop == 0) run.has_missed = false;
   const std::vector<Place>& deferred = state.world.edits.deferred;
   return statement.kind < StatementKind::if_chain && std::ranges::find(deferred, run.place) != deferred.end();
+}
+
+/// The statements that a doubtful jump skips.
+void explore_rest(State& state, syntax::Block rest) {
+  const Function* function = state.frame->function;
+  if (rest.empty() || (function != nullptr && !could_import(state, *function))) return;
+  if (explore_arm(state, [&] { return run_block(state, rest); }) != Flow::next) state.frame->may_fall_through = false;
 }
 
 }  // namespace
@@ -198,12 +216,16 @@ Flow run_block(State& state, syntax::Block block) {
     state.give_up("nests too deeply to follow");
     return Flow::next;
   }
-  for (const syntax::Statement* statement : block) {
+  const std::uint32_t unseen_raises = state.running.unseen_raises;
+  for (const syntax::Statement* const& statement : block) {
+    if (state.running.unseen_raises != unseen_raises && state.context.certainty == Certainty::certain)
+      state.context = hopeful(state);
     if (arrive_at(state, *statement)) {
       skip_deferred(state, *statement);
       if (statement->kind == StatementKind::return_value)
         return run_return(state, std::span(&syntax::absent_expression, 1));
     } else if (const Flow flow = run_statement(state, *statement); flow != Flow::next) {
+      if (state.frame->may_fall_through) explore_rest(state, {&statement + 1, block.data() + block.size()});
       return flow;
     }
   }

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
@@ -33,7 +34,7 @@ Value execute(Call& call) {
   const Namespaces names = namespaces_for(call);
   const std::string_view text = call.text(0);
   names.locals->is_partial = names.locals->is_partial || call.gives_unknown;
-  if (call.gives_unknown) return {};
+  if (call.gives_unknown) return note_unknown(call.state, GapKind::code);
   run_body(call.state, parse_text(call.state, text).statements, call.state.heap.make(CodeUnit{}), names.globals,
            names.locals);
   return Value::none();
@@ -42,7 +43,9 @@ Value execute(Call& call) {
 Value evaluate(Call& call) {
   const Namespaces names = namespaces_for(call);
   const std::string_view text = call.text(0);
-  return call.gives_unknown ? Value{} : evaluate_text(call.state, text, names.globals, names.locals);
+  if (!call.gives_unknown) return evaluate_text(call.state, text, names.globals, names.locals);
+  note_gap(call.state, GapKind::code, "evaluates an expression that is unknown");
+  return {};
 }
 
 /// A code object is its text here, whatever its file name, mode and flags.

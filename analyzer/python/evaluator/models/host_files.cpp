@@ -30,17 +30,24 @@ Value is_file(Call& call) {
   const World& world = call.state.world;
   const std::string_view path = call.path(0);
   if (const std::optional<std::string> inside = to_environment_path(path)) {
+    if (world.file_at(path) == no_file && !is_folder(world, path)) note_absent_path(call.state, path);
     return Value::of_bool(world.file_at(path) != no_file || is_part_of_any_venv(world, *inside));
   }
   const bool is_system_dll = ends_with_ignoring_case(path, ".dll") && is_folder(world, parent_folder(path));
   return Value::of_bool(is_system_dll && !world.process.attempt(path, loader::load_flags::none).failure);
 }
 
+bool find_folder(Call& call) {
+  const bool is_there = is_folder(call.state.world, call.path(0));
+  if (!is_there) note_absent_path(call.state, call.path(0));
+  return is_there;
+}
+
 Value list_folder(Call& call) {
   World& world = call.state.world;
   const std::string_view path = call.path(0);
   if (call.gives_unknown) return {};
-  if (!is_folder(world, path)) return raise_error(call.state, "FileNotFoundError", path);
+  if (!find_folder(call)) return raise_error(call.state, "FileNotFoundError", path);
   const std::optional<std::string> folder = to_environment_path(path);
   const Value names = call.state.heap.sequence(Kind::list, {}, !folder);
   if (!folder) return names;
@@ -56,8 +63,7 @@ Value list_folder(Call& call) {
 /// The names in a folder that fit a pattern with `*` and `?`.
 Value match_in_folder(Call& call) {
   const std::string_view pattern = call.text(1);
-  const Value names =
-      is_folder(call.state.world, call.path(0)) ? list_folder(call) : call.state.heap.sequence(Kind::list);
+  const Value names = find_folder(call) ? list_folder(call) : call.state.heap.sequence(Kind::list);
   if (Sequence* listed = names.sequence()) {
     std::erase_if(listed->items, [&](Value name) { return !matches_wildcard(pattern, name.text()); });
   }
@@ -92,6 +98,7 @@ Value find_distribution(Call& call) {
       return call.state.heap.tuple({Value::of_str(distribution.name), Value::of_str(distribution.version)});
     }
   }
+  note_absence(call.state, true);
   const bool is_unscanned = inventory.kind != InputKind::prefix &&
                             std::ranges::count(call.state.world.program.catalog().absent_requirements(), wanted) != 0;
   return is_unscanned ? Value{} : Value::none();
@@ -102,7 +109,7 @@ Value find_distribution(Call& call) {
 std::span<const BuiltinFunction> host_files() {
   static constexpr auto table = std::to_array<BuiltinFunction>({
       {"is_file", is_file},
-      {"is_folder", [](Call& call) { return Value::of_bool(is_folder(call.state.world, call.path(0))); }},
+      {"is_folder", [](Call& call) { return Value::of_bool(find_folder(call)); }},
       {"list_folder", list_folder},
       {"match_in_folder", match_in_folder},
       {"matches_wildcard", [](Call& call) { return Value::of_bool(matches_wildcard(call.path(1), call.path(0))); }},

@@ -2,8 +2,11 @@
 #include <array>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "analyzer/base/paths.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
+#include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
 #include "analyzer/python/evaluator/imports/importer.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
@@ -18,8 +21,10 @@ namespace {
 Value import_by_name(Call& call) {
   State& state = call.state;
   const std::string_view name = call.text(0);
-  if (call.gives_unknown || name.empty()) return {};
+  if (call.gives_unknown) return note_unknown(state, GapKind::import);
+  if (name.empty()) return {};
   ++state.effects;
+  if (call[0].doubtful()) note_gap(state, GapKind::import, "imports a module whose name rests on a guess");
   const Override context(state.context, call[0].doubtful() ? lowered(state, Certainty::likely) : state.context);
   return import_module(state, name);
 }
@@ -27,7 +32,8 @@ Value import_by_name(Call& call) {
 Value import_from(Call& call) {
   const std::string_view name = call.text(1);
   const std::string_view member = call.text(2);
-  return call.gives_unknown ? Value{} : import_member(call.state, call[0], name, member, IfAbsent::give_unbound);
+  if (call.gives_unknown) return call[0].known() ? note_unknown(call.state, GapKind::import) : Value{};
+  return import_member(call.state, call[0], name, member, IfAbsent::give_unbound);
 }
 
 Value resolve_name(Call& call) {
@@ -42,6 +48,7 @@ Value find_spec(Call& call) {
   if (call.gives_unknown) return {};
   ++call.state.effects;
   const Discovery discovery = Discover(call.state, name, call[1]);
+  if (!discovery.exists()) note_absence(call.state, name == top_level_name(name));
   return make_spec(call.state, name, discovery).doubted(discovery.is_unsure);
 }
 
@@ -83,12 +90,14 @@ Value run_file(Call& call) {
   Instance* module = call[0].instance();
   const std::string_view name = call.text(1);
   const FileId file = state.world.file_at(call.path(2));
+  if (module == nullptr || call.gives_unknown) note_unknown(state, GapKind::import);
   if (module == nullptr) return {};
   const Trigger trigger = current_trigger(state, "ImportError");
   const bool is_followed = !call.gives_unknown && file != no_file && trigger.certainty != Certainty::possible &&
                            state.running.import_depth < limits::import_depth;
   if (!is_followed) {
     module->attributes->is_partial = true;
+    if (file != no_file) note_gap(state, GapKind::import, fmt::format("may run {}", file_name(call.path(2))));
     return call.gives_unknown || file != no_file
                ? Value{}
                : raise_error(state, What == ModuleKind::source ? "FileNotFoundError" : "ImportError");

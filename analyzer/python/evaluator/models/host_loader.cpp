@@ -7,6 +7,7 @@
 #include "analyzer/loader/suppliers.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/models/builtin_call.hpp"
@@ -28,8 +29,9 @@ Value load(Call& call) {
   const bool has_flags = call[1].is_integral();
   const auto flags = has_flags ? static_cast<std::uint32_t>(call[1].integer())
                                : loader::load_flags::search_default_dirs | loader::load_flags::search_dll_load_dir;
-  if (call.gives_unknown) return {};
+  if (call.gives_unknown) return note_unknown(state, GapKind::load);
   ++state.effects;
+  if (call[0].doubtful()) note_gap(state, GapKind::load, "loads a library whose name rests on a guess");
   const bool is_guess = call[0].doubtful() || !has_flags;
   const Override context(state.context, is_guess ? lowered(state, Certainty::likely) : state.context);
   const std::optional<FileId> image = load_library(state, name, flags);
@@ -107,7 +109,14 @@ Value is_system_dll(Call& call) {
 template <void (loader::Process::*Change)(std::string_view)>
 Value change_search(Call& call) {
   const std::string_view folder = call.path(0);
-  if (call.gives_unknown || call.state.context.discards_older_than != 0) return {};
+  if (call.gives_unknown) return note_unknown(call.state, GapKind::dll_folder);
+  if (call.state.context.discards_older_than != 0) {
+    for (const std::string_view entry : split(folder, ';')) {
+      if (std::optional<std::string> path = to_environment_path(entry))
+        note_possible_dll_folder(call.state, std::move(*path), "may add a DLL folder");
+    }
+    return {};
+  }
   (call.state.world.process.*Change)(folder);
   ++call.state.effects;
   return Value::none();

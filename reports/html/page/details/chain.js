@@ -17,6 +17,7 @@ const STEP_VERBS = {
   string: "holds the name of",
   "deferred-import": "imports on demand",
   "computed-import": "may import by a computed name",
+  gap: "cannot be followed, and may load",
   "compiled-import": "imports from compiled code",
   mention: "names",
   possible: "may load, under a condition that is unknown",

@@ -25,13 +25,14 @@ def loaded_module_path(name: str) -> Any:
 
 
 def load_module_path(name: str) -> Any:
-    handle = host.load_library(name, 0x1000)
+    # Windows refuses LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR without a full path.
+    handle = host.load_library(name, 0x1100) if host.is_absolute(name) else 0
     return host.path_of_handle(handle) if handle else None
 
 
 def cffi_load(name: Any, flags: int = 0) -> Any:
     if not host.is_known(host.path_text(name)):
-        return host.UNKNOWN
+        return host.load_library(name, 0)
     is_path = "/" in name or "\\" in name
     handle = host.load_library(name, flags or (0x1100 if is_path else 0))
     if not handle:

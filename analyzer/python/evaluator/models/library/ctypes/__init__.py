@@ -34,6 +34,23 @@ def c_wchar_p(text: Any = host.UNKNOWN) -> Any:
 c_char_p = c_wchar_p
 
 
+def create_unicode_buffer(init: Any, size: Any = None) -> Any:
+    return _Buffer(init) if host.is_known(init) and isinstance(init, (str, bytes)) else host.UNKNOWN
+
+
+create_string_buffer = create_unicode_buffer
+
+
+class _Buffer(host.UNKNOWN):  # type: ignore[misc]
+    """The loader's functions read it as its first text. Any other function may write to it."""
+
+    def __init__(self, text: Any) -> None:
+        self._text = text
+
+    def __fspath__(self) -> Any:
+        return self._text
+
+
 def WinError(code: Any = None, descr: Any = None) -> OSError:
     return host.last_exception()
 
@@ -92,7 +109,7 @@ class CDLL:
     @staticmethod
     def _load(name: str, flags: Any) -> Any:
         if not host.is_known(name):
-            return name
+            return host.load_library(name, 0)
         if flags is None and host.minor_version >= 8:
             is_path = "/" in name or "\\" in name
             name, flags = (abspath(name), _DEFAULT_FOLDERS | _LOAD_FOLDER) if is_path else (name, _DEFAULT_FOLDERS)
@@ -128,6 +145,9 @@ class WinDLL(CDLL):
 OleDLL = PyDLL = WinDLL
 
 
+_AbsentLibrary = AttributeError if host.minor_version >= 12 else FileNotFoundError
+
+
 class LibraryLoader:
     def __init__(self, dlltype: Any) -> None:
         self._dlltype = dlltype
@@ -135,7 +155,10 @@ class LibraryLoader:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        library = self._dlltype(name)
+        try:
+            library = self._dlltype(name)
+        except OSError:
+            raise _AbsentLibrary(name) from None
         setattr(self, name, library)
         return library
 

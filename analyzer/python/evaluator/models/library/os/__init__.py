@@ -32,9 +32,9 @@ class _Environment(dict[str, Any]):
         if not host.is_known(key):
             return
         if key.upper() == "PATH":
+            host.set_path_variable(value)
             # Folders that we know of stay on it.
             value = value if host.is_known(value) else host.expected(self["PATH"])
-            host.set_path_variable(value)
         super().__setitem__(key.upper(), value)
 
     def get(self, key: str, default: Any = None) -> Any:
