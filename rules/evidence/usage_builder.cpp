@@ -38,21 +38,21 @@ void UsageBuilder::add_load(const Load& load, Occasion occasion) {
     mapped.insert(image.file);
     add_use(image.file, need_within(image.file, occasion.need), {.load = occasion.load, .node = image.node});
   }
-  const bool works = load.fatal_failure() == nullptr;
+  // An import that lacks a DLL and is not said to fail has a gap which could supply it.
+  const bool has_excuse = load.fatal_failure() == nullptr && std::ranges::any_of(load.gaps, &Gap::bears_on_verdict);
+  const Occasion doubted{.need = std::max(occasion.need, Need::optional), .exact = false, .load = occasion.load};
   for (const Edge& edge : load.edges) {
     const FileId importer = load.nodes[edge.from].file;
     if (!is_table_link(edge.kind) || !mapped.contains(importer)) continue;
     const Node& target = load.nodes[edge.to];
     const std::string_view name = target.file == no_file ? target.name : file_name(catalog_->path(target.file));
-    // An import that lacks a DLL and is not said to fail has a gap which could supply it.
-    const bool is_in_doubt = works && edge.resolution.supplier == Supplier::missing &&
-                             std::ranges::any_of(load.gaps_that_matter(), &Gap::bears_on_verdict);
+    const bool is_in_doubt = has_excuse && edge.resolution.supplier == Supplier::missing;
     add_link({.importer = importer,
               .name = std::string(name),
               .kind = edge.kind,
               .resolution = edge.resolution,
               .missing_symbols = edge.missing_symbols},
-             importer, occasion);
+             importer, is_in_doubt ? doubted : occasion);
   }
   bound_.merge(mapped);
 }
