@@ -90,10 +90,10 @@ Environment build_environment(const Group& group, std::span<const Part> supporti
 
 Inputs open_inputs(const InputRequest& request) {
   const Parts given = read_paths(request.paths);
-  if (given.on_disk.empty() && given.wheels.empty()) nothing_to_scan(given.skipped);
+  if (given.on_disk.empty() && given.packages.empty()) nothing_to_scan(given.skipped);
   Parts extra = read_paths(request.supporting_paths);
   std::vector<Part> supporting = std::move(extra.on_disk);
-  std::ranges::move(extra.wheels, std::back_inserter(supporting));
+  std::ranges::move(extra.packages, std::back_inserter(supporting));
 
   Inputs inputs;
   for (const auto& skipped : {given.skipped, extra.skipped}) {
@@ -101,7 +101,7 @@ Inputs open_inputs(const InputRequest& request) {
   }
   std::vector<Group> groups;
   for (const Part& part : given.on_disk) groups.push_back({part.inventory.name, {&part}});
-  std::ranges::move(group_wheels(given.wheels), std::back_inserter(groups));
+  std::ranges::move(group_wheels(given.packages), std::back_inserter(groups));
   for (const Group& group : groups) inputs.environments.push_back(build_environment(group, supporting, request));
   return inputs;
 }

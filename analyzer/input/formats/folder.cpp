@@ -109,13 +109,6 @@ void refuse_other_system(const Inventory& inventory) {
                   inventory.name, evidence));
 }
 
-Part describe(Inventory inventory, const std::string& root) {
-  Part part{.inventory = std::move(inventory), .root = platform::real_path(root)};
-  part.storage = folder_storage(root, part.inventory.files);
-  detect_installed_target(part, read_installed_distributions(part));
-  return part;
-}
-
 }  // namespace
 
 bool is_wheel_folder(const std::string& path) {
@@ -129,6 +122,13 @@ bool is_compiled_package(const std::string& path) {
 }
 
 std::string root_of_folder(const std::string& path) { return prefix_above(path).value_or(path); }
+
+Part describe_folder(Inventory inventory, const std::string& root) {
+  Part part{.inventory = std::move(inventory), .root = platform::real_path(root)};
+  part.storage = folder_storage(root, part.inventory.files);
+  detect_installed_target(part, read_installed_distributions(part));
+  return part;
+}
 
 Part read_folder(const std::string& path) {
   const std::optional<std::string> above = prefix_above(path);
@@ -145,34 +145,9 @@ Part read_folder(const std::string& path) {
   }
   walk_folder(root, skip_conda_folders(root, inventory.notes), inventory);
   if (inventory.kind == InputKind::folder) suggest_better_folder(inventory);
-  Part part = describe(std::move(inventory), root);
+  Part part = describe_folder(std::move(inventory), root);
   refuse_other_system(part.inventory);
   return part;
-}
-
-Part read_binaries_beside(std::span<const std::string> paths) {
-  const std::string root = folder_above(paths.front());
-  Inventory inventory{
-      .name = paths.size() == 1 ? paths.front() : root, .kind = InputKind::binary, .site_folders = {""}};
-  for (const std::string& path : paths) {
-    try {
-      inventory.files.push_back({.path = std::string(file_name(path)), .size = platform::InputFile(path).size()});
-    } catch (const ReadError& error) {
-      inventory.diagnostics.push_back({.path = std::string(file_name(path)), .message = error.what()});
-    }
-  }
-  for (const char* pattern : {"*.dll", "*.pyd"}) {
-    for (const platform::Entry& entry : children(root, pattern)) {
-      if (entry.kind == PathKind::file)
-        inventory.files.push_back({.path = entry.name, .size = entry.size, .supporting = true});
-    }
-  }
-  sort_files(inventory.files);
-  if (root.find("/site-packages") != std::string::npos) {
-    inventory.notes.emplace_back(
-        "Only this folder was searched for DLLs. Scan the environment to resolve all imports.");
-  }
-  return describe(std::move(inventory), root);
 }
 
 }  // namespace dllscope::input

@@ -22,7 +22,7 @@ std::string root_of_folder(const std::string& path);
 /// of another system.
 Part read_folder(const std::string& path);
 
-/// Reads binaries that lie in one folder. The other DLLs of that folder come along as supporting files.
-Part read_binaries_beside(std::span<const std::string> paths);
+/// Gives the files that were listed below the host folder `root` their storage, their owners and their target.
+Part describe_folder(Inventory inventory, const std::string& root);
 
 }  // namespace dllscope::input

@@ -10,10 +10,8 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
-#include "analyzer/input/byte_source.hpp"
 #include "analyzer/input/formats/folder.hpp"
-#include "analyzer/input/formats/wheel.hpp"
-#include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/formats/table.hpp"
 #include "analyzer/input/tree/host_files.hpp"
 #include "analyzer/platform/files.hpp"
 
@@ -30,17 +28,6 @@ std::vector<std::string> expand(const std::string& path) {
   return matches;
 }
 
-bool is_wheel(std::string_view path) { return ends_with_ignoring_case(path, ".whl"); }
-
-bool is_binary(const std::string& path) {
-  if (has_binary_suffix(path)) return true;
-  try {
-    return read_available(*open_file(path), 0, 2) == "MZ";
-  } catch (const ReadError&) {
-    return false;
-  }
-}
-
 std::string_view why_unusable(const std::string& path) {
   const auto ends_with = [&](std::string_view suffix) { return ends_with_ignoring_case(path, suffix); };
   if (platform::path_kind(path) == PathKind::inaccessible) return "cannot be accessed";
@@ -50,12 +37,15 @@ std::string_view why_unusable(const std::string& path) {
   return "neither a wheel nor a Windows binary";
 }
 
-std::string why_foreign(const Distribution& wheel) {
-  const auto on_windows = [](const WheelTag& tag) { return tag.platform == "any" || parse_platform_tag(tag.platform); };
-  if (std::ranges::none_of(wheel.tags, on_windows))
-    return fmt::format("a wheel for {}, not for Windows", wheel.tags.front().platform);
-  return fmt::format("a wheel for {}, which is no Python that dllscope knows", wheel.tags.front().python);
-}
+/// What becomes one part.
+struct Reading {
+  const Format* format;
+  std::vector<std::string> paths;
+
+  [[nodiscard]] Part read() const {
+    return format->read != nullptr ? format->read(paths.front()) : format->read_together(paths);
+  }
+};
 
 /// Sorts host paths by what they are.
 class PathsByKind {
@@ -66,42 +56,36 @@ class PathsByKind {
     } else if (is_wheel_folder(path)) {
       add_wheel_folder(path);
     } else if (is_new(root_of_folder(path))) {
-      disk_inputs_.push_back({.folder = path});
+      readings_.push_back({format_of(path), {path}});
     }
   }
 
   Parts read() && {
-    parts_.on_disk.resize(disk_inputs_.size());
-    tbb::parallel_for(std::size_t{0}, disk_inputs_.size(), [&](std::size_t i) {
-      parts_.on_disk[i] = disk_inputs_[i].binaries.empty() ? read_folder(disk_inputs_[i].folder)
-                                                           : read_binaries_beside(disk_inputs_[i].binaries);
+    const auto packages =
+        std::ranges::stable_partition(readings_, [](const Reading& each) { return !each.format->is_package; });
+    std::ranges::sort(packages, {}, [](const Reading& each) {
+      return std::pair(file_name(each.paths.front()), std::string_view(each.paths.front()));
     });
-    std::ranges::sort(wheels_, {}, [](std::string_view path) { return std::pair(file_name(path), path); });
-    std::vector<Part> wheels(wheels_.size());
-    tbb::parallel_for(std::size_t{0}, wheels.size(), [&](std::size_t i) { wheels[i] = read_wheel(wheels_[i]); });
-    for (std::size_t i = 0; i < wheels.size(); ++i) {
-      if (suits_windows(wheels_[i], wheels[i].inventory.distributions.front()))
-        parts_.wheels.push_back(std::move(wheels[i]));
-    }
+    std::vector<Part> parts(readings_.size());
+    tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t i) { parts[i] = readings_[i].read(); });
+    for (std::size_t i = 0; i < parts.size(); ++i) keep(readings_[i], std::move(parts[i]));
     return std::move(parts_);
   }
 
  private:
-  /// A folder to walk, or binaries that share one.
-  struct DiskInput {
-    std::string folder;
-    std::vector<std::string> binaries;
-  };
+  void keep(const Reading& reading, Part part) {
+    if (!reading.format->is_package) {
+      parts_.on_disk.push_back(std::move(part));
+    } else if (const std::string reason = reading.format->why_foreign(part); reason.empty()) {
+      parts_.packages.push_back(std::move(part));
+    } else {
+      skip(reading.paths.front(), reason);
+    }
+  }
 
   bool is_new(const std::string& path) { return seen_.insert(platform::real_path(path)).second; }
   void skip(std::string_view path, std::string_view reason) {
     parts_.skipped.push_back(fmt::format("{}: {}", path, reason));
-  }
-
-  bool suits_windows(const std::string& path, const Distribution& wheel) {
-    const bool suits = !Compatibility::of_tags(wheel.tags).is_empty();
-    if (!suits) skip(path, why_foreign(wheel));
-    return suits;
   }
 
   /// A sound wheel must not vouch for what lies beside it, so that is read too, or named.
@@ -121,30 +105,30 @@ class PathsByKind {
         skip(child, "a folder beside wheels; name it to scan it");
       }
     }
-    if (holds_package) disk_inputs_.push_back({.folder = path});
+    if (holds_package) readings_.push_back({format_of(path), {path}});
   }
 
   void add_file(const std::string& path, bool named_by_user) {
     if (!is_new(path)) return;
-    if (is_wheel(path)) {
-      if (suits_windows(path, parse_wheel_name(path).value_or(Distribution{}))) wheels_.push_back(path);
-    } else if (!is_binary(path)) {
+    const Format* format = format_of(path);
+    if (format == nullptr) {
       skip(path, why_unusable(path));
-    } else if (named_by_user) {
-      const std::string folder(parent_folder(platform::absolute_path(path)));
-      const auto [found, is_first] = input_of_folder_.try_emplace(folder, disk_inputs_.size());
-      if (is_first) disk_inputs_.emplace_back();
-      disk_inputs_[found->second].binaries.push_back(path);
-    } else {
+    } else if (!format->is_package && !named_by_user) {
       skip(path, "its folder stands for the wheels in it; name the file to scan it");
+    } else if (format->read != nullptr) {
+      readings_.push_back({format, {path}});
+    } else {
+      const std::string folder(parent_folder(platform::absolute_path(path)));
+      const auto [found, is_first] = reading_of_folder_.try_emplace(folder, readings_.size());
+      if (is_first) readings_.push_back({format, {}});
+      readings_[found->second].paths.push_back(path);
     }
   }
 
   Parts parts_;
   StringSet seen_;
-  std::vector<DiskInput> disk_inputs_;
-  StringMap<std::size_t> input_of_folder_;
-  std::vector<std::string> wheels_;
+  std::vector<Reading> readings_;
+  StringMap<std::size_t> reading_of_folder_;
 };
 
 }  // namespace

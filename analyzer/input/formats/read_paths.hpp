@@ -13,7 +13,7 @@ struct Parts {
   /// Folders, and binaries by the folder that they lie in, in the order given.
   std::vector<Part> on_disk;
   /// Sorted by file name.
-  std::vector<Part> wheels;
+  std::vector<Part> packages;
   /// For each file that is of no use: its path, a colon and the reason.
   std::vector<std::string> skipped;
 };

@@ -204,6 +204,17 @@ Distribution read_distribution(Part& part, const std::string& folder) {
 
 }  // namespace
 
+bool is_wheel(const std::string& path) { return ends_with_ignoring_case(path, ".whl"); }
+
+std::string why_foreign_wheel(const Part& part) {
+  if (!part.runs_on.is_empty()) return {};
+  const std::vector<WheelTag>& tags = part.inventory.distributions.front().tags;
+  const auto on_windows = [](const WheelTag& tag) { return tag.platform == "any" || parse_platform_tag(tag.platform); };
+  if (std::ranges::none_of(tags, on_windows))
+    return fmt::format("a wheel for {}, not for Windows", tags.front().platform);
+  return fmt::format("a wheel for {}, which is no Python that dllscope knows", tags.front().python);
+}
+
 std::optional<Distribution> parse_wheel_name(std::string_view path) {
   const std::string_view stem = file_name(path).substr(0, file_name(path).rfind('.'));
   const std::vector<std::string_view> pieces = split(stem, '-');
@@ -221,6 +232,11 @@ Part read_wheel(const std::string& path) {
   const std::optional<Distribution> named = parse_wheel_name(path);
   Distribution distribution = named.value_or(Distribution{.name = inventory.name});
   WheelFile wheel{.path = path};
+  part.runs_on = Compatibility::of_tags(distribution.tags);
+  if (part.runs_on.is_empty()) {  // Its name says enough.
+    inventory.distributions.push_back(std::move(distribution));
+    return part;
+  }
   try {
     const std::unique_ptr<ByteSource> archive = open_file(path);
     wheel.size = archive->size();

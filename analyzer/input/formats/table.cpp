@@ -1,0 +1,33 @@
+#include "analyzer/input/formats/table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "analyzer/input/formats/binaries.hpp"
+#include "analyzer/input/formats/folder.hpp"
+#include "analyzer/input/formats/wheel.hpp"
+
+namespace dllscope::input {
+namespace {
+
+using platform::PathKind;
+
+/// The special comes before the general.
+constexpr std::array formats = {
+    Format{.recognizes = is_wheel, .read = read_wheel, .is_package = true, .why_foreign = why_foreign_wheel},
+    Format{.recognizes = is_binary, .read_together = read_binaries_beside},
+
+    Format{.kind = PathKind::folder, .recognizes = [](const std::string&) { return true; }, .read = read_folder},
+};
+
+}  // namespace
+
+const Format* format_of(const std::string& path) {
+  const bool is_folder = platform::path_kind(path) == PathKind::folder;
+  const auto found = std::ranges::find_if(formats, [&](const Format& format) {
+    return (format.kind == PathKind::folder) == is_folder && format.recognizes(path);
+  });
+  return found == formats.end() ? nullptr : &*found;
+}
+
+}  // namespace dllscope::input
