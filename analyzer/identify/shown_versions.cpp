@@ -195,7 +195,8 @@ void find_versions(std::vector<Presence>& present, const Sightings& sightings, c
 std::string describe(const Match& match) {
   std::string_view text = match.text;
   const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~'; };
-  while (text.starts_with('\0')) text.remove_prefix(1);
+  // Many patterns start with the byte before their string, which may be the last of a table.
+  if (!text.empty() && !is_plain(text.front())) text.remove_prefix(1);
   while (text.ends_with('\0')) text.remove_suffix(1);
   return std::ranges::all_of(text, is_plain) ? fmt::format("\"{}\"", trim(text)) : "a table of its own";
 }

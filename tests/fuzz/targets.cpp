@@ -113,7 +113,7 @@ void fuzz_python(const std::string& source) {
   const input::Environment environment = package_with({{"p/__init__.py", source}});
   const Facts needs = is_sampled(source) ? Facts::all() : Facts{Fact::survey};
   try {
-    api::Session(environment, {.imports = {"p"}, .facts = needs}).analyze();
+    std::ignore = api::Session(environment, {.imports = {"p"}, .facts = needs}).analyze();
   } catch (const UsageError&) {
     return;
   }

@@ -38,6 +38,11 @@ TEST_CASE("a file that imports a library does not hold it, whatever text it took
   CHECK(found_in({.imports = {{"ZLIB1-0123456789abcdef0123456789abcdef.dll"}}, .data = zlib_banner}).empty());
 }
 
+TEST_CASE("a banner may follow a table with no NUL between them") {
+  CHECK(found_in({.data = c_strings({"\xFF\xFFlibopus 1.5.2"})}) == Lines{"opus 1.5.2 static"});
+  CHECK(found_in({.data = c_strings({"needs libopus 1.5.2"})}).empty());
+}
+
 TEST_CASE("two copies in one file keep their versions") {
   CHECK(found_in({.data = c_strings({zlib_banner, " deflate 1.2.11 Copyright 1995-2017", zlib_banner})}) ==
         Lines{"zlib 1.2.11 static", "zlib 1.3.1 static"});
