@@ -28,3 +28,11 @@ dllscope_find_library(pcre2 pcre2.h pcre2-8)
 dllscope_find_library(utf8proc utf8proc.h utf8proc)
 dllscope_find_library(xxhash xxhash.h xxhash)
 dllscope_find_library(zstd zstd.h zstd)
+
+# LLVM's reader of PDB files, and the static libraries below it in the order of linking.
+dllscope_find_library(pdb llvm/DebugInfo/PDB/Native/PDBFile.h LLVMDebugInfoPDB)
+foreach(part DebugInfoMSF DebugInfoCodeView Support Demangle)
+  find_library(LLVM${part}_FILE LLVM${part} REQUIRED)
+  target_link_libraries(libs::pdb INTERFACE ${LLVM${part}_FILE})
+endforeach()
+target_link_libraries(libs::pdb INTERFACE ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Windows>:ntdll ws2_32>)

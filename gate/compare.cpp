@@ -74,6 +74,10 @@ void compare_files(Comparison& comparison, const Snapshot& before, const Snapsho
     const auto new_binary = after.binaries.find(pair.name);
     if (old_binary != before.binaries.end() && new_binary != after.binaries.end()) {
       change.sections = size_changes(old_binary->second.sections, new_binary->second.sections);
+      if (old_binary->second.basis == new_binary->second.basis) {
+        change.parts = size_changes(old_binary->second.parts, new_binary->second.parts);
+        change.parts_are_estimates = new_binary->second.basis == name_of(BreakdownBasis::estimate);
+      }
       add_runtime_changes(comparison.runtimes, pair.name, old_binary->second, new_binary->second);
     }
     if (pair.before != pair.after || !change.sections.empty()) comparison.files.push_back(std::move(change));

@@ -31,6 +31,9 @@ struct FileChange {
   SizeChange size;
   /// Those that changed, of a binary that is on both sides.
   std::vector<SizeChange> sections;
+  /// The same by library, if both sides know it in the same way.
+  std::vector<SizeChange> parts;
+  bool parts_are_estimates = false;
 };
 
 struct LoadChange {

@@ -53,7 +53,8 @@ Finding read_finding(const Saved& entry) {
 }
 
 Snapshot::BinaryFacts read_binary(const Saved& entry) {
-  Snapshot::BinaryFacts binary;
+  Snapshot::BinaryFacts binary{.basis = text_at(entry, "parts_basis")};
+  for (const Saved& part : list_at(entry, "parts")) binary.parts[text_at(part, "library")] += size_at(part, "size");
   for (const Saved& section : list_at(entry, "sections"))
     binary.sections[text_at(section, "name")] += size_at(section, "file_size");
   for (const Saved& import : list_at(entry, "imports")) binary.imports.insert(fold_case(text_at(import, "name")));

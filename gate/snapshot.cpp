@@ -25,6 +25,12 @@ void add_files(Snapshot& snapshot, const Analysis& analysis) {
     Snapshot::BinaryFacts& facts = snapshot.binaries[file.path];
     for (const Section& section : binary.sections) facts.sections[section.name] += section.file_size;
     for (const Import& import : binary.imports) facts.imports.insert(fold_case(import.name));
+    if (const Breakdown* breakdown = analysis.ledger.breakdown_of(binary.file)) {
+      facts.basis = name_of(breakdown->basis);
+      for (const Portion& portion : breakdown->portions) {
+        facts.parts[portion.library.empty() ? std::string(unknown_part) : portion.library] += portion.disk_size;
+      }
+    }
   }
   for (const Runtime& runtime : analysis.runtimes) {
     const auto binary = snapshot.binaries.find(inventory.files[runtime.file].path);

@@ -22,6 +22,9 @@ using Sizes = std::map<std::string, std::uint64_t>;
 struct Snapshot {
   struct BinaryFacts {
     Sizes sections;
+    /// Bytes by library. Empty unless the report has them, and they compare only on the same basis.
+    Sizes parts;
+    std::string basis;
     /// Case-folded.
     std::set<std::string> imports;
     std::map<RuntimeKind, std::vector<std::string>> runtimes;

@@ -45,6 +45,8 @@ struct Request {
   /// Each runs in a fresh interpreter: `a, b`, `import a.b` or `from a import b`.
   std::vector<std::string> imports;
   std::vector<std::string> scripts;
+  /// PDBs and linker maps, or folders of them.
+  std::vector<std::string> symbol_paths;
   TargetOverrides target;
   WhatIf what_if;
   Facts facts;

@@ -23,6 +23,7 @@
 #include "analyzer/python/survey.hpp"
 #include "analyzer/size/duplicates.hpp"
 #include "analyzer/size/ledger.hpp"
+#include "analyzer/size/parts/breakdowns.hpp"
 #include "analyzer/size/reach.hpp"
 #include "rules/run_rules.hpp"
 
@@ -98,6 +99,7 @@ class Session::Pipeline {
     std::tie(runs, files) =
         in_parallel([&] { return run_statements(program_, request_, edits_, show_); }, [&] { return examine_files(); });
     Ledger ledger = with_reach(std::move(files.ledger), files.survey, runs.loads);
+    ledger.breakdowns = break_down(ledger, runs.loads, files.diagnostics);
     std::vector<Duplicate> duplicates = with_import_orders(std::move(files.duplicates), runs);
     Examination examination{.facts = request_.facts,
                             .inventory = environment_.shared_inventory(),
@@ -157,6 +159,22 @@ class Session::Pipeline {
                                   std::span<const Load> loads) const {
     if (!wants(Fact::reach)) return ledger;
     return size::with_reach(std::move(ledger), loads, catalog_, *survey, edits_.removed);
+  }
+
+  [[nodiscard]] std::vector<Breakdown> break_down(const Ledger& ledger, std::span<const Load> loads,
+                                                  std::vector<Diagnostic>& diagnostics) const {
+    if (!wants(Fact::breakdowns) && !wants(Fact::mapped_breakdowns)) return {};
+    std::unordered_set<FileId> mapped;
+    for (const Load& load : loads) {
+      for (const FileId file : counted_files(load)) mapped.insert(file);
+    }
+    std::vector<FileId> files;
+    for (const Binary& binary : *binaries_) {
+      if (!binary.damage.empty() || ledger.portions_of(binary.file).empty()) continue;
+      if (wants(Fact::breakdowns) || mapped.contains(binary.file)) files.push_back(binary.file);
+    }
+    show_("Telling the libraries in the binaries apart");
+    return size::break_down(environment_, *binaries_, ledger, files, request_.symbol_paths, diagnostics);
   }
 
   [[nodiscard]] std::vector<Duplicate> with_import_orders(std::vector<Duplicate> duplicates, const Runs& runs) const {

@@ -132,12 +132,17 @@ void add_own_flags(Flags& flags, const Verb& verb, Options& options) {
     flags.toggle("--links-only", options.tree.links_only, "Leave out preload loops");
   }
   if (verb.run == run_size) {
-    flags.many("--by", "GROUPS", options.size.by, "Any nesting of distribution, file, section, kind and reach")
+    flags
+        .many("--by", "GROUPS", options.size.by,
+              "Any nesting of distribution, file, library, object, section, kind and reach")
         ->delimiter(',')
-        ->check(CLI::IsMember({"distribution", "file", "section", "kind", "reach"}));
+        ->check(CLI::IsMember({"distribution", "file", "library", "object", "section", "kind", "reach"}));
     flags.one("-n,--top", "N", options.size.top, "Rows before the rest is folded; 0 for all")->check(whole_number);
     flags.one("--sort", "SIZE", options.size.sort, "disk, mapped or download")
         ->check(CLI::IsMember({"disk", "mapped", "download"}));
+  }
+  if (verb.run == run_size || verb.run == run_scan || verb.run == run_lazy || verb.run == run_diff) {
+    flags.many("--symbols", "PATH", options.request.symbol_paths, "A PDB or a linker map, or a folder of them");
   }
   if (verb.run == run_lazy) {
     flags.toggle("--keep-list", options.lazy.keep_list, "Print the binaries that the imports may need, now or later");

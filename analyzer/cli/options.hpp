@@ -29,7 +29,7 @@ struct TreeOptions {
 };
 
 struct SizeOptions {
-  /// Each is one of distribution, file, section, kind and reach. Empty for the default.
+  /// Each is the name of a Grouping. Empty for the default.
   std::vector<std::string> by;
   /// Rows before the tail is folded. 0 for all.
   std::optional<std::size_t> top;

@@ -9,7 +9,8 @@
 namespace dllscope::cli {
 
 /// What the HTML page shows.
-inline constexpr Facts facts_for_page = Facts::all().without(Fact::libraries).without(Fact::sboms);
+inline constexpr Facts facts_for_page =
+    Facts::all().without(Fact::libraries).without(Fact::sboms).without(Fact::breakdowns);
 
 /// With the progress line. A page gets its facts, whichever the verb needs.
 Report analyze(const Options& options, Facts facts);

@@ -6,9 +6,13 @@ namespace dllscope {
 
 std::string_view name_of(Grouping grouping) {
   using enum Grouping;
-  return pick_name(
-      grouping,
-      {{distribution, "distribution"}, {file, "file"}, {section, "section"}, {kind, "kind"}, {reach, "reach"}});
+  return pick_name(grouping, {{distribution, "distribution"},
+                              {file, "file"},
+                              {section, "section"},
+                              {kind, "kind"},
+                              {reach, "reach"},
+                              {library, "library"},
+                              {object, "object"}});
 }
 
 }  // namespace dllscope

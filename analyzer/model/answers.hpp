@@ -77,7 +77,7 @@ struct Tree {
   std::vector<TreeLine> lines;
 };
 
-enum class Grouping : std::uint8_t { distribution, file, section, kind, reach };
+enum class Grouping : std::uint8_t { distribution, file, section, kind, reach, library, object };
 
 /// Its sizes are the sums of its parts', if it has any.
 struct SizeGroup {

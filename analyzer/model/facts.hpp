@@ -19,6 +19,10 @@ enum class Fact : std::uint8_t {
   survey,
   /// How near each file is to each import. Brings the strings and the survey with it.
   reach,
+  /// Whose the bytes of each binary are.
+  breakdowns,
+  /// The same, of the binaries that an import maps.
+  mapped_breakdowns,
   /// Which files differ from the hashes in RECORD.
   hashes,
   /// Whether each extension module imports, where the user names no statement.

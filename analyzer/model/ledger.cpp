@@ -59,6 +59,16 @@ std::string_view name_of(ContentKind kind) {
                           {other, "other"}});
 }
 
+const Breakdown* Ledger::breakdown_of(FileId file) const {
+  const auto found = std::ranges::lower_bound(breakdowns, file, {}, &Breakdown::file);
+  return found != breakdowns.end() && found->file == file ? &*found : nullptr;
+}
+
+std::string_view name_of(BreakdownBasis basis) {
+  using enum BreakdownBasis;
+  return pick_name(basis, {{pdb, "pdb"}, {map, "map"}, {estimate, "estimate"}});
+}
+
 std::string_view name_of(Reach reach) {
   using enum Reach;
   return pick_name(reach, {{import_path, "import-path"},

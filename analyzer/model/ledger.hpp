@@ -41,7 +41,28 @@ struct Portion {
   std::uint64_t mapped_size = 0;
   /// Its share of the compressed file, for members of a wheel.
   std::uint64_t download_size = 0;
+  /// Only in a Breakdown, and empty where nothing accounts for the bytes.
+  std::string library;
+  std::string object;
 };
+
+/// What tells whose a binary's bytes are. Only the first two are exact, and know object files.
+enum class BreakdownBasis : std::uint8_t { pdb, map, estimate };
+
+/// One binary's portions, cut further by the library and the object file that they come from.
+struct Breakdown {
+  FileId file = no_file;
+  BreakdownBasis basis = BreakdownBasis::estimate;
+  /// The path of the PDB or the map.
+  std::string symbols;
+  /// The parts that are third-party libraries, linked statically. The others are the binary's own.
+  std::vector<std::string> linked_libraries;
+  /// They add up to the file's sizes.
+  std::vector<Portion> portions;
+};
+
+/// The row of the bytes that nothing accounts for.
+inline constexpr std::string_view unknown_part = "unknown";
 
 /// How an import comes to map a binary. Ordered from nearest to farthest.
 enum class Reach : std::uint8_t { import_path, first_use, no_reference, not_binary };
@@ -102,6 +123,11 @@ struct Ledger {
   /// All that names a binary, whether or not an import gets there. Sorted by `to`.
   std::vector<Reference> references;
 
+  /// Sorted by file. Only on request.
+  std::vector<Breakdown> breakdowns;
+
+  /// Null if there is none.
+  [[nodiscard]] const Breakdown* breakdown_of(FileId file) const;
   [[nodiscard]] std::span<const Portion> portions_of(FileId file) const;
   [[nodiscard]] std::span<const Reference> references_to(FileId binary) const;
   /// Of a binary, over all loads.
@@ -109,6 +135,7 @@ struct Ledger {
 };
 
 std::string_view name_of(ContentKind kind);
+std::string_view name_of(BreakdownBasis basis);
 std::string_view name_of(Reach reach);
 std::string_view name_of(ReferenceKind kind);
 

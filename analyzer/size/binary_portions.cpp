@@ -94,14 +94,9 @@ class Division {
   }
 
   void claim_tables() {
-    std::vector<Extent> tables{binary_->certificate, binary_->resources, binary_->relocations, binary_->coff_symbols};
-    tables.insert(tables.end(), binary_->debug_data.begin(), binary_->debug_data.end());
-    std::vector<ContentKind> kinds{ContentKind::signature, ContentKind::resources, ContentKind::relocations};
-    kinds.resize(tables.size(), ContentKind::debug_data);
-    tables = without_overlap(std::move(tables), file_size_);
-    for (std::size_t position = 0; position < tables.size(); ++position) {
-      auto after = region_at_.upper_bound(tables[position].start);
-      if (after != region_at_.begin()) claim((--after)->second, kinds[position], tables[position].size);
+    for (const auto& [range, kind] : table_ranges(*binary_, file_size_)) {
+      auto after = region_at_.upper_bound(range.start);
+      if (after != region_at_.begin()) claim((--after)->second, kind, range.size);
     }
   }
 
@@ -133,6 +128,17 @@ class Division {
 };
 
 }  // namespace
+
+std::vector<std::pair<Extent, ContentKind>> table_ranges(const Binary& binary, std::uint64_t file_size) {
+  std::vector<Extent> tables{binary.certificate, binary.resources, binary.relocations, binary.coff_symbols};
+  tables.insert(tables.end(), binary.debug_data.begin(), binary.debug_data.end());
+  std::vector<ContentKind> kinds{ContentKind::signature, ContentKind::resources, ContentKind::relocations};
+  kinds.resize(tables.size(), ContentKind::debug_data);
+  std::vector<std::pair<Extent, ContentKind>> ranges;
+  for (const Extent& range : without_overlap(std::move(tables), file_size))
+    ranges.emplace_back(range, kinds[ranges.size()]);
+  return ranges;
+}
 
 std::vector<Portion> binary_portions(const Binary& binary, std::uint64_t file_size) {
   return Division(binary, file_size).portions();

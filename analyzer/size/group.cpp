@@ -28,6 +28,11 @@ std::string group_name(const Analysis& analysis, const Portion& portion, Groupin
     case Grouping::kind:
       if (portion.architecture.empty()) return std::string(name_of(portion.kind));
       return fmt::format("{} {}", name_of(portion.kind), portion.architecture);
+    case Grouping::library:
+    case Grouping::object: {
+      const std::string& part = grouping == Grouping::library ? portion.library : portion.object;
+      return part.empty() ? std::string(is_binary ? unknown_part : "(not a binary)") : part;
+    }
     case Grouping::reach:
       break;
   }
@@ -66,7 +71,7 @@ std::vector<SizeGroup> divide(const Analysis& analysis, const Portions& portions
   Portions rest;
   for (const SizeGroup& group : std::span(groups).subspan(shown))
     std::ranges::copy(members[group.name], std::back_inserter(rest));
-  std::ranges::sort(rest);
+  std::ranges::sort(rest, {}, &Portion::file);
   groups.resize(shown);
   groups.push_back(sum_of(fmt::format("({} more)", folded), rest));
   groups.back().folded = folded;
@@ -78,7 +83,13 @@ std::vector<SizeGroup> divide(const Analysis& analysis, const Portions& portions
 SizeTable group_sizes(const Analysis& analysis, const GroupRequest& request) {
   Portions portions;
   for (const Portion& portion : analysis.ledger.portions) {
-    if (is_weighed(analysis, portion.file)) portions.push_back(&portion);
+    if (is_weighed(analysis, portion.file) && analysis.ledger.breakdown_of(portion.file) == nullptr) {
+      portions.push_back(&portion);
+    }
+  }
+  for (const Breakdown& breakdown : analysis.ledger.breakdowns) {
+    if (!is_weighed(analysis, breakdown.file)) continue;
+    for (const Portion& portion : breakdown.portions) portions.push_back(&portion);
   }
   SizeTable table{.by = request.by, .total = sum_of("total", portions)};
   table.total.parts = divide(analysis, portions, request, 0);

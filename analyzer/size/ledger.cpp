@@ -10,19 +10,6 @@
 namespace dllscope::size {
 namespace {
 
-/// An archive tells only the compressed size of a whole file, so its portions share that by their size on disk.
-void share_download(const File& file, std::span<Portion> portions) {
-  if (!file.download_size) return;
-  const double ratio =
-      static_cast<double>(*file.download_size) / static_cast<double>(std::max<std::uint64_t>(file.size, 1));
-  std::uint64_t left = *file.download_size;
-  for (Portion& portion : portions) {
-    portion.download_size = std::min(left, static_cast<std::uint64_t>(static_cast<double>(portion.disk_size) * ratio));
-    left -= portion.download_size;
-  }
-  std::ranges::max_element(portions, {}, &Portion::disk_size)->download_size += left;
-}
-
 std::vector<ContentKind> content_kinds(const input::Environment& environment, std::vector<Diagnostic>& diagnostics) {
   const std::vector<File>& files = environment.inventory().files;
   std::vector<ContentKind> kinds(files.size(), ContentKind::other);
@@ -41,6 +28,18 @@ std::vector<ContentKind> content_kinds(const input::Environment& environment, st
 }
 
 }  // namespace
+
+void share_download(const File& file, std::span<Portion> portions) {
+  if (!file.download_size) return;
+  const double ratio =
+      static_cast<double>(*file.download_size) / static_cast<double>(std::max<std::uint64_t>(file.size, 1));
+  std::uint64_t left = *file.download_size;
+  for (Portion& portion : portions) {
+    portion.download_size = std::min(left, static_cast<std::uint64_t>(static_cast<double>(portion.disk_size) * ratio));
+    left -= portion.download_size;
+  }
+  std::ranges::max_element(portions, {}, &Portion::disk_size)->download_size += left;
+}
 
 Ledger make_ledger(const input::Environment& environment, const Binaries& binaries,
                    std::vector<Diagnostic>& diagnostics) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "analyzer/input/environment.hpp"
@@ -21,5 +22,11 @@ ContentKind content_kind(const input::Environment& environment, FileId file);
 /// Divides a binary by section and kind. The portions add up to `file_size` and to the binary's mapped size, however
 /// its tables overlap or overrun.
 std::vector<Portion> binary_portions(const Binary& binary, std::uint64_t file_size);
+
+/// The ranges of the file that hold another kind of bytes than their section. They do not overlap.
+std::vector<std::pair<Extent, ContentKind>> table_ranges(const Binary& binary, std::uint64_t file_size);
+
+/// An archive tells only the compressed size of a whole file, so its portions share that by their size on disk.
+void share_download(const File& file, std::span<Portion> portions);
 
 }  // namespace dllscope::size

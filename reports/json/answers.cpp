@@ -146,6 +146,11 @@ std::string render_size_json(const Report& report, std::span<const SizeTable> ta
   return render(report, [&](Json& environment, const Analysis& analysis, std::size_t position) {
     for (const Grouping grouping : tables[position].by) environment["by"].push_back(name_of(grouping));
     environment["total"] = group_json(tables[position].total, tables[position].has_download);
+    for (const Breakdown& breakdown : analysis.ledger.breakdowns) {
+      environment["breakdowns"].push_back({{"path", analysis.inventory->files[breakdown.file].path},
+                                           {"basis", name_of(breakdown.basis)},
+                                           {"symbols", breakdown.symbols.empty() ? Json() : Json(breakdown.symbols)}});
+    }
     Json& loads = environment["loads"] = Json::array();
     for (const Load& load : analysis.loads) {
       loads.push_back(

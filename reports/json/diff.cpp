@@ -27,6 +27,8 @@ Json size_json(const SizeChange& change, const char* key) {
 Json file_json(const FileChange& change) {
   Json entry = size_json(change.size, "path");
   entry["sections"] = list_json(change.sections, [](const SizeChange& section) { return size_json(section, "name"); });
+  entry["parts"] = list_json(change.parts, [](const SizeChange& part) { return size_json(part, "name"); });
+  entry["parts_estimated"] = change.parts_are_estimates;
   return entry;
 }
 

@@ -11,16 +11,38 @@
 namespace dllscope::reports {
 namespace {
 
+Json portion_json(const Portion& portion, const Inventory& inventory) {
+  Json entry = {{"section", portion.section},
+                {"kind", name_of(portion.kind)},
+                {"size", portion.disk_size},
+                {"mapped_size", portion.mapped_size}};
+  if (!portion.architecture.empty()) entry["architecture"] = portion.architecture;
+  if (inventory.files[portion.file].download_size) entry["download_size"] = portion.download_size;
+  return entry;
+}
+
 Json portions_json(const Analysis& analysis, FileId file) {
   Json list = Json::array();
-  for (const Portion& portion : analysis.ledger.portions_of(file)) {
-    Json entry = {{"section", portion.section},
-                  {"kind", name_of(portion.kind)},
-                  {"size", portion.disk_size},
-                  {"mapped_size", portion.mapped_size}};
-    if (!portion.architecture.empty()) entry["architecture"] = portion.architecture;
-    if (analysis.inventory->files[file].download_size) entry["download_size"] = portion.download_size;
-    list.push_back(std::move(entry));
+  for (const Portion& portion : analysis.ledger.portions_of(file))
+    list.push_back(portion_json(portion, *analysis.inventory));
+  return list;
+}
+
+/// The objects of a library are joined, as a binary can have thousands.
+Json parts_json(const Breakdown& breakdown, const Inventory& inventory) {
+  std::map<std::tuple<std::string_view, std::string_view, ContentKind, std::string_view>, Portion> joined;
+  for (const Portion& portion : breakdown.portions) {
+    const auto [found, is_new] =
+        joined.try_emplace({portion.library, portion.section, portion.kind, portion.architecture}, portion);
+    if (is_new) continue;
+    found->second.disk_size += portion.disk_size;
+    found->second.mapped_size += portion.mapped_size;
+    found->second.download_size += portion.download_size;
+  }
+  Json list = Json::array();
+  for (const auto& [key, portion] : joined) {
+    list.emplace_back(portion_json(portion, inventory))["library"] =
+        portion.library.empty() ? unknown_part : portion.library;
   }
   return list;
 }
@@ -83,6 +105,10 @@ void add_sizes(Json& environment, const Analysis& analysis) {
     entry["commit_charge"] = commit_charge(binary);
     if (!ledger.reach.empty()) entry["reach"] = name_of(ledger.nearest_reach(binary.file));
     entry["portions"] = portions_json(analysis, binary.file);
+    if (const Breakdown* breakdown = ledger.breakdown_of(binary.file)) {
+      entry["parts"] = parts_json(*breakdown, *analysis.inventory);
+      entry["parts_basis"] = name_of(breakdown->basis);
+    }
   }
   for (std::size_t at = 0; at < analysis.loads.size(); ++at) {
     Json& entry = environment["loads"][at];

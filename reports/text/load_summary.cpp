@@ -11,6 +11,7 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/heavy_libraries.hpp"
 
 namespace dllscope::reports {
 namespace {
@@ -165,6 +166,7 @@ void write_load_summary(Page& page, const Load& load, const Analysis& analysis) 
   if (const ImportFailure* failure = load.fatal_failure()) write_failure(page, *failure, load, inventory);
   if (!images.empty()) write_images(page, load, images, inventory);
   write_sections(page, images, *analysis.binaries);
+  write_heavy_libraries(page, load, analysis);
   write_remarks(page, load, inventory);
   write_gaps(page, load, inventory);
 }

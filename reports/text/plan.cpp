@@ -9,6 +9,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/model/module_names.hpp"
 #include "reports/text/common.hpp"
+#include "reports/text/heavy_libraries.hpp"
 #include "reports/text/render.hpp"
 
 namespace dllscope::reports {
@@ -165,9 +166,12 @@ void write_plans_of(Page& page, const Analysis& analysis) {
   std::iota(order.begin(), order.end(), std::size_t{0});
   if (!analysis.statements_given) {
     std::ranges::stable_sort(order, std::greater{}, [&](std::size_t at) { return analysis.plans[at].total_saved(); });
-    order.resize(rows_to_show(page, order.size(), most_plans));
+    order.erase(order.begin() + static_cast<std::ptrdiff_t>(rows_to_show(page, order.size(), most_plans)), order.end());
   }
-  for (const std::size_t at : order) write_plan(page, analysis.loads[at], analysis.plans[at], *analysis.inventory);
+  for (const std::size_t at : order) {
+    write_plan(page, analysis.loads[at], analysis.plans[at], *analysis.inventory);
+    write_heavy_libraries(page, analysis.loads[at], analysis);
+  }
   if (order.size() == analysis.loads.size()) return;
   page.heading(fmt::format("{} more imports save less; --import picks one, and -v lists all",
                            analysis.loads.size() - order.size()),

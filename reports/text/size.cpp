@@ -48,6 +48,21 @@ void write_table(Page& page, const SizeTable& table) {
   page.table(columns, rows);
 }
 
+void write_basis(Page& page, const Analysis& analysis) {
+  std::vector<std::string> exact;
+  for (const Breakdown& breakdown : analysis.ledger.breakdowns) {
+    if (breakdown.basis != BreakdownBasis::estimate) exact.emplace_back(analysis.inventory->short_path(breakdown.file));
+  }
+  if (!exact.empty())
+    page.paragraph("Exact, by a PDB or a linker map: " + first_in_a_line(page, exact, 3), 2, Tone::faint);
+  const std::size_t estimated = analysis.ledger.breakdowns.size() - exact.size();
+  if (estimated == 0) return;
+  page.paragraph(fmt::format("An estimate for {}, which knows no objects. A PDB or a linker map, given with --symbols, "
+                             "makes it exact.",
+                             format_count(estimated, "binary", "binaries")),
+                 2, Tone::faint);
+}
+
 Row memory_row(std::span<const FileId> files, std::string label, const Analysis& analysis) {
   const Footprint footprint = footprint_of(files, *analysis.inventory, *analysis.binaries);
   return {{format_size(footprint.disk_size)},
@@ -85,6 +100,7 @@ std::string render_sizes(const Report& report, std::span<const SizeTable> tables
   std::size_t position = 0;
   return render_environments(report, style, [&](Page& page, const Analysis& analysis) {
     write_table(page, tables[position++]);
+    write_basis(page, analysis);
     write_memory(page, analysis);
   });
 }

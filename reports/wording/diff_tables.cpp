@@ -6,6 +6,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/model/ledger.hpp"
 #include "reports/wording/findings.hpp"
 
 namespace dllscope::reports {
@@ -102,13 +103,19 @@ ChangeTable totals_table(const Comparison& comparison) {
   return table;
 }
 
+/// By library if that says more than "unknown", and else by section.
+std::string what_changed_in(const FileChange& file) {
+  if (file.parts.empty() || file.parts.front().name == unknown_part) return largest_parts(file.sections);
+  return largest_parts(file.parts) + (file.parts_are_estimates ? " (estimate)" : "");
+}
+
 ChangeTable files_table(const Comparison& comparison) {
   ChangeTable table{"Files", size_columns("file")};
   for (const FileChange& file : comparison.files) {
     table.rows.push_back({{signed_size(file.size)},
                           {std::string(without_site(file.size.name))},
                           {transition_of(file.size)},
-                          {largest_parts(file.sections), Tone::faint}});
+                          {what_changed_in(file), Tone::faint}});
   }
   return table;
 }

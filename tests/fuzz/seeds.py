@@ -10,6 +10,7 @@ import re
 import struct
 import subprocess
 import sys
+import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -50,6 +51,20 @@ def wheels(site: Path) -> Iterator[bytes]:
             yield packed.getvalue()
 
 
+def linked_symbols() -> Iterator[tuple[str, bytes]]:
+    """A PDB behind its binary's GUID, and both of lld's maps with the time stamp of tests/support/pe_builder."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = PROJECT / "tests" / "e2e" / "compiled" / "squeeze.c"
+        target = ["--no-default-config", "--target=x86_64-pc-windows-msvc"]
+        subprocess.run(["clang", *target, "-c", source, "-o", "a.obj"], check=True, cwd=folder)
+        for option in ("/map:a.map", "/lldmap:b.map"):
+            command = ["lld-link", "/dll", "/noentry", "/debug", "/timestamp:0", option, "a.obj"]
+            subprocess.run(command, check=True, cwd=folder)
+        guid = Path(folder, "a.dll").read_bytes().partition(b"RSDS")[2][:16]
+        yield "pdb", guid + Path(folder, "a.pdb").read_bytes()
+        yield from (("map", text) for text in contents(Path(folder), "*.map"))
+
+
 def saved_report(program: Path, environment: Path) -> bytes:
     command = [str(program), "check", str(environment), "--no-config", "--format", "json"]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
@@ -70,11 +85,15 @@ def library_traces() -> list[bytes]:
 
 def seeds(build: Path) -> dict[str, Iterable[bytes]]:
     samples = build / "samples" / "env"
+    symbols = list(linked_symbols())
     return {
         "pe": contents(samples, "*.pyd"),
         "gpu_code": gpu_tables(),
         "library_traces": library_traces(),
         "sbom": sboms(),
+        "estimate": contents(samples, "*.pyd"),
+        "pdb": [seed for target, seed in symbols if target == "pdb"],
+        "map": [seed for target, seed in symbols if target == "map"],
         "wheel": wheels(samples / "Lib" / "site-packages"),
         "python": contents(samples, "*.py") + raw_strings("python/**/*.cpp"),
         "record": [text.replace(b"ember/", b"p/") for text in contents(samples, "RECORD")],

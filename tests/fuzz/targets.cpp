@@ -29,6 +29,9 @@
 #include "analyzer/input/tree/digest.hpp"
 #include "analyzer/pe/read_binaries.hpp"
 #include "analyzer/pe/startup/startup_reader.hpp"
+#include "analyzer/size/ledger.hpp"
+#include "analyzer/size/parts/breakdowns.hpp"
+#include "analyzer/size/parts/read_pdb.hpp"
 #include "gate/configuration.hpp"
 #include "gate/judge.hpp"
 #include "gate/saved_report.hpp"
@@ -91,6 +94,33 @@ void fuzz_sbom(const std::string& text) {
   const std::vector<Library> found{{.name = "zlib", .version = "1.3.1", .file = 0}};
   identify::compare_sboms(
       memory_environment({{"p/p-1.dist-info/sboms/a.json", text}}, {.distributions = {{.name = "p"}}}), found);
+}
+
+void break_down_dll(const FileContents& files) {
+  const input::Environment environment = memory_environment(files);
+  const Binaries binaries = pe::read_binaries(environment);
+  const FileId dll = environment.find("a.dll");
+  if (binaries.find(dll) == nullptr || !binaries.find(dll)->damage.empty()) return;
+  std::vector<Diagnostic> diagnostics;
+  size::break_down(environment, binaries, size::make_ledger(environment, binaries, diagnostics), {&dll, 1}, {},
+                   diagnostics);
+}
+
+void fuzz_estimate(const std::string& bytes) { break_down_dll({{"a.dll", bytes}}); }
+
+void fuzz_map(const std::string& text) { break_down_dll({{"a.dll", build_pe()}, {"a.map", text}}); }
+
+/// No fuzzer would guess a GUID, so the input starts with the binary's own.
+void fuzz_pdb(const std::string& bytes) {
+  constexpr std::size_t guid_size = 16;
+  if (bytes.size() < guid_size) return;
+  static const Binary binary{.sections = {{.virtual_address = 0x1000}, {.virtual_address = 0x2000}}};
+  try {
+    const input::Environment environment = memory_environment({{"a.pdb", bytes.substr(guid_size)}});
+    size::read_pdb(*environment.open(0), {bytes.substr(0, guid_size), 1}, binary);
+  } catch (const ReadError&) {
+    return;
+  }
 }
 
 void fuzz_wheel(const std::string& bytes) {
@@ -192,6 +222,9 @@ FuzzTarget chosen_target() {
                                                           {"gpu_code", fuzz_gpu_code},
                                                           {"library_traces", fuzz_library_traces},
                                                           {"sbom", fuzz_sbom},
+                                                          {"estimate", fuzz_estimate},
+                                                          {"map", fuzz_map},
+                                                          {"pdb", fuzz_pdb},
                                                           {"wheel", fuzz_wheel},
                                                           {"python", fuzz_python},
                                                           {"record", fuzz_record},

@@ -18,6 +18,7 @@ std::vector<Snapshot> read_side(const std::string& path, api::Request request, s
   request.paths = {path};
   request.facts = api::facts_for_all_rules();
   request.facts.add(Fact::libraries);
+  request.facts.add(Fact::breakdowns);
   const Report report = api::analyze(request, Progress().listener());
   notes.insert(notes.end(), report.notes.begin(), report.notes.end());
   return snapshots_of(report);

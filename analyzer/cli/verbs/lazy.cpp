@@ -70,7 +70,7 @@ ExitStatus run_list(const Options& options) {
 ExitStatus run_lazy(const Options& options) {
   if (options.lazy.keep_list || options.lazy.exclude_list) return run_list(options);
   // The JSON document is the same as a scan's, so it has its duplicates and findings too.
-  Facts facts{Fact::measured_plans};
+  Facts facts{Fact::measured_plans, Fact::mapped_breakdowns};
   if (wants(options, Format::json)) facts.add({Fact::duplicates, Fact::findings});
   const Report report = analyze(options, facts);
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {

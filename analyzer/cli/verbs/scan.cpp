@@ -9,7 +9,10 @@
 namespace dllscope::cli {
 
 ExitStatus run_scan(const Options& options) {
-  const Report report = analyze(options, {Fact::duplicates, Fact::findings, Fact::estimated_plans});
+  Facts facts{Fact::duplicates, Fact::findings, Fact::estimated_plans};
+  // They need all the code to be read, which takes longer than the rest of a scan.
+  if (options.verbose || !options.request.symbol_paths.empty()) facts.add(Fact::mapped_breakdowns);
+  const Report report = analyze(options, facts);
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     if (format == Format::json) return reports::render_json(report);
     if (format == Format::html) return reports::render_html(report);

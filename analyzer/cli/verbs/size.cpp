@@ -18,7 +18,7 @@ std::vector<Grouping> groupings_named(const std::vector<std::string>& names) {
   std::vector<Grouping> by;
   for (const std::string& name : names) {
     if (std::ranges::count(names, name) > 1) throw UsageError(fmt::format("--by names {} twice.", name));
-    for (const Grouping grouping : {distribution, file, section, kind, reach}) {
+    for (const Grouping grouping : {distribution, file, library, object, section, kind, reach}) {
       if (name_of(grouping) == name) by.push_back(grouping);
     }
   }
@@ -49,9 +49,12 @@ size::GroupRequest request_for(const Options& options, const Report& report, For
 }  // namespace
 
 ExitStatus run_size(const Options& options) {
-  const bool by_reach = std::ranges::count(groupings_named(options.size.by), Grouping::reach) > 0;
+  const auto is_by = [&](Grouping grouping) {
+    return std::ranges::count(groupings_named(options.size.by), grouping) > 0;
+  };
   Facts facts{Fact::gpu_code};
-  if (by_reach || options.request.names_statements()) facts.add(Fact::reach);
+  if (is_by(Grouping::library) || is_by(Grouping::object)) facts.add(Fact::breakdowns);
+  if (is_by(Grouping::reach) || options.request.names_statements()) facts.add(Fact::reach);
   const Report report = analyze(options, facts);
   write_outputs(options, [&](Format format, const reports::TextStyle& style) {
     std::vector<SizeTable> tables;

@@ -48,7 +48,30 @@ ExportArrays read_arrays(const Image& image, std::uint64_t start) {
           .positions = image.read({field(export_directory::ordinal_table_rva), 2 * names}, export_table)};
 }
 
+/// Visits each name with the position of its address.
+template <typename Visit>
+void visit_names(const ExportArrays& arrays, NameReader& names, const Visit& visit) {
+  std::string name;
+  for (std::size_t index = 0; index < arrays.names.size() / 4; ++index) {
+    const auto position = number_at<std::uint16_t>(arrays.positions, 2 * index);
+    if (position >= arrays.addresses.size() / 4) throw ReadError("a name in the export table has no address");
+    name.clear();
+    names.append(number_at<std::uint32_t>(arrays.names, 4 * index), name);
+    visit(name, position);
+  }
+}
+
 }  // namespace
+
+void for_each_export_name(const Image& image, Extent directory,
+                          const std::function<void(std::string_view, std::uint32_t)>& visit) {
+  if (directory.start == 0) return;
+  const ExportArrays arrays = read_arrays(image, directory.start);
+  NameReader names(image, export_table);
+  visit_names(arrays, names, [&](std::string_view name, std::size_t position) {
+    visit(name, number_at<std::uint32_t>(arrays.addresses, 4 * position));
+  });
+}
 
 std::string read_export_name(const Image& image, Extent directory) {
   constexpr std::size_t longest_name = 1024;
@@ -71,14 +94,7 @@ ExportTable read_exports(const Image& image, Extent directory) {
     if (forwarder.size() > longest_forwarder) throw past_limit(longest_forwarder, "bytes in a forwarder");
     exports.add_address(address, std::move(forwarder));
   }
-  std::string name;
-  for (std::size_t index = 0; index < name_count; ++index) {
-    const auto position = number_at<std::uint16_t>(arrays.positions, 2 * index);
-    if (position >= address_count) throw ReadError("a name in the export table has no address");
-    name.clear();
-    names.append(number_at<std::uint32_t>(arrays.names, 4 * index), name);
-    exports.add_name(name, position);
-  }
+  visit_names(arrays, names, [&](std::string_view name, std::uint32_t position) { exports.add_name(name, position); });
   return std::move(exports).finish();
 }
 

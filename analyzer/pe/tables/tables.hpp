@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,10 @@ struct ImportTables {
 ImportTables read_imports(const Image& image, const Headers& headers);
 
 ExportTable read_exports(const Image& image, Extent directory);
+
+/// The names themselves, which an ExportTable does not keep, each with its address.
+void for_each_export_name(const Image& image, Extent directory,
+                          const std::function<void(std::string_view, std::uint32_t)>& visit);
 
 /// Empty if there is none. Windows ignores it, so a fault in it is no damage.
 std::string read_export_name(const Image& image, Extent directory);

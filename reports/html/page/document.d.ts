@@ -58,6 +58,8 @@ export interface Binary extends Sizes {
   runtimes: { kind: string; name: string }[];
   imports: { name: string; delay: boolean; symbols: number }[];
   portions: Portion[];
+  parts?: (Portion & { library: string })[];
+  parts_basis?: string;
 }
 
 export interface Portion extends Sizes {
@@ -175,6 +177,8 @@ export interface Change {
 export interface FileChange extends Change {
   path: string;
   sections?: (Change & { name: string })[];
+  parts?: (Change & { name: string })[];
+  parts_estimated?: boolean;
 }
 
 export interface LoadChange extends Change {

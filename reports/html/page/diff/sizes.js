@@ -46,7 +46,11 @@ function changeBar(growth, largest) {
 /** @param {FileChange} file */
 function changedFile(file) {
   const sections = (file.sections ?? []).map((section) => `${section.name} ${formatChange(growthOf(section))}`);
-  const facts = [...(file.old_name ? [`was ${fileName(file.old_name)}`] : []), ...sections];
+  const parts = (file.parts ?? [])
+    .filter(({ name }) => name !== "unknown")
+    .slice(0, 3)
+    .map((part) => `${part.name} ${file.parts_estimated ? "about " : ""}${formatChange(growthOf(part))}`);
+  const facts = [...(file.old_name ? [`was ${fileName(file.old_name)}`] : []), ...sections, ...parts];
   return [el("p", shortPath(file.path), presenceBadge(file)), el("p.muted.small", facts.join(" · "))];
 }
 

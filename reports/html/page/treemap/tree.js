@@ -1,7 +1,8 @@
-// The tree that a treemap shows: distributions, their files, the files' sections, and GPU code by architecture.
+// The tree that a treemap shows: distributions, their folders and files, the libraries in a file, their sections, and
+// GPU code by architecture.
 
 /** @import { Binary, OtherFiles, Portion, Sizes } from "../document.js" */
-import { briefName, formatCount, formatNumber } from "../base/format.js";
+import { briefName, formatCount, formatNumber, shortPath } from "../base/format.js";
 import { groupBy, largestFirst, sumOf } from "../base/lists.js";
 import { kindLabel } from "../palette.js";
 
@@ -57,12 +58,14 @@ export function sectionName(portion) {
 }
 
 /**
- * @param {Binary} binary
+ * @param {string} parentKey
+ * @param {string} path
+ * @param {Portion[]} portions
  * @param {Measure} measure
  */
-function binaryTile({ path, portions }, measure) {
-  const sections = [...groupBy(portions, sectionName)].map(([name, members]) => {
-    const key = `${path}:${name}`;
+function sectionTiles(parentKey, path, portions, measure) {
+  return [...groupBy(portions, sectionName)].map(([name, members]) => {
+    const key = `${parentKey}:${name}`;
     const parts = members.map((portion, position) => ({
       key: `${key}:${position}`,
       name: portion.architecture ?? kindLabel(portion.kind),
@@ -73,7 +76,41 @@ function binaryTile({ path, portions }, measure) {
     }));
     return parts.length === 1 ? { ...parts[0], key, name } : parentTile({ key, name, path }, parts);
   });
-  return parentTile({ key: path, name: briefName(path), path, isFile: true }, sections);
+}
+
+/**
+ * A binary is divided by library first, if it is known to hold more than its own code.
+ * @param {Binary} binary
+ * @param {Measure} measure
+ */
+function binaryTile({ path, portions, parts = [], parts_basis }, measure) {
+  const file = { key: path, name: briefName(path), path, isFile: true };
+  const libraries = [...groupBy(parts, (part) => part.library)];
+  if (libraries.filter(([name]) => name !== "unknown").length < 2) {
+    return parentTile(file, sectionTiles(path, path, portions, measure));
+  }
+  const tiles = libraries.map(([library, members]) => {
+    const key = `${path}::${library}`;
+    const name = parts_basis === "estimate" && library !== "unknown" ? `${library} (estimate)` : library;
+    return parentTile({ key, name, path }, sectionTiles(key, path, members, measure));
+  });
+  return withSmallOnesGrouped(parentTile(file, tiles), "parts");
+}
+
+/**
+ * Gives each folder of several files a tile, unless all the files lie in one.
+ * @param {string} parentKey
+ * @param {Tile[]} files
+ * @returns {Tile[]}
+ */
+function inFolders(parentKey, files) {
+  const folders = groupBy(files, ({ path = "" }) => path.slice(0, path.lastIndexOf("/") + 1));
+  if ([...folders.keys()].filter(Boolean).length < 2) return files;
+  return [...folders].flatMap(([folder, members]) => {
+    if (!folder || members.length < 2) return members;
+    const tile = parentTile({ key: `${parentKey}:${folder}`, name: shortPath(folder) || folder }, members);
+    return [withSmallOnesGrouped(tile, "files")];
+  });
 }
 
 /**
@@ -98,7 +135,8 @@ export function treeOf(name, entries, measure) {
     const files = members.map((each) =>
       "portions" in each ? binaryTile(each, measure) : otherFilesTile(each, measure),
     );
-    const tile = parentTile({ key: owner ?? ":unowned", name: owner ?? "No distribution" }, files);
+    const key = owner ?? ":unowned";
+    const tile = parentTile({ key, name: owner ?? "No distribution" }, inFolders(key, files));
     return withSmallOnesGrouped(tile, "files");
   });
   return withSmallOnesGrouped(parentTile({ key: "", name }, distributions), "distributions");
