@@ -51,6 +51,11 @@ def libraries_beside_cat() -> Pair:
     return ours, scan_intel_beside("cat")[1]
 
 
+def parts_beside_scan() -> Pair:
+    library = downloads.environment("intel") / "Lib" / "site-packages" / "torch" / "lib" / "torch_cpu.dll"
+    return dllscope("size torch_cpu.dll --by library", "size", library, "--by", "library"), scan_intel_beside("cat")[0]
+
+
 def torch_beside_unzip(verb: str, status: int) -> Pair:
     (wheel,) = downloads.wheels("large-wheel")
     return dllscope(f"{verb} torch wheel", verb, wheel, status=status), Command("unzip -t", ["unzip", "-t", str(wheel)])
@@ -104,6 +109,7 @@ ROWS = (
     ),
     Row("cat", partial(scan_intel_beside, "cat"), 1.5, read_ratio=0.1),
     Row("libraries", libraries_beside_cat, 5),
+    Row("parts", parts_beside_scan, 3, 400 * MB),
     Row("unzip", partial(torch_beside_unzip, "scan", 0), 1 / 6, 100 * MB),
     Row("delvewheel", torch_beside_delvewheel, 1 / 6, 100 * MB),
     # That release lacks a DLL, so `check` ends with 1.
