@@ -21,6 +21,15 @@ StringMap<PythonVersion> read_stable_abi() {
   return names;
 }
 
+const std::vector<TableRow>& standard_dll_rows() {
+  static const std::vector<TableRow> rows = read_table(embedded::standard_dlls(), 4);
+  return rows;
+}
+
+bool holds_for(const TableRow& row, PythonVersion python) {
+  return python >= python_in(row[0]) && python <= python_in(row[1]);
+}
+
 }  // namespace
 
 bool is_versioned_python_dll(std::string_view name) {
@@ -42,12 +51,17 @@ std::optional<PythonVersion> first_python_with(std::string_view symbol) {
 }
 
 std::vector<std::string_view> dlls_of_standard_module(std::string_view module, PythonVersion python) {
-  static const std::vector<TableRow> rows = read_table(embedded::standard_dlls(), 4);
-  for (const TableRow& row : rows) {
+  for (const TableRow& row : standard_dll_rows()) {
     if (row[2].find(module) == std::string_view::npos || std::ranges::count(words(row[2]), module) == 0) continue;
-    if (python >= python_in(row[0]) && python <= python_in(row[1])) return words(row[3]);
+    if (holds_for(row, python)) return words(row[3]);
   }
   return {};
+}
+
+bool is_in_dlls_folder(std::string_view name, PythonVersion python) {
+  return std::ranges::any_of(standard_dll_rows(), [&](const TableRow& row) {
+    return holds_for(row, python) && std::ranges::count(words(row[3]), name) != 0;
+  });
 }
 
 }  // namespace dllscope::loader

@@ -21,4 +21,7 @@ std::optional<PythonVersion> first_python_with(std::string_view symbol);
 /// The DLLs of the interpreter's own that importing this standard module maps, in lower case.
 std::vector<std::string_view> dlls_of_standard_module(std::string_view module, PythonVersion python);
 
+/// Whether that DLL lies in the interpreter's DLLs folder. `name` is in lower case.
+bool is_in_dlls_folder(std::string_view name, PythonVersion python);
+
 }  // namespace dllscope::loader

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/loader/cpython.hpp"
 #include "analyzer/loader/suppliers.hpp"
 
 namespace dllscope::loader {
@@ -56,7 +57,8 @@ SearchOrder::Folder SearchOrder::folder_at(std::string_view windows_path, Route 
   if (ends_with_ignoring_case(normalize_path(windows_path).value_or(""), "/Windows/System32")) {
     return {route, Contents::system, std::string(system_label)};
   }
-  return {route, Contents::unknown, std::string(windows_path)};
+  const bool is_dlls_folder = matches_wildcard("C:/Python3*/DLLs", normalize_path(windows_path).value_or(""));
+  return {route, is_dlls_folder ? Contents::python_dlls : Contents::unknown, std::string(windows_path)};
 }
 
 void SearchOrder::add_application_folder() {
@@ -109,7 +111,8 @@ SearchResult SearchOrder::search(const std::vector<Folder>& folders, std::string
 }
 
 std::optional<Resolution> SearchOrder::look_in(const Folder& folder, std::string_view name, bool& wrong_machine) const {
-  if (folder.contents == Contents::python && comes_with_python(name, *target_)) {
+  if ((folder.contents == Contents::python && comes_with_python(name, *target_)) ||
+      (folder.contents == Contents::python_dlls && is_in_dlls_folder(name, target_->python))) {
     return Resolution{.supplier = Supplier::python, .route = folder.route};
   }
   if (folder.contents == Contents::system) {

@@ -30,7 +30,7 @@ class SearchOrder {
   [[nodiscard]] SearchResult find_at(std::string_view path) const;
 
  private:
-  enum class Contents : std::uint8_t { scanned_files, python, system, unknown };
+  enum class Contents : std::uint8_t { scanned_files, python, python_dlls, system, unknown };
   struct Folder {
     Route route;
     Contents contents;

@@ -21,8 +21,8 @@ class SiteReader {
     for (const std::string& site : environment_->inventory().site_folders) {
       add_folder(site);
       for (const input::FolderEntry& entry : environment_->list(site)) {
-        if (entry.file != no_file && entry.name.ends_with(".pth") && !entry.name.starts_with('.'))
-          read(entry.file, site);
+        if (entry.file == no_file || entry.name.starts_with('.')) continue;
+        if (entry.name.ends_with(".pth") || entry.name.ends_with(".start")) read(entry.file, site);
       }
     }
     return std::move(setup_);
@@ -35,12 +35,21 @@ class SiteReader {
     }
   }
 
+  void add_entry_point(Place where, std::string_view line) {
+    const std::size_t colon = line.find(':');
+    if (colon != std::string_view::npos && !line.starts_with('#'))
+      setup_.imports.push_back({where, std::string("import ").append(line.substr(0, colon))});
+  }
+
   void read(FileId file, const std::string& site) try {
     const std::string text = decode_text(environment_->read(file));
+    const bool lists_entry_points = environment_->inventory().files[file].path.ends_with(".start");
     Place where{.file = file};
     for (const std::string_view line : split(text, '\n')) {
       ++where.line;
-      if (line.starts_with("import ") || line.starts_with("import\t")) {
+      if (lists_entry_points) {
+        add_entry_point(where, trim(line));
+      } else if (line.starts_with("import ") || line.starts_with("import\t")) {
         setup_.imports.push_back({where, std::string(line)});
       } else if (!line.starts_with('#')) {
         add_folder(line.find(':') == 1 ? to_environment_path(trim(line)) : normalize_path(join_path(site, trim(line))));

@@ -120,7 +120,9 @@ class DottedImport {
   }
 
   Value load_found(std::string_view name, const Discovery& discovery) {
-    if (state_.context.certainty != Certainty::possible && !discovery.found)
+    if (discovery.is_out_of_sight)
+      note_gap(state_, GapKind::code, fmt::format("imports {}, whose code is in no scanned file", name));
+    if (state_.context.certainty != Certainty::possible && discovery.is_standard && !discovery.found)
       world_.process.import_standard_module(name);
     Instance* model = discovery.is_standard ? model_module(state_, name) : nullptr;
     if (!discovery.found) return model != nullptr ? model : unscanned_module(name);

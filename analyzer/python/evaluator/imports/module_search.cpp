@@ -34,6 +34,11 @@ Value ask_finder(State& state, Value finder, std::string_view name, Value path) 
                                    : loader;
 }
 
+bool points_outside_scan(Value spec) {
+  const Value origin = spec.instance()->attributes->get("origin");
+  return origin.is(Kind::str) && is_absolute(origin.text()) && !to_environment_path(origin.text());
+}
+
 }  // namespace
 
 SearchPath read_search_path(State& state, Value path) {
@@ -42,7 +47,8 @@ SearchPath read_search_path(State& state, Value path) {
   state.spend(entries.values.size());
   for (const Value entry : entries.values) {
     const std::optional<std::string> text = to_text(state, entry);
-    std::optional<std::string> folder = text ? to_environment_path(*text) : std::nullopt;
+    if (text) result.entries.push_back(state.world.full_path(*text));
+    std::optional<std::string> folder = text ? to_environment_path(result.entries.back()) : std::nullopt;
     if (folder) result.folders.push_back(std::move(*folder));
     result.has_unknown_entries = result.has_unknown_entries || !text;
   }
@@ -59,6 +65,9 @@ Discovery discover_on_path(State& state, std::string_view name, Value path) {
   }
   const SearchPath search = read_search_path(state, is_top_level ? world.sys->get("path") : path);
   Discovery discovery{.found = world.finder.find(last_part, search.folders), .is_unsure = search.has_unknown_entries};
+  discovery.is_out_of_sight = !discovery.found && std::ranges::any_of(search.entries, [&](const std::string& folder) {
+    return world.unscanned.has_written_module(folder, last_part);
+  });
   if (!is_top_level && is_standard_module(name, version)) {
     // setuptools puts its own package in the place of distutils.
     discovery.is_standard = search.folders.empty() || has_model(name);
@@ -71,19 +80,23 @@ Discovery discover_module(State& state, std::string_view name, Value path) {
   const Class* path_finder = machinery_class(state, "PathFinder");
   const Items finders = items_of(state, state.world.sys->get("meta_path"));
   bool is_unsure = finders.is_partial;
+  bool was_sought_elsewhere = false;
   for (const Value finder : finders.values) {
     if (finder.type() == path_finder) {
       Discovery discovery = discover_on_path(state, name, path);
       if (discovery.exists()) return discovery;
       is_unsure = is_unsure || discovery.is_unsure;
     } else if (!finder.is(Kind::type) || !finder.type()->derives_from(own_finder)) {
+      const std::size_t blind_looks = state.world.blind_looks;
       const Value spec = ask_finder(state, finder, name, path);
-      if (spec.is(Kind::instance)) return {.spec = spec};
+      if (spec.is(Kind::instance))
+        return points_outside_scan(spec) ? Discovery{.is_out_of_sight = true} : Discovery{.spec = spec};
+      was_sought_elsewhere = was_sought_elsewhere || state.world.blind_looks != blind_looks;
       is_unsure = is_unsure || !spec.known() || spec.doubtful();
     }
   }
   if (finders.values.empty()) return discover_on_path(state, name, path);
-  return {.is_unsure = is_unsure};
+  return {.is_unsure = is_unsure, .is_out_of_sight = was_sought_elsewhere};
 }
 
 Value make_spec(State& state, std::string_view name, const Discovery& discovery) {

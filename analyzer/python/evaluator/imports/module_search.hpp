@@ -21,7 +21,10 @@ struct Discovery {
   /// Part of the search could not be followed, so the module may exist after all.
   bool is_unsure = false;
 
-  [[nodiscard]] bool exists() const { return found || spec.bound() || is_standard; }
+  /// Its code is in no scanned file: it lies elsewhere, as that of an editable install does, or was just written.
+  bool is_out_of_sight = false;
+
+  [[nodiscard]] bool exists() const { return found || spec.bound() || is_standard || is_out_of_sight; }
 };
 
 /// Asks `sys.meta_path`. `path` is the parent's `__path__`, or None for a top-level module.
@@ -35,6 +38,8 @@ Value make_spec(State& state, std::string_view name, const Discovery& discovery)
 /// The entries of a search path that lie in the environment, as environment paths.
 struct SearchPath {
   std::vector<std::string> folders;
+  /// Also those outside it, as Windows paths.
+  std::vector<std::string> entries;
   bool has_unknown_entries = false;
 };
 SearchPath read_search_path(State& state, Value path);

@@ -32,13 +32,18 @@ World::World(const Program& scanned, const Statement& statement, const Edits& ch
       inventory(environment.inventory()),
       edits(changes),
       finder(environment, changes.removed),
+      unscanned(environment),
       process(scanned.catalog(), changes),
       load(inventory, statement.label) {
   if (environment.find("Lib/os.py") != no_file && environment.is_folder("DLLs")) stdlib_folders = {"DLLs", "Lib"};
 }
 
+std::string World::full_path(std::string_view windows_path) const {
+  return is_absolute(windows_path) ? std::string(windows_path) : join_path(process.working_folder(), windows_path);
+}
+
 FileId World::file_at(std::string_view windows_path) const {
-  const std::optional<std::string> path = to_environment_path(windows_path);
+  const std::optional<std::string> path = to_environment_path(full_path(windows_path));
   const FileId file = path ? environment.find(*path) : no_file;
   return is_removed(file) ? no_file : file;
 }

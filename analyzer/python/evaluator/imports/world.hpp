@@ -12,6 +12,7 @@
 #include "analyzer/loader/process.hpp"
 #include "analyzer/python/evaluate.hpp"
 #include "analyzer/python/evaluator/imports/load_builder.hpp"
+#include "analyzer/python/evaluator/imports/unscanned_files.hpp"
 #include "analyzer/python/evaluator/interpreter/state.hpp"
 #include "analyzer/python/sources/module_finder.hpp"
 #include "analyzer/python/syntax/module.hpp"
@@ -47,6 +48,7 @@ struct World {
   const Inventory& inventory;
   const Edits& edits;
   ModuleFinder finder;
+  UnscannedFiles unscanned;
   loader::Process process;
   LoadBuilder load;
 
@@ -66,6 +68,8 @@ struct World {
   std::map<std::uint32_t, std::set<std::string>> possible_dll_folders;
   /// Code has looked in vain for something outside its own package, which a requirement might bring.
   bool has_missed_foreign = false;
+  /// How often code has looked for a file or a folder at a place of which nothing is known.
+  std::size_t blind_looks = 0;
   std::set<FileId> initialised_extensions;
   /// The namespaces of the modules whose bodies are running, with the guards that were there when each started.
   std::map<const Dict*, const Guard*> unfinished_modules;
@@ -84,6 +88,8 @@ struct World {
   std::vector<std::unique_ptr<const syntax::Module>> texts;
   StringMap<std::shared_ptr<const CompiledRegex>> patterns;
 
+  /// A relative path stays one until code has chosen the working folder.
+  [[nodiscard]] std::string full_path(std::string_view windows_path) const;
   /// The file at a Windows path. `no_file` if there is none, or if an edit removes it.
   [[nodiscard]] FileId file_at(std::string_view windows_path) const;
   [[nodiscard]] bool is_removed(FileId file) const;

@@ -12,40 +12,54 @@
 namespace dllscope::python {
 namespace {
 
+std::string full_path_of(Call& call) { return call.state.world.full_path(call.path(0)); }
+
 bool is_folder(const World& world, std::string_view windows_path) {
   const std::optional<std::string> path = to_environment_path(windows_path);
-  if (path) return path->empty() || world.environment.is_folder(*path);
-  const std::string outside = fold_case(normalize_path(windows_path).value_or(""));
-  return outside == "c:" || outside == "c:/windows" || outside == "c:/windows/system32";
+  return (path && (path->empty() || world.environment.is_folder(*path))) || world.unscanned.is_folder(windows_path);
 }
 
-/// Wheels are scanned without the venv that they would be installed in.
-bool is_part_of_any_venv(const World& world, std::string_view path) {
-  return world.inventory.target.layout == Layout::venv &&
-         (equal_ignoring_case(path, "pyvenv.cfg") || equal_ignoring_case(path, "Scripts/python.exe"));
+void note_vain_look(State& state, std::string_view path) {
+  note_absent_path(state, path);
+  if (is_absolute(path) && !to_environment_path(path) && !is_folder(state.world, parent_folder(path)))
+    ++state.world.blind_looks;
 }
 
-/// Outside the environment there is nothing but Windows and Python, whose DLLs the loader knows.
+/// The loader knows the DLLs of Windows and Python.
+bool is_outside_dll(const World& world, std::string_view path) {
+  return ends_with_ignoring_case(path, ".dll") && !to_environment_path(path) && is_folder(world, parent_folder(path)) &&
+         !world.process.attempt(path, loader::load_flags::none).failure;
+}
+
 Value is_file(Call& call) {
   const World& world = call.state.world;
-  const std::string_view path = call.path(0);
-  if (const std::optional<std::string> inside = to_environment_path(path)) {
-    if (world.file_at(path) == no_file && !is_folder(world, path)) note_absent_path(call.state, path);
-    return Value::of_bool(world.file_at(path) != no_file || is_part_of_any_venv(world, *inside));
-  }
-  const bool is_system_dll = ends_with_ignoring_case(path, ".dll") && is_folder(world, parent_folder(path));
-  return Value::of_bool(is_system_dll && !world.process.attempt(path, loader::load_flags::none).failure);
+  const std::string path = full_path_of(call);
+  const bool is_there = world.file_at(path) != no_file || world.unscanned.is_file(path) || is_outside_dll(world, path);
+  if (!is_there && is_absolute(path) && !is_folder(world, path)) note_vain_look(call.state, path);
+  return Value::of_bool(is_there);
 }
 
 bool find_folder(Call& call) {
-  const bool is_there = is_folder(call.state.world, call.path(0));
-  if (!is_there) note_absent_path(call.state, call.path(0));
+  const std::string path = full_path_of(call);
+  const bool is_there = is_folder(call.state.world, path);
+  if (!is_there) note_vain_look(call.state, path);
   return is_there;
+}
+
+/// Whether the writing succeeds is not known. What follows is taken as if it had.
+template <bool IsFolder>
+Value note_written(Call& call) {
+  const std::string path = full_path_of(call);
+  if (call.gives_unknown || !is_absolute(path) || call.state.context.discards_older_than != 0) return {};
+  call.state.spend(path.size() / 4);
+  call.state.world.unscanned.add_written(path, IsFolder);
+  ++call.state.effects;
+  return {};
 }
 
 Value list_folder(Call& call) {
   World& world = call.state.world;
-  const std::string_view path = call.path(0);
+  const std::string path = full_path_of(call);
   if (call.gives_unknown) return {};
   if (!find_folder(call)) return raise_error(call.state, "FileNotFoundError", path);
   const std::optional<std::string> folder = to_environment_path(path);
@@ -114,6 +128,8 @@ std::span<const BuiltinFunction> host_files() {
       {"match_in_folder", match_in_folder},
       {"matches_wildcard", [](Call& call) { return Value::of_bool(matches_wildcard(call.path(1), call.path(0))); }},
       {"read_file", read_file},
+      {"write_file", note_written<false>},
+      {"make_folder", note_written<true>},
       {"find_distribution", find_distribution},
   });
   return table;

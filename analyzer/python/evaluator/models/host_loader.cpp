@@ -31,6 +31,10 @@ Value load(Call& call) {
                                : loader::load_flags::search_default_dirs | loader::load_flags::search_dll_load_dir;
   if (call.gives_unknown) return note_unknown(state, GapKind::load);
   ++state.effects;
+  if (state.world.unscanned.is_written(name) && state.world.file_at(name) == no_file) {
+    note_gap(state, GapKind::load, "loads a library that was just written");
+    return {};
+  }
   if (call[0].doubtful()) note_gap(state, GapKind::load, "loads a library whose name rests on a guess");
   const bool is_guess = call[0].doubtful() || !has_flags;
   const Override context(state.context, is_guess ? lowered(state, Certainty::likely) : state.context);
@@ -144,6 +148,7 @@ std::span<const BuiltinFunction> host_loader() {
       {"add_dll_directory", change_search<&loader::Process::add_dll_directory>},
       {"remove_dll_directory", change_search<&loader::Process::remove_dll_directory>},
       {"set_dll_directory", change_search<&loader::Process::set_dll_directory>},
+      {"set_working_folder", change_search<&loader::Process::set_working_folder>},
       {"set_path_variable", change_search<&loader::Process::set_path_variable>},
       {"set_default_dll_directories", set_default_directories},
   });

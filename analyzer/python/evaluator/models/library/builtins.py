@@ -117,7 +117,7 @@ def open(
     file: Any, mode: str = "r", buffering: int = -1, encoding: Any = None, errors: Any = None, newline: Any = None
 ) -> Any:
     if "r" not in mode:
-        return _host.UNKNOWN
+        return _host.write_file(file)
     contents = _host.read_file(file)
     if "b" in mode:
         return _File(file, contents)

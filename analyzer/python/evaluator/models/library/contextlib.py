@@ -104,3 +104,15 @@ class ExitStack:
         callbacks, self._callbacks = self._callbacks, []
         for callback in reversed(callbacks):
             callback()
+
+
+class chdir:
+    def __init__(self, path: Any) -> None:
+        self.path = path
+
+    def __enter__(self) -> None:
+        self._before = host.model("os").getcwd()
+        host.model("os").chdir(self.path)
+
+    def __exit__(self, *exception: Any) -> None:
+        host.model("os").chdir(self._before)

@@ -164,6 +164,14 @@ class Path(PurePath):
     def read_bytes(self) -> bytes:
         return host.read_file(self._text)
 
+    def mkdir(self, *options: Any, **named_options: Any) -> Any:
+        return host.make_folder(self._text)
+
+    def touch(self, *options: Any, **named_options: Any) -> Any:
+        return host.write_file(self._text)
+
+    write_text = write_bytes = touch
+
 
 PureWindowsPath = PurePath
 WindowsPath = Path

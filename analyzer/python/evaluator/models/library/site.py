@@ -30,30 +30,73 @@ def _append(folder: str) -> None:
         sys.path.append(folder)
 
 
+def _files_in(folder: str, pattern: str) -> list[str]:
+    names = sorted(host.match_in_folder(folder, pattern))
+    return [host.join_paths(folder, name) for name in names if not name.startswith(".")]
+
+
+def _lines_of(file: str) -> Any:
+    lines = enumerate(host.as_text(host.read_file(file)).splitlines(), 1)
+    return [(number, line) for number, line in lines if line.strip() and not line.lstrip().startswith("#")]
+
+
+def _is_import(line: str) -> bool:
+    return line.startswith(("import ", "import\t"))
+
+
+def _run(file: str, number: int, code: str) -> bool:
+    try:
+        host.run_path_line(
+            file, number, code, {"sys": sys, "os": host.model("os"), "sitedir": host.split_path(file)[0]}
+        )
+    except Exception:
+        return False
+    return True
+
+
 def addpackage(sitedir: str, name: str, known_paths: Any = None) -> None:
     file = host.join_paths(sitedir, name)
-    for number, line in enumerate(host.as_text(host.read_file(file)).splitlines(), 1):
-        if line.startswith(("import ", "import\t")):
-            try:
-                host.run_path_line(file, number, line, {"sys": sys, "os": host.model("os"), "sitedir": sitedir})
-            except Exception:
-                return
-        elif line.strip() and not line.startswith("#"):
+    for number, line in _lines_of(file):
+        if not _is_import(line):
             _append(host.normalize_path(host.join_paths(sitedir, line.rstrip())))
+        elif host.minor_version < 15 and not _run(file, number, line):
+            return
+
+
+def _add_paths(folder: str) -> None:
+    _append(folder)
+    for file in _files_in(folder, "*.pth"):
+        addpackage(*host.split_path(file))
+
+
+def _run_start_up_code(folders: list[str]) -> None:
+    """PEP 829: code runs once all paths are there, and a .start file takes the place of its .pth file's imports."""
+    if host.minor_version < 15:
+        return
+    starts = [file for folder in folders for file in _files_in(folder, "*.start")]
+    for file in [file for folder in folders for file in _files_in(folder, "*.pth")]:
+        for number, line in _lines_of(file):
+            if _is_import(line) and file[:-3] + "start" not in starts:
+                _run(file, number, line)
+    for file in starts:
+        for number, line in _lines_of(file):
+            module, _, function = line.strip().partition(":")
+            if all(part.isidentifier() for part in f"{module}.{function}".split(".")):
+                _run(file, number, f"from {module} import {function.partition('.')[0]}; {function}()")
 
 
 def addsitedir(sitedir: Any, known_paths: Any = None) -> None:
     folder = host.normalize_path(sitedir)
-    _append(folder)
-    for name in sorted(host.match_in_folder(folder, "*.pth")):
-        if not name.startswith("."):
-            addpackage(folder, name)
+    _add_paths(folder)
+    _run_start_up_code([folder])
 
 
 def main() -> None:
     sys.path[1:1] = [folder for folder in host.variables.get("PYTHONPATH", "").split(";") if folder]
-    for folder in dict.fromkeys(getsitepackages()):
-        addsitedir(folder)
+    folders = list(dict.fromkeys(getsitepackages()))
+    for folder in folders:
+        _add_paths(folder)
+    _run_start_up_code(folders)
     if host.find_spec("sitecustomize", None) is not None:
         try:
             host.import_module("sitecustomize")

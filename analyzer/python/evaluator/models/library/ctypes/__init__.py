@@ -73,6 +73,7 @@ _loader_functions: dict[str, Any] = {
     "GetLastError": host.last_error,
     "AddDllDirectory": _add_dll_directory,
     "SetDllDirectory": _set_dll_directory,
+    "SetCurrentDirectory": lambda folder: host.model("os").chdir(folder) or 1,
     "SetDefaultDllDirectories": host.set_default_dll_directories,
 }
 

@@ -96,6 +96,15 @@ def getcwd() -> str:
 def chdir(folder: Any) -> None:
     global _working_folder
     _working_folder = path.abspath(folder)
+    host.set_working_folder(_working_folder)
+
+
+def mkdir(path: Any, mode: int = 0o777) -> Any:
+    return host.make_folder(path)
+
+
+def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> Any:
+    return host.make_folder(name)
 
 
 def access(file: Any, mode: int) -> Any:
