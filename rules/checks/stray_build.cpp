@@ -45,10 +45,20 @@ std::string built_for(const Evidence& evidence, const Binary& binary) {
   return fits ? loader::linked_python(binary) : std::string(name_of(binary.machine));
 }
 
+/// Once it is installed, a wheel for many Pythons rightly holds builds that this one cannot use.
+bool serves_other_pythons(const Evidence& evidence, const Binary& binary) {
+  const DistributionId owner = evidence.owner(binary.file);
+  if (owner == no_distribution || !fits_machine(binary, evidence.inventory.target.machine)) return false;
+  const Distribution& distribution = evidence.inventory.distributions[owner];
+  return !distribution.wheel &&
+         std::ranges::any_of(distribution.tags, [](const WheelTag& tag) { return !tag.abi.starts_with("cp"); });
+}
+
 /// Without a build that fits, or where an import needs it, the file is a fault of another rule.
 std::string stray_target_of(const Evidence& evidence, FileId file, const ModuleBuilds& builds) {
   const Binary* binary = evidence.binaries.find(file);
   if (binary == nullptr) return other_system_of(evidence, file);
+  if (serves_other_pythons(evidence, *binary)) return {};
   const bool is_spare = builds.fitting(file) > 0 && evidence.usage.need_of(file) != Need::required;
   return is_spare && loader::is_stray_build(evidence.catalog, *binary) ? built_for(evidence, *binary) : "";
 }

@@ -15,6 +15,7 @@ std::vector<FileId> extension_modules(const Inventory& inventory, const Binaries
   for (const Binary& binary : binaries) {
     const std::string& path = inventory.files[binary.file].path;
     if (!is_pyd(path) || !inventory.is_judged(binary.file) || !exports_module(binary)) continue;
+    if (!fits_machine(binary, inventory.target.machine)) continue;
     const bool fits =
         loader::extension_tag(path).empty() || ends_with_ignoring_case(path, extension_suffix(inventory.target));
     const auto holds_it = [&](const std::string& site) { return input::is_within(path, site); };

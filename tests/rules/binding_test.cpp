@@ -66,6 +66,9 @@ TEST_CASE("A library that a function loads by a constant path must be there and 
   CHECK(found(check(through_ctypes(engine, {{"a/b.dll", build_pe({.machine = Machine::arm64})}})), "wrong-machine") ==
         Lines{"error a/b.dll"});
   CHECK(check(through_ctypes(engine)).findings.empty());
+  const char* script =
+      "if os.name == 'nt':\n  def load(f): json.load(f); ctypes.CDLL(path)\nif __name__ == '__main__': load(1)";
+  CHECK(found(check(through_ctypes(script, misnamed)), "missing-dll") == Lines{"error a/__init__.py"});
   CHECK(found(check(through_ctypes(engine, {{"a/_core.pyd", extension()}})), "missing-dll") ==
         Lines{"warning a/__init__.py"});
   for (const char* harmless :

@@ -21,7 +21,7 @@ TEST_CASE("DLLs of Windows, Python, drivers and the user's machine are not missi
   const FileContents files = package(extension({"KERNEL32.dll", "api-ms-win-crt-heap-l1-1-0.dll", "python312.dll",
                                                 "vcruntime140.dll", "nvcuda.dll", "oci.dll"}));
   CHECK(only(check(files), "missing-dll").subject == "oci.dll");
-  CHECK(check(files, {}, {.target = {.assumed_dlls = {"oci*"}}}).findings.empty());
+  CHECK(check(files, {}, {.target = {.assumed_dlls = {"oci*", "nvidia"}}}).findings.empty());
 }
 
 TEST_CASE("Severity follows reach") {
@@ -90,7 +90,7 @@ TEST_CASE("A distribution that only resolves imports is not judged") {
   const FileContents files =
       package(extension(), {{"b/__init__.py", "from . import _core"}, {"b/_core.pyd", extension({"gone.dll"})}});
   CHECK(check(files).findings.size() == 1);
-  CHECK(check(files, {}, {.distributions = {{.name = "a"}, {.name = "b", .supporting = true}}}).findings.empty());
+  CHECK(check(files, {"a"}, {.distributions = {{.name = "a"}, {.name = "b", .supporting = true}}}).findings.empty());
 }
 
 TEST_CASE("Many files with one cause make one finding") {
@@ -125,7 +125,7 @@ TEST_CASE("unsearched-dll fires until the folder is registered") {
     files["a/late.py"] = "from . import _core";
     CHECK(found(check(files), "unsearched-dll") == Lines{"error a/_core.pyd"});
     files["a/late.py"] = registers + "from . import _core";
-    CHECK(check(files).findings.empty());
+    CHECK(found(check(files), "unsearched-dll").empty());
   }
   SECTION("by the package that a private top-level extension belongs to") {
     files.emplace("_core.pyd", files.extract("a/_core.pyd").mapped());

@@ -35,12 +35,13 @@ bool loads_by_path(std::string_view text) {
   });
 }
 
-/// Its definition does not count.
+/// Its definition does not count, nor does a method of another object than `self`, as in `json.load(`.
 bool calls_name(std::string_view text, std::string_view name) {
   const std::string call = std::string(name) + '(';
   for (std::size_t at = text.find(call); at != std::string_view::npos; at = text.find(call, at + 1)) {
     const std::string_view before = text.substr(0, at);
     if (at > 0 && syntax::is_name_character(before.back())) continue;
+    if (before.ends_with('.') && !before.ends_with("self.") && !before.ends_with("cls.")) continue;
     if (!before.ends_with("def ") && !before.ends_with("class ")) return true;
   }
   return false;
@@ -53,6 +54,10 @@ void gather_callables(syntax::Block block, std::string_view class_name, std::vec
     } else if (statement->kind == syntax::StatementKind::class_definition && class_name.empty()) {
       const auto& definition = statement->as<syntax::Class>();
       gather_callables(definition.body, definition.name.text(), callables);
+    } else if (statement->kind == syntax::StatementKind::if_chain) {
+      const auto& chain = statement->as<syntax::If>();
+      for (const syntax::Branch& branch : chain.branches) gather_callables(branch.body, class_name, callables);
+      gather_callables(chain.otherwise, class_name, callables);
     }
   }
 }
@@ -81,8 +86,9 @@ std::vector<LibraryLoader> find_library_loaders(FileId source, const syntax::Mod
   std::vector<Callable> callables;
   gather_callables(module.body().statements, {}, callables);
   std::vector<LibraryLoader> loaders{{source}};
+  const std::string_view imported_text = module.text().substr(0, module.text().find("\nif __name__ =="));
   for (const Callable* callable : loading_callables(callables)) {
-    if (calls_name(module.text(), callable->called_as())) continue;
+    if (calls_name(imported_text, callable->called_as())) continue;
     loaders.push_back({source, std::string(callable->class_name),
                        callable->is_constructor() ? "" : std::string(callable->called_as())});
   }
