@@ -45,7 +45,7 @@ std::unordered_map<FileId, Need> needs_as_modules(const Examination& analysis) {
 const Load* load_that_lacks(const Evidence& evidence, const Binary& binary, std::string_view function) {
   const auto found = std::ranges::find_if(evidence.analysis.loads, [&](const Load& load) {
     const ImportFailure* failure = load.fatal_failure();
-    if (failure == nullptr || failure->message.find(function) == std::string::npos) {
+    if (failure == nullptr || failure->file != binary.file || failure->message.find(function) == std::string::npos) {
       return false;
     }
     return failure->from != statement_node || evidence.analysis.statements_given || exports_module(binary);
