@@ -23,6 +23,7 @@ BUILTIN_CLASSES = "bool bytes dict float frozenset int list range set str tuple"
 HEADING = f"""\
 # The names in the standard library of CPython for Windows. scripts/standard_names/generate.py writes this file.
 # An owner is a module or a `module:Class`, and `*` stands for any name. Rows are sorted, for a binary search.
+# `(at start)` has the modules that a new interpreter has imported, and `(built in)` sys.builtin_module_names.
 # The minor version 0 stands for the first that was asked and all before it, and 99 for the last and all after it.
 #
 # owner | first minor version | last minor version | names

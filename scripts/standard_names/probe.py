@@ -10,6 +10,7 @@ import importlib
 import json
 import os
 import pkgutil
+import subprocess
 import sys
 import warnings
 from collections.abc import Iterable
@@ -20,6 +21,8 @@ UNOPENED = {"antigravity", "this", "idlelib", "turtledemo", "turtle", "lib2to3",
 UNOPENED |= {"pydoc_data", "msilib", "_pyrepl", "_pydecimal", "_pyio", "_pydatetime", "_wmi", "__main__"}
 IMPORT_SYSTEMS_NAMES = {"__all__", "__builtins__", "__cached__", "__doc__", "__file__", "__loader__", "__name__"}
 IMPORT_SYSTEMS_NAMES |= {"__package__", "__path__", "__spec__"}
+# Which encodings are loaded depends on the machine.
+AT_START = "import sys; print(*(name for name in sys.modules if not name.startswith('encodings.')))"
 # An installation need not have the tests.
 LEFT_OUT = ("test", "_test", "_ctypes_test", "xx", "_xx", "__hello", "__phello", "_sysconfigdata")
 
@@ -59,6 +62,7 @@ def main() -> None:
     import_all(sorted(present))
     answer = {name: ["*"] for name in present & UNOPENED}
     answer["(built in)"] = list(sys.builtin_module_names)
+    answer["(at start)"] = subprocess.check_output([sys.executable, "-I", "-c", AT_START], text=True).split()
     known = {name for module in list(sys.modules.values()) for name in dir(module)}.union(*question["earlier"].values())
     for name, module in list(sys.modules.items()):
         if is_wanted(name) and name.partition(".")[0] in present - UNOPENED:

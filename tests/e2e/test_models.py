@@ -11,6 +11,7 @@ import os
 import random
 import re
 import shutil
+import subprocess
 import sys
 import types
 from dataclasses import dataclass, field
@@ -21,10 +22,12 @@ import pytest
 PROJECT = Path(__file__).resolve().parents[2]
 MODELS = PROJECT / "analyzer/python/evaluator/models"
 CALLS = Path(__file__).with_name("model_calls.txt").read_text("utf-8")
-DRAWS = 25
-MOST_CALLS = 1000
+DRAWS = 50
+MOST_CALLS = 2000
 HOST_VERSION = f"3.{sys.version_info.minor}"
 RAISED = "(raised)"
+# Such as `wine python.exe`.
+WINDOWS_PYTHON = [sys.executable] if os.name == "nt" else os.environ.get("WINDOWS_PYTHON", "").split()
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::DeprecationWarning", "ignore::SyntaxWarning")
 
@@ -87,10 +90,24 @@ def verdict_on(value):
     return condition_for("result", value)
 
 
+def write_files(folder, files):
+    for name, contents in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(contents.encode())
+
+
 @pytest.fixture(scope="module")
-def outcomes(dllscope, sample_env, tmp_path_factory):
+def folder(tmp_path_factory):
+    """What is scanned, with a tree for the calls that look at files."""
+    made = tmp_path_factory.mktemp("models")
+    empty = dict.fromkeys(["a.so", "b.so", ".hidden", "deep/c.so", ".cache/d.so"], "")
+    write_files(made / "tree", {**empty, "notes.txt": "1.2\r\nb\n\nc", "wide.txt": "aé€\r\nb"})
+    return made
+
+
+@pytest.fixture(scope="module")
+def outcomes(dllscope, sample_env, folder):
     """Evaluates programs, each with a condition. Gives True or False for each, or None where that is not certain."""
-    folder = tmp_path_factory.mktemp("models")
     # A folder with no binary is refused.
     shutil.copy(min(sample_env.rglob("*.dll")), folder)
     for number in range(MOST_CALLS):
@@ -117,11 +134,11 @@ def outcomes(dllscope, sample_env, tmp_path_factory):
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
-def test_random_calls_agree_with_cpython_or_give_unknown(family, outcomes, monkeypatch):
+def test_random_calls_agree_with_cpython_or_give_unknown(family, outcomes, folder, monkeypatch):
     monkeypatch.setattr(fnmatch, "os", types.SimpleNamespace(path=ntpath))
     chance = random.Random(os.environ.get("MODEL_SEED", "1"))
     calls = sorted({draw(template, chance) for template in family.templates for _ in range(DRAWS)})
-    names, results = {"__name__": __name__}, []
+    names, results = {"__name__": __name__, "__file__": str(folder / "calls.py")}, []
     exec(family.setup, names)
     for call in calls:
         exec(program_for(call), names)
@@ -132,7 +149,7 @@ def test_random_calls_agree_with_cpython_or_give_unknown(family, outcomes, monke
     assert not wrong, "\n".join(wrong)
     share = found.count(True) / len(found)
     print(f"{family.name}: {len(found)} calls, {share:.0%} known")
-    assert share >= family.known_share
+    assert share >= family.known_share, "\n".join(calls[at] for at, outcome in enumerate(found) if outcome is None)
 
 
 def test_a_wrong_answer_and_an_unknown_one_are_told_from_a_right_one(outcomes):
@@ -162,16 +179,43 @@ def read_model(name):
     return (MODELS / name).read_text("utf-8")
 
 
-def claims_of_unit_tests():
-    source = (PROJECT / "tests/python/evaluator/values_test.cpp").read_text("utf-8")
-    return re.findall(r'unproven\(R"py\((.*?)\)py"\) == ""', source, re.DOTALL)
+def claims_in(unit_test):
+    source = (PROJECT / "tests/python/evaluator" / unit_test).read_text("utf-8")
+    return re.findall(r'unproven\(R"py\((.*?)\)py"', source, re.DOTALL)
 
 
 def test_what_the_unit_tests_assert_of_values_holds_in_cpython():
-    claims = claims_of_unit_tests()
+    claims = claims_in("values_test.cpp")
     assert len(claims) > 15
     for source in claims:
         exec(source, {"__name__": __name__})
+
+
+# The unit tests imagine their files in C:\env.
+RUN_CLAIMS = r"""
+import os, sys
+sys.path.insert(0, os.path.abspath("Lib/site-packages"))
+os.environ["QT_API"] = "pyside6"
+import p
+exec(sys.stdin.read().replace("C:\\\\env", os.getcwd().replace("\\", "\\\\")), vars(p))
+"""
+
+
+@pytest.mark.skipif(not WINDOWS_PYTHON, reason="needs Windows, or a command in WINDOWS_PYTHON")
+def test_what_the_unit_tests_assert_of_files_holds_in_cpython_for_windows(tmp_path):
+    empty = ["__init__.py", "a.pyd", "q/__init__.py", "lib/a.dll", "lib/b.dll", "lib/deep/c.dll"]
+    site = tmp_path / "Lib/site-packages"
+    write_files(site / "p", {**dict.fromkeys(empty, ""), "lib/notes.txt": "1.2\r\n", "data.txt": "text"})
+    info = {"METADATA": "Name: My_Tool\nVersion: 1.2\n", "entry_points.txt": "[backends]\nfast = plugin:engine\n"}
+    write_files(site / "my_tool-1.2.dist-info", info)
+    write_files(tmp_path, {"run.py": RUN_CLAIMS, "Lib/site-packages/plugin.py": "engine = 7"})
+    # One claim is about the imagined interpreter itself.
+    claims = [claim for claim in claims_in("models_test.cpp") if "sys.prefix" not in claim]
+    assert len(claims) > 5
+    command = [*WINDOWS_PYTHON, "-B", "run.py"]
+    for claim in claims:
+        run = subprocess.run(command, input=claim, cwd=tmp_path, capture_output=True, text=True)
+        assert run.returncode == 0, claim + run.stderr
 
 
 def has(module, name):
@@ -203,6 +247,17 @@ def test_the_standard_library_has_the_names_of_windows(outcomes):
     cases += [has(*name.split(".")) for name in present + absent]
     expected = [True] * len(present) + [False] * len(absent)
     assert outcomes("import os, select, signal, socket, subprocess, sys\n", cases, "3.12") == expected * 2
+
+
+def test_a_standard_module_may_be_loaded_without_an_import_that_is_seen(outcomes):
+    cases = [("", f"{name!r} in sys.modules") for name in ("os", "threading", "logging", "no_standard_module")]
+    assert outcomes("import logging, sys\n", cases) == [True, None, True, False]
+
+
+def test_a_star_import_binds_standard_names_that_have_no_model(outcomes):
+    program = "try: {}; result = True\nexcept NameError: result = False\n"
+    cases = [(program.format(name), "result") for name in ("SIGINT", "SIGKILL")]
+    assert outcomes("from signal import *\n", cases) == [True, False]
 
 
 def test_a_version_that_was_not_asked_only_probably_lacks_a_name(outcomes):

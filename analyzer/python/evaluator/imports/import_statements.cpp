@@ -45,6 +45,15 @@ void import_public_names(State& state, const Dict& source) {
   if (source.filled_by != no_file) target.filled_by = source.filled_by;
 }
 
+/// The table of names does not tell which of them `__all__` lists, so none of them replaces a name that is bound.
+void import_standard_names(State& state, std::string_view module) {
+  Dict& target = *state.frame->locals;
+  for (const Name name : public_standard_names(state, module)) {
+    if (!target.get(name).bound() && !state.builtins->get(name).bound())
+      store(state, target, name, state.heap.opaque(name.text()));
+  }
+}
+
 void import_all(State& state, Value module, std::string_view name) {
   if (!module.is(Kind::instance)) {
     state.frame->locals->is_partial = state.frame->locals->is_partial || state.context.discards_older_than == 0;
@@ -54,6 +63,7 @@ void import_all(State& state, Value module, std::string_view name) {
   const Items members = items_of(state, listed);
   if (members.is_partial || !std::ranges::all_of(members.values, &Value::known)) {
     import_public_names(state, *module.instance()->attributes);
+    if (module.instance()->attributes->is_unscanned) import_standard_names(state, name);
   }
   for (const Value member : members.values) {
     if (!member.is(Kind::str)) continue;

@@ -9,6 +9,7 @@
 #include "analyzer/python/evaluator/interpreter/calls.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -48,7 +49,7 @@ Value instance_attribute(State& state, Value object, Name name) {
 }
 
 Value class_attribute(State& state, Class& type, Name name) {
-  if (name == "__name__" || name == "__qualname__") return Value::of_str(type.name);
+  if (name == "__name__" || name == "__qualname__") return Value::of_str(type.name).doubted(name == "__qualname__");
   if (name == "__dict__") return type.attributes;
   if (name == "__bases__") return type.bases;
   if (name == "__class__") return type.metaclass;
@@ -65,7 +66,8 @@ Value function_attribute(State& state, Function& function, Name name) {
     if (const Value own = function.attributes->get(name); own.bound()) return own;
   }
   if (name == "__name__" || name == "__qualname__") {
-    return Value::of_str(function.definition != nullptr ? function.definition->name.text() : "<lambda>");
+    return Value::of_str(function.definition != nullptr ? function.definition->name.text() : "<lambda>")
+        .doubted(name == "__qualname__" && function.enclosure.scope != nullptr);
   }
   if (name == "__module__") return function.enclosure.globals->get("__name__");
   if (name == "__globals__") return function.enclosure.globals;
@@ -97,7 +99,9 @@ Value builtin_attribute(State& state, Value object, Name name) {
   Class* type = class_of(state, object);
   if (type == nullptr) return {};
   if (const Value member = type->lookup(name); member.bound()) return bind_member(state, member, object, type);
-  // The tables of builtin methods are not complete.
+  // The tables of builtin methods are not complete, but the table of names has the commonest classes.
+  if (const Truth is_there = builtin_has_name(state, *type, name); is_there != Truth::unknown)
+    return is_there == Truth::yes ? Value{} : Value::unbound();
   const bool may_exist = !object.is(Kind::none) && !is_special(name) && !name.text().starts_with('_');
   return may_exist && !would_throw(state, "AttributeError") ? Value{} : Value::unbound();
 }
@@ -133,6 +137,11 @@ Class* class_of(const State& state, Value value) {
     constexpr std::array<Name, 3> names{"property", "staticmethod", "classmethod"};
     return state.builtin_class(names[static_cast<std::size_t>(descriptor->role)]);
   }
+  // Python's builtin functions are of classes that have no model.
+  const Value callee = value.method() != nullptr ? value.method()->function : value;
+  const Function* function = callee.function();
+  if (callee.is(Kind::builtin_function) || (function != nullptr && function->enclosure.globals == state.builtins))
+    return nullptr;
   switch (guise_of(value)) {
     case Guise::none:
       return state.class_for(value.kind());
@@ -195,8 +204,10 @@ Value get_attribute(State& state, Value object, Name name) {
 }
 
 void set_own_attribute(State& state, Value object, Name name, Value value) {
-  if (const Class* type = object.type()) {
-    if (!type->is_builtin) store(state, *type->attributes, name, value);
+  if (Class* type = object.type()) {
+    if (type->is_builtin) return;
+    store(state, *type->attributes, name, value);
+    type->intercepts_writes = type->intercepts_writes || (name == "__setattr__" && value.is(Kind::function));
   } else if (Function* function = object.function()) {
     if (name != "__doc__") store(state, *function_attribute(state, *function, "__dict__").dict(), name, value);
   } else if (Instance* instance = object.instance()) {

@@ -2,12 +2,14 @@
 #include <cmath>
 #include <compare>
 
+#include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/calls.hpp"
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/iteration.hpp"
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
+#include "analyzer/python/evaluator/models/library.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -104,6 +106,10 @@ Truth compare_tables(State& state, Operator comparison, const Dict& left, const 
   return within == Truth::unknown ? within : std::min(within, holds_for(comparison, left.size() <=> right.size()));
 }
 
+bool acts_as_plain_set(Value value) {
+  return value.is(Kind::set) ? guise_of(value) == Guise::none : guise_of(value) == Guise::dict_view;
+}
+
 /// Unbound if neither operand has an answer.
 Value ask_operands(State& state, Operator comparison, Value left, Value right) {
   // By comparison, from `equal` on: the method, and that of the other operand.
@@ -138,6 +144,9 @@ Truth compare_values(State& state, Operator comparison, Value left, Value right)
         left.kind() != right.kind() && left.as_float() == right.as_float() && std::abs(left.as_float()) >= 0x1p53;
     return may_be_rounded ? Truth::unknown : holds_for(comparison, left.as_float() <=> right.as_float());
   }
+  const bool is_mismatch = left.kind() != right.kind() && std::max(left.kind(), right.kind()) <= Kind::tuple;
+  if (comparison != Operator::equal && is_mismatch && !left.doubtful() && !right.doubtful())
+    raise_error(state, "TypeError");
   if (guise_of(left) == Guise::dict_view || guise_of(right) == Guise::dict_view) return Truth::unknown;
   const bool has_order = left.is_string() || left.is(Kind::set) ||
                          (left.sequence() && guise_of(left) == Guise::none && guise_of(right) == Guise::none);
@@ -177,9 +186,14 @@ Truth contains(State& state, Value container, Value item) {
                                            : Truth::unknown;
   }
   if (const Dict* dict = container.dict_or_set()) {
+    // A set looks for a set as if that were frozen. A dictionary refuses it.
+    if (container.is(Kind::dict) && acts_as_plain_set(item)) return Truth::unknown;
     item = stored_key(state, *dict, item);
     const Value found = dict->get_item(item);
     if (found.bound()) return found.doubtful() && found.known() ? Truth::probably : Truth::yes;
+    if (dict == state.world.modules && item.is(Kind::str)) {
+      if (const Truth loaded = is_loaded_unseen(state, item.text()); loaded != Truth::no) return loaded;
+    }
     if (!is_definite(item) && (dict->size() != 0 || dict->is_partial)) return Truth::unknown;
     return dict->is_partial || found.doubtful() || item.doubtful() ? Truth::probably_not : Truth::no;
   }

@@ -236,8 +236,11 @@ Value evaluate_expression(State& state, const Expression& expression) {
     case ExpressionKind::dict_comprehension:
     case ExpressionKind::generator:
       return evaluate_comprehension(state, expression);
-    case ExpressionKind::attribute:
-      return watched(state, get_attribute(state, evaluate_expression(state, expression[0]), expression.name()));
+    case ExpressionKind::attribute: {
+      const Value member = get_attribute(state, evaluate_expression(state, expression[0]), expression.name());
+      // A model that reads `host.UNKNOWN` does not fail.
+      return state.frame->enclosure.unit->is_model ? member : watched(state, member);
+    }
     case ExpressionKind::subscript:
       return watched(state, evaluate_subscript(state, expression));
     case ExpressionKind::slice:

@@ -139,6 +139,8 @@ bool has_own_equality(Value key) {
 Value stored_key(State& state, const Dict& dict, Value key) {
   // Each comparison is a call, and registries hold thousands of keys.
   constexpr std::size_t most_compared = 8;
+  if (guise_of(key) == Guise::dict_view) return {};
+  if ((key.is(Kind::list) || key.is(Kind::dict)) && !key.doubtful()) return raise_error(state, "TypeError");
   if (!has_own_equality(key) || dict.get_item(key).bound()) return key;
   if (dict.size() > most_compared || state.is_stack_low()) return key.doubted();
   Value found = key;
@@ -185,6 +187,8 @@ void set_item(State& state, Value container, Value key, Value value) {
   } else if (container.is(Kind::instance)) {
     call_special(state, container, value.bound() ? "__setitem__" : "__delitem__",
                  value.bound() ? Arguments{key, value} : Arguments{key});
+  } else if ((container.is(Kind::tuple) || container.is_string()) && !container.doubtful()) {
+    raise_error(state, "TypeError");
   }
 }
 

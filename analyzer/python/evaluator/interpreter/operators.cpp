@@ -229,6 +229,10 @@ Value call_operator(State& state, Value receiver, std::string_view prefix, Opera
 }  // namespace
 
 Value apply_unary(syntax::ExpressionKind operation, Value operand) {
+  if (const Instance* instance = operand.instance()) {
+    const auto defines = [&](Name method) { return instance->type->lookup(method).bound(); };
+    if (defines("__neg__") || defines("__pos__") || defines("__invert__")) return {};
+  }
   operand = unwrapped(operand);
   const bool inverts = operation == syntax::ExpressionKind::inverted;
   const int sign = operation == syntax::ExpressionKind::positive ? 1 : -1;

@@ -243,7 +243,7 @@ void call_unseen_method(State& state, Value receiver, Name method) {
   // An attribute that holds an unknown function is not given the object.
   if (receiver.is(Kind::instance) && receiver.instance()->attributes->get(method).bound()) return;
   put_in_doubt(state, unwrapped(receiver));
-  if (receiver.is(Kind::instance)) hand_over(state, receiver);
+  if (receiver.is(Kind::instance) || receiver.is(Kind::generator)) hand_over(state, receiver);
 }
 
 void explore_namesakes(State& state, Name method) {

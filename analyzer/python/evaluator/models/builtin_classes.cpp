@@ -73,6 +73,20 @@ Value list_subclasses(Call& call) {
   return collect(call.state, Kind::list, type->subclasses.otherwise(Value::of_str("")));
 }
 
+bool is_abstract(State& state, const Class& type) {
+  if (type.is_partial || !type.metaclass->lookup("__abstractmethods__").bound()) return false;
+  bool found = false;
+  for (const Class* ancestor : type.order) {
+    state.for_each(*ancestor->attributes, [&](Value name, Value /*overridden*/) {
+      const Value member = name.is(Kind::str) ? type.lookup(name.text()) : Value{};
+      const Function* function = (member.descriptor() != nullptr ? member.descriptor()->function : member).function();
+      if (function == nullptr || function->attributes == nullptr) return;
+      found = found || function->attributes->get("__isabstractmethod__").bound();
+    });
+  }
+  return found;
+}
+
 Value new_object(Call& call) {
   State& state = call.state;
   Class* type = call[0].type();
@@ -84,6 +98,8 @@ Value new_object(Call& call) {
     return new_descriptor(call, is_static ? Descriptor::Role::static_method : Descriptor::Role::class_method);
   }
   if (kind != Kind::unbound && type->is_builtin) return construct_builtin(call, *type);
+  if (!type->metaclass->is_builtin && would_throw(state, "TypeError") && is_abstract(state, *type))
+    return raise_error(state, "TypeError");
   Instance* instance = state.heap.instance(type);
   if (kind != Kind::unbound) instance->payload = payload_for(call, *type);
   call.take_all();

@@ -3,9 +3,6 @@
 #include <array>
 #include <string>
 
-#include <fmt/format.h>
-
-#include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
 #include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/classes.hpp"
@@ -16,7 +13,6 @@
 #include "analyzer/python/evaluator/interpreter/operators.hpp"
 #include "analyzer/python/evaluator/models/builtin_call.hpp"
 #include "analyzer/python/evaluator/models/library.hpp"
-#include "analyzer/python/evaluator/models/standard_names.hpp"
 
 namespace dllscope::python {
 namespace {
@@ -46,9 +42,8 @@ bool is_standard_name(Call& call) {
 Truth has_builtin_attribute(Call& call) {
   const Value object = call[0];
   const Class* type = object.is(Kind::type) ? object.type() : class_of(call.state, object);
-  if (type == nullptr || !type->is_builtin) return Truth::unknown;
-  const Truth truth =
-      has_standard_name(fmt::format("builtins:{}", type->name), call.text(1), call.state.world.inventory.target.python);
+  if (type == nullptr) return Truth::unknown;
+  const Truth truth = builtin_has_name(call.state, *type, call.text(1));
   // A class also has the attributes of `type`.
   const bool may_be_of_type = object.is(Kind::type) && (call.text(1).starts_with("__") || call.text(1) == "mro");
   return may_be_of_type ? std::max(truth, Truth::unknown) : truth;

@@ -74,6 +74,10 @@ const pcre2_code* compiled(Call& call, std::string_view subject = {}) {
   const std::int64_t flags = call.integer(1);
   if (call.gives_unknown || pattern.size() > longest_pattern || (flags & ~known_flags) != 0) return nullptr;
   const bool is_wide = call.self().is(Kind::str) && !(is_ascii(pattern) && is_ascii(subject));
+  // Python counts these separators as blanks.
+  const bool asks_for_blank =
+      pattern.find("\\s") != std::string_view::npos || pattern.find("\\S") != std::string_view::npos;
+  if (asks_for_blank && subject.find_first_of("\x1C\x1D\x1E\x1F") != std::string_view::npos) return nullptr;
   if (is_wide && (flags & ascii_flag) != 0) return nullptr;
   const std::uint32_t options = options_for(flags) | (is_wide ? PCRE2_UTF | PCRE2_UCP : 0);
   auto& slot = call.state.world.patterns[fmt::format("{} {}", options, pattern)];

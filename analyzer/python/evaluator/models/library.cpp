@@ -144,6 +144,28 @@ Truth module_has_standard_name(const State& state, const Dict& names, Name name)
   return names.is_unscanned || !state.world.stdlib_folders.empty() ? truth : Truth::unknown;
 }
 
+Truth builtin_has_name(const State& state, const Class& type, Name name) {
+  if (!type.is_builtin) return Truth::unknown;
+  return has_standard_name(fmt::format("builtins:{}", type.name), name.text(), state.world.inventory.target.python);
+}
+
+Truth is_loaded_unseen(const State& state, std::string_view module) {
+  const PythonVersion version = state.world.inventory.target.python;
+  if (!is_standard_module(module, version)) return Truth::no;
+  if (has_standard_name("(at start)", module, version) == Truth::yes) return Truth::yes;
+  // What the standard library imports is seen only if its source was scanned.
+  return state.world.stdlib_folders.empty() ? Truth::probably_not : Truth::no;
+}
+
+std::vector<std::string_view> public_standard_names(const State& state, std::string_view module) {
+  const PythonVersion version = state.world.inventory.target.python;
+  std::vector<std::string_view> names = standard_names(module, version);
+  // The modules that it imports are seldom in its `__all__`.
+  std::erase_if(names,
+                [&](std::string_view name) { return name.starts_with('_') || is_standard_module(name, version); });
+  return names;
+}
+
 bool has_model(std::string_view name) { return model_sources().contains(name); }
 
 Instance* model_module(State& state, std::string_view name) {

@@ -5,6 +5,7 @@
 // the files and the loader through the builtin functions of one module, `host`.
 
 #include <string_view>
+#include <vector>
 
 #include "analyzer/python/evaluator/interpreter/state.hpp"
 
@@ -19,6 +20,15 @@ Instance* model_module(State& state, std::string_view name);
 
 /// Whether the real module has a name that its namespace lacks here. Unknown outside the standard library.
 Truth module_has_standard_name(const State& state, const Dict& names, Name name);
+
+/// Whether the real class has an attribute. Unknown unless the table of names has this builtin class.
+Truth builtin_has_name(const State& state, const Class& type, Name name);
+
+/// Whether a module that was not seen being imported is in `sys.modules` all the same, as one of the standard library.
+Truth is_loaded_unseen(const State& state, std::string_view module);
+
+/// The names that `import *` may take from a module of the standard library. Empty for any other.
+std::vector<std::string_view> public_standard_names(const State& state, std::string_view module);
 
 /// The tree lives as long as the evaluation.
 const syntax::Body& parse_text(State& state, std::string_view text);

@@ -2,8 +2,12 @@
 
 from typing import Any
 
+from . import host
+
 
 class ABCMeta(type):
+    __abstractmethods__ = host.UNKNOWN
+
     def register(cls, subclass: Any) -> Any:
         # The evaluator's `isinstance` goes by `_registered`.
         base: Any
@@ -17,4 +21,5 @@ class ABC(metaclass=ABCMeta):
 
 
 def abstractmethod(function: Any) -> Any:
+    function.__isabstractmethod__ = True
     return function

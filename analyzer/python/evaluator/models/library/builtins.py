@@ -45,6 +45,8 @@ def sorted(iterable: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
 
 
 def _first(values: Any, key: Any, default: Any, reverse: bool) -> Any:
+    if _host.seems(not values):
+        return _host.error(TypeError)
     items = sorted(values[0] if len(values) == 1 else values, key=key, reverse=reverse)
     if not _host.is_known(tuple(items)):
         return _host.UNKNOWN

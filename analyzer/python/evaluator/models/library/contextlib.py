@@ -29,7 +29,9 @@ class _GeneratorManager(ContextDecorator):
     def __enter__(self) -> Any:
         return next(self._managing_generator)
 
-    __exit__ = host.UNKNOWN
+    def __exit__(self, *exception: Any) -> Any:
+        # Only a `with` statement can run the generator on from its `yield`.
+        return host.UNKNOWN(self._make_generator())
 
 
 def contextmanager(func: Any) -> Any:
@@ -75,12 +77,14 @@ class closing:
 class ExitStack:
     def __init__(self) -> None:
         self._callbacks: list[Any] = []
+        self._swallowed_classes: list[Any] = []
 
     def __enter__(self) -> Any:
         return self
 
-    def __exit__(self, *exception: Any) -> None:
+    def __exit__(self, kind: Any, *details: Any) -> bool:
         self.close()
+        return kind is not None and issubclass(kind, tuple(self._swallowed_classes))
 
     def callback(self, callback: Any, /, *arguments: Any, **keywords: Any) -> Any:
         self._callbacks.append(partial(callback, *arguments, **keywords))
@@ -93,6 +97,8 @@ class ExitStack:
     def enter_context(self, cm: Any) -> Any:
         entered = cm.__enter__()
         self.push(cm)
+        if host.seems(isinstance(cm, suppress)):
+            self._swallowed_classes.extend(cm._swallowed_classes)
         return entered
 
     def pop_all(self) -> Any:

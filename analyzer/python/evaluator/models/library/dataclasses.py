@@ -7,6 +7,7 @@ from .operator import ge, gt, le, lt
 from .typing import ClassVar
 
 MISSING: Any = object()
+FrozenInstanceError = AttributeError
 
 
 class KW_ONLY:
@@ -109,6 +110,13 @@ def _initialise(self: Any, members: Any, values: Any, named: dict[str, Any]) -> 
         self.__post_init__(*extras)
 
 
+def _refuse_change(self: Any, name: str, value: Any) -> None:
+    if "__dataclass_fields__" in vars(type(self)) or name in self.__dataclass_fields__:
+        host.error(FrozenInstanceError)
+    else:
+        object.__setattr__(self, name, value)
+
+
 def _comparison(compare: Any) -> Any:
     def values(instance: Any) -> Any:
         return [getattr(instance, member.name) for member in fields(instance) if member.compare]
@@ -143,6 +151,10 @@ def dataclass(
             kind.__repr__ = host.UNKNOWN
         if eq and "__eq__" not in vars(kind):
             kind.__eq__ = _equality
+        if frozen:
+            kind.__setattr__ = _refuse_change
+        if match_args and "__match_args__" not in vars(kind):
+            kind.__match_args__ = host.UNKNOWN  # type: ignore[misc]
         if order:
             kind.__lt__, kind.__le__, kind.__gt__, kind.__ge__ = map(_comparison, (lt, le, gt, ge))
         return kind
@@ -155,7 +167,8 @@ def fields(class_or_instance: Any) -> Any:
 
 
 def is_dataclass(obj: Any) -> bool:
-    return hasattr(obj if isinstance(obj, type) else type(obj), "__dataclass_fields__")
+    kind = obj if isinstance(obj, type) else type(obj)
+    return any("__dataclass_fields__" in vars(base) for base in kind.__mro__)
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:

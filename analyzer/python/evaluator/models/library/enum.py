@@ -19,16 +19,27 @@ def _is_member(name: str, value: Any) -> bool:
 
 def _make_member(kind: Any, name: str, value: Any) -> Any:
     arguments = value if host.seems(isinstance(value, tuple)) and not issubclass(kind, tuple) else (value,)
-    if host.seems(isinstance(kind.__new__, FunctionType)):
+    if host.seems(kind.__new__ is not object.__new__):
         member = kind.__new__(kind, *arguments)
         value = getattr(member, "_value_", host.UNKNOWN)
     else:
         member = object.__new__(kind, *arguments)
         value = (str if issubclass(kind, str) else int)(*arguments) if issubclass(kind, (str, int)) else value
     vars(member).update(name=name, _name_=name, value=value, _value_=value)
-    if host.seems(isinstance(kind.__init__, FunctionType)):
+    if host.seems(kind.__init__ is not object.__init__):
         member.__init__(*arguments)
     return member
+
+
+def _define(base: Any, name: str, members: Any) -> Any:
+    """As in `Enum("Api", "QT5 QT6")`."""
+    if not host.is_known(members) or not host.is_known(len(members)):
+        return host.UNKNOWN
+    if isinstance(members, str):
+        members = members.replace(",", " ").split()
+    if not isinstance(members, dict):
+        members = dict((member, auto()) if isinstance(member, str) else member for member in members)
+    return type(base)(name, (base,), members)
 
 
 class EnumMeta(type):
@@ -50,7 +61,9 @@ class EnumMeta(type):
                 cls._add(key, _make_member(cls, key, value))
 
     def _add(cls, name: str, member: Any) -> None:
-        if host.seems(member._value_ in cls._by_value):
+        if host.seems(isinstance(member._value_, (list, dict, set))):
+            cls._distinct.append(member)
+        elif host.seems(member._value_ in cls._by_value):
             member = cls._by_value[member._value_]
         else:
             cls._by_value[member._value_] = member
@@ -58,7 +71,9 @@ class EnumMeta(type):
         cls.__members__[name] = member
         setattr(cls, name, member)
 
-    def __call__(cls, value: Any) -> Any:
+    def __call__(cls, value: Any, names: Any = None, *, module: Any = None) -> Any:
+        if names is not None:
+            return host.UNKNOWN if cls._distinct else _define(cls, value, names)
         if not host.is_known(value) or isinstance(value, cls):
             return value
         for member in cls._distinct:
@@ -158,6 +173,16 @@ class Flag(Enum, metaclass=_FlagMeta):
 
     def __and__(self, other: Any) -> Any:
         return self._combined(self._value_ & other._value_) if type(other) is type(self) else host.UNKNOWN
+
+
+class IntFlag(int, Flag):
+    __xor__ = __ror__ = __rand__ = __rxor__ = host.UNKNOWN
+
+    def __or__(self, other: Any) -> Any:
+        return self._combined(int(self) | int(other))
+
+    def __and__(self, other: Any) -> Any:
+        return self._combined(int(self) & int(other))
 
 
 def unique(enumeration: Any) -> Any:

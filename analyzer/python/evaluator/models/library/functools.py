@@ -44,7 +44,9 @@ def _remembering(function: Any, maxsize: Any, typed: bool) -> Any:
         if key not in results:
             results[key] = function(*arguments, **keywords)
         # Once the cache is full, the real one forgets.
-        return host.expected(results[key]) if host.seems(len(results) > maxsize) else results[key]
+        return (
+            host.expected(results[key]) if maxsize is not None and host.seems(len(results) > maxsize) else results[key]
+        )
 
     update_wrapper(cached, function)
     vars(cached).update(cache_clear=results.clear, cache_info=host.UNKNOWN, cache_parameters=host.UNKNOWN)

@@ -4,7 +4,7 @@ from typing import Any
 
 from . import host
 from .os import walk
-from .os.path import abspath, exists
+from .os.path import abspath, exists, isdir
 
 
 def _expand(folder: str, part: str, recursive: bool, hidden: bool) -> list[str]:
@@ -32,10 +32,14 @@ def glob(pathname: Any, *, root_dir: Any = "", recursive: bool = False, include_
         return pattern
     first, *parts = pattern.split("\\")
     found = [first + "\\"] if parts and first[-1:] in ("", ":") else _expand("", first, recursive, include_hidden)
-    for part in parts + (["*"] if recursive and pattern.endswith("**") else []):
+    for part in parts:
         found = [path for folder in found for path in _expand(folder, part, recursive, include_hidden)]
+    if recursive and (parts or [first])[-1] == "**":
+        # It stands for the folder itself too.
+        below = [path for folder in found for path in _expand(folder, "*", recursive, include_hidden)]
+        found = [host.join_paths(folder, "") for folder in found if host.split_path(folder)[0] not in found] + below
     start = len(host.join_paths(root_dir or "", ""))
-    paths = [path[start:] for path in found if exists(path)]
+    paths = [path[start:] for path in found if path[start:] and (isdir if path.endswith("\\") else exists)(path)]
     return [_as_written(path, host.path_text(pathname)) for path in paths] if "/" in host.path_text(pathname) else paths
 
 

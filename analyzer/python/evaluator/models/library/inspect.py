@@ -24,6 +24,11 @@ def ismethod(value: Any) -> bool:
     return isinstance(value, MethodType)
 
 
+def getmembers(object: Any, predicate: Any = None) -> Any:
+    members = [(name, getattr(object, name)) for name in dir(object)]
+    return [member for member in members if predicate is None or predicate(member[1])]
+
+
 def getfile(value: Any) -> Any:
     if isinstance(value, sys._Frame):
         return value.f_globals["__file__"]

@@ -30,6 +30,10 @@ def product(*iterables: Any, repeat: int = 1) -> Any:
     return iter(rows)
 
 
+def starmap(function: Any, iterable: Any, /) -> Any:
+    return (function(*row) for row in iterable)
+
+
 def takewhile(predicate: Any, iterable: Any, /) -> Any:
     for item in iterable:
         if not predicate(item):

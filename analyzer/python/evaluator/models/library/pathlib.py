@@ -149,11 +149,14 @@ class Path(PurePath):
         return (self / name for name in listdir(self._text))
 
     def glob(self, pattern: str) -> Any:
+        # Versions disagree on whether these match files.
+        if host.seems(pattern.endswith(("**", "/", "\\"))):
+            return host.UNKNOWN
         found = host.model("glob").glob(host.join_paths(self._text, pattern), recursive=True, include_hidden=True)
         return (type(self)(path) for path in found)
 
     def rglob(self, pattern: str) -> Any:
-        return self.glob("**\\" + pattern)
+        return self.glob("**\\" + pattern.removeprefix("**/").removeprefix("**\\"))
 
     def open(self, *options: Any, **named_options: Any) -> Any:
         return open(self._text, *options, **named_options)

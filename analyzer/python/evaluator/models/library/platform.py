@@ -10,11 +10,9 @@ uname_result = namedtuple("uname_result", "system node release version machine p
 
 
 def uname() -> Any:
-    import socket
+    import socket  # noqa: F401
 
-    return uname_result(
-        "Windows", socket.gethostname(), "10", "10.0.19045", environ["PROCESSOR_ARCHITECTURE"], host.UNKNOWN
-    )
+    return uname_result("Windows", host.UNKNOWN, "10", "10.0.19045", environ["PROCESSOR_ARCHITECTURE"], host.UNKNOWN)
 
 
 def system() -> Any:

@@ -7,7 +7,6 @@ from . import host
 ModuleType = host.Module
 NoneType = type(None)
 FunctionType = LambdaType = type(lambda: None)
-MethodType = type("".join)
 
 
 class MappingProxyType:
@@ -16,6 +15,9 @@ class MappingProxyType:
 
     def __getitem__(self, key: Any) -> Any:
         return self._mapping[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        host.error(TypeError)
 
     def __contains__(self, key: Any) -> bool:
         return key in self._mapping
@@ -48,3 +50,6 @@ class SimpleNamespace:
 
     def __eq__(self, other: Any) -> Any:
         return vars(self) == vars(other) if isinstance(other, SimpleNamespace) else NotImplemented
+
+
+MethodType = type(SimpleNamespace().__eq__)

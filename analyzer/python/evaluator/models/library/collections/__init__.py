@@ -51,6 +51,34 @@ class defaultdict(dict[Any, Any]):
         return type(self)(self.default_factory, self)
 
 
+class UserDict(abc.MutableMapping):  # type: ignore[misc, name-defined]
+    def __init__(self, items: Any = None, /, **named_items: Any) -> None:
+        self.data: dict[Any, Any] = {}
+        self.update(items or (), **named_items)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.data[key] if key in self.data or not hasattr(type(self), "__missing__") else self.__missing__(key)
+
+    def __setitem__(self, key: Any, item: Any) -> None:
+        self.data[key] = item
+
+    def __delitem__(self, key: Any) -> None:
+        del self.data[key]
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self.data
+
+    def __iter__(self) -> Any:
+        return iter(self.data)
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        # Before Python 3.12 it asked for a missing key too.
+        return super().get(key, default) if key in self or host.minor_version < 12 else default
+
+
 class ChainMap(abc.MutableMapping):  # type: ignore[misc, name-defined]
     def __init__(self, *maps: Any) -> None:
         self.maps = list(maps) or [{}]
@@ -120,6 +148,5 @@ def namedtuple(typename: str, field_names: Any, *, defaults: Any = None, module:
         return field_names
     fields = tuple(field_names.replace(",", " ").split() if isinstance(field_names, str) else field_names)
     field_defaults = dict(zip(fields[len(fields) - len(defaults or ()) :], defaults or (), strict=False))
-    return type(
-        typename, (_NamedTuple,), {"_fields": fields, "__match_args__": fields, "_field_defaults": field_defaults}
-    )
+    names = {"_fields": fields, "__match_args__": fields, "_field_defaults": field_defaults}
+    return type(typename, (_NamedTuple,), {**dict.fromkeys(fields, host.UNKNOWN), **names})

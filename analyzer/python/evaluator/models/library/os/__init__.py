@@ -31,6 +31,8 @@ class _Environment(dict[str, Any]):
     def __setitem__(self, key: str, value: Any) -> None:
         if not host.is_known(key):
             return
+        if host.seems(not isinstance(value, str)):
+            host.error(TypeError)
         if key.upper() == "PATH":
             host.set_path_variable(value)
             # Folders that we know of stay on it.
