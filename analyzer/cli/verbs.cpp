@@ -9,31 +9,48 @@
 
 namespace dllscope::cli {
 
+namespace {
+
+void tell_reasons(std::string_view headline, std::span<const std::string> reasons) {
+  constexpr std::size_t most_reasons = 5;
+  tell_user(headline);
+  for (const std::string& reason : reasons.first(std::min(reasons.size(), most_reasons))) tell_user(reason);
+  if (reasons.size() > most_reasons) tell_user(fmt::format("and {} more", reasons.size() - most_reasons));
+}
+
+void add_unread(std::vector<std::string>& reasons, std::span<const Diagnostic> diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.incomplete) reasons.push_back(fmt::format("{}: {}", diagnostic.path, diagnostic.message));
+  }
+}
+
+}  // namespace
+
 Report analyze(const Options& options, Facts facts) {
   api::Request request = options.request;
   request.facts.add(facts);
   if (wants(options, Format::html)) request.facts.add(facts_for_page);
   Report report = api::analyze(request, Progress().listener());
-  if (!report.complete() && writes_only_files(options)) tell_user("Incomplete: not everything could be read.");
+  // These formats have no place for the causes.
+  if (!report.complete() &&
+      (writes_only_files(options) || wants(options, Format::csv) || wants(options, Format::dot))) {
+    std::vector<std::string> reasons;
+    for (const Analysis& analysis : report.environments) add_unread(reasons, analysis.diagnostics);
+    tell_reasons("Incomplete: not everything could be read.", reasons);
+  }
   return report;
 }
 
 void tell_failure(const Options& options, const Gate& gate, std::span<const Finding> findings,
                   std::span<const Diagnostic> diagnostics) {
   if (!writes_only_files(options) || exit_status(gate) == ExitStatus::done) return;
-  constexpr std::size_t most_reasons = 5;
   std::vector<std::string> reasons;
-  for (const Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.incomplete) reasons.push_back(fmt::format("{}: {}", diagnostic.path, diagnostic.message));
-  }
+  add_unread(reasons, diagnostics);
   for (const Finding& finding : findings) {
     if (finding.standing != Standing::open || !gate.fail_on || finding.severity > *gate.fail_on) continue;
     reasons.push_back(fmt::format("{} {}: {}", name_of(finding.severity), finding.rule, finding.message));
   }
-  tell_user(gate.headline());
-  for (std::size_t at = 0; at < std::min(reasons.size(), most_reasons); ++at) tell_user(reasons[at]);
-  if (reasons.size() > most_reasons)
-    tell_user(fmt::format("{} more are in the report.", reasons.size() - most_reasons));
+  tell_reasons(gate.headline(), reasons);
 }
 
 ExitStatus exit_status(const Report& report) { return report.complete() ? ExitStatus::done : ExitStatus::incomplete; }

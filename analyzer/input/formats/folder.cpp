@@ -92,14 +92,16 @@ void refuse_other_system(const Inventory& inventory) {
         std::ranges::find_if(inventory.files, [&](const File& file) { return matches_wildcard(pattern, file.path); });
     return found == inventory.files.end() ? std::string() : found->path;
   };
-  if (!file_like("*.pyd").empty()) return;
   std::string evidence;
   for (const Distribution& distribution : inventory.distributions) {
     if (!distribution.is_platform_specific()) continue;
     if (!Compatibility::of_tags(distribution.tags).is_empty()) return;
     evidence = fmt::format("{} for {}", distribution.name, distribution.tags.front().platform);
   }
-  for (const std::string_view pattern : {"*.cpython-*.so", "*.abi3.so", "bin/activate", "bin/python"}) {
+  // Debuggers ship extensions for every system, so those count only where no tag speaks.
+  if (evidence.empty() && !file_like("*.pyd").empty()) return;
+  for (const std::string_view pattern :
+       {"*.cpython-*.so", "*.abi3.so", "bin/activate", "lib/python*/site-packages/*"}) {
     if (evidence.empty() && (pattern.ends_with(".so") || file_like("*.dll").empty())) evidence = file_like(pattern);
   }
   if (evidence.empty()) return;
