@@ -98,8 +98,7 @@ Value follow_path(State& state, Value value, std::string_view path) {
 Value brace_argument(State& state, std::string_view field, const Arguments& arguments, std::size_t& next) {
   const std::string_view key = field.substr(0, field.find_first_of(".["));
   std::size_t position = key.empty() ? next++ : npos;
-  const char* const end = key.data() + key.size();
-  if (!key.empty() && std::from_chars(key.data(), end, position).ptr != end) position = npos;
+  if (key.find_first_not_of("0123456789") == npos) std::from_chars(key.data(), key.data() + key.size(), position);
   Value value = position < arguments.positional.size() - 1 ? arguments.positional[position + 1] : Value{};
   for (const auto& [name, given] : arguments.keywords) value = name.text() == key ? given : value;
   return follow_path(state, value, field.substr(key.size()));

@@ -26,9 +26,9 @@ Value parse_integer(State& state, std::string_view digits, std::int64_t base) {
   if (base < 2 || base > 36 || has_prefix || !is_plain_numeral(digits)) return {};
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   std::int64_t number = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number, static_cast<int>(base));
-  if (error == std::errc{} && stop == end) return Value::of_integer(number);
+  const auto [stop, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), number, static_cast<int>(base));
+  if (error == std::errc{} && stop == digits.data() + digits.size()) return Value::of_integer(number);
   return error == std::errc::result_out_of_range ? Value{} : raise_error(state, "ValueError");
 }
 

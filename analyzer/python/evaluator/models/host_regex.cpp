@@ -54,12 +54,13 @@ std::optional<std::string> pcre2_spelling(std::string_view pattern) {
   std::string spelled;
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     const std::string_view rest = pattern.substr(at);
-    for (const std::string_view differing : {"[[:", "[:", "{,", "(*", "(?|", "(?R"}) {
+    for (const std::string_view differing : {"[:", "{,", "(*", "(?|", "(?R"}) {
       if (rest.starts_with(differing) && (differing != "[:" || rest.find(":]", 2) != std::string_view::npos))
         return std::nullopt;
     }
     spelled += pattern[at];
-    if (pattern[at] != '\\' || ++at == pattern.size()) continue;
+    if (pattern[at] != '\\' || at + 1 == pattern.size()) continue;
+    ++at;
     if (differing_escapes.find(pattern[at]) != std::string_view::npos) return std::nullopt;
     spelled += pattern[at] == 'Z' ? 'z' : pattern[at];
   }
