@@ -27,8 +27,10 @@ dependencies:
   - zlib
   - zstd
   - bzip2
+  - libarchive
   - clang 22.*
   - lld 22.*
   - python 3.13.*
   - pytest
   - jsonschema
+  - uv >=0.12

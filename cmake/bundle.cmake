@@ -3,7 +3,7 @@
 cmake_policy(VERSION 3.25)
 
 # These are compiled into the program, so no file leads to them.
-set(compiled_in_packages cli11 llvmdev nlohmann_json toml11)
+set(compiled_in_packages cli11 libarchive llvmdev nlohmann_json toml11)
 
 # Sets RESULT to the environment's libraries that the program loads. All others belong to the system.
 function(find_libraries result)

@@ -36,3 +36,12 @@ foreach(part DebugInfoMSF DebugInfoCodeView Support Demangle)
   target_link_libraries(libs::pdb INTERFACE ${LLVM${part}_FILE})
 endforeach()
 target_link_libraries(libs::pdb INTERFACE ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Windows>:ntdll ws2_32>)
+
+# The static library adds only the readers of tar, bzip2 and zstd. conda's shared one would bring libxml2, 30 MB of ICU
+# and LZO, which is under the GPL.
+dllscope_find_library(archive archive.h libarchive.a archive_static archive)
+target_link_libraries(libs::archive INTERFACE BZip2::BZip2 libs::iconv libs::zstd ZLIB::ZLIB)
+if(archive_FILE MATCHES "_static")
+  target_compile_definitions(libs::archive INTERFACE LIBARCHIVE_STATIC)
+  target_link_libraries(libs::archive INTERFACE bcrypt)
+endif()

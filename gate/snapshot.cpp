@@ -12,7 +12,8 @@ void add_distributions(Snapshot& snapshot, const Inventory& inventory) {
   for (const Distribution& distribution : inventory.distributions) {
     if (distribution.supporting) continue;
     snapshot.distributions[normalize_distribution_name(distribution.name)] = distribution.version;
-    if (distribution.wheel) snapshot.download_size = snapshot.download_size.value_or(0) + distribution.wheel->size;
+    if (const auto download = distribution.download())
+      snapshot.download_size = snapshot.download_size.value_or(0) + download->size;
   }
 }
 

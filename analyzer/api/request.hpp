@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/input/fetch.hpp"
 #include "analyzer/model/facts.hpp"
 #include "analyzer/model/target.hpp"
 
@@ -19,6 +20,7 @@ struct TargetOverrides {
   bool free_threaded = false;
   std::optional<Machine> machine;
   std::optional<Layout> layout;
+  bool activated = false;
   std::optional<WindowsVersion> oldest_windows;
   std::map<std::string, std::string> variables;
   std::vector<std::string> path_folders;
@@ -42,6 +44,7 @@ struct Request {
   std::vector<std::string> paths;
   /// Inputs that resolve imports and are not judged.
   std::vector<std::string> supporting_paths;
+  input::Fetching fetching;
   /// Each runs in a fresh interpreter: `a, b`, `import a.b` or `from a import b`.
   std::vector<std::string> imports;
   std::vector<std::string> scripts;

@@ -136,7 +136,8 @@ class Session::Pipeline {
         [&](std::size_t done, std::size_t total) { show_(fmt::format("Reading binaries: {} of {}", done, total)); },
         identify::inspect_for(request_.facts, environment_.inventory()));
     const Inventory& inventory = environment_.inventory();
-    if (binaries.empty() && inventory.kind != InputKind::wheels && inventory.diagnostics.empty()) {
+    const bool is_fetched = request_.paths.empty() && !request_.fetching.requirement_files.empty();
+    if (binaries.empty() && !inventory.is_of_packages() && !is_fetched && inventory.diagnostics.empty()) {
       throw UsageError(
           fmt::format("{} holds no Windows binary. Give a Windows environment or Windows wheels. On another system, "
                       "`uv pip install --python-platform windows --target FOLDER` makes such a folder.",
@@ -240,7 +241,8 @@ input::Inputs open_environments(const Request& request) {
     return input::open_inputs({.paths = request.paths,
                                .supporting_paths = request.supporting_paths,
                                .scripts = request.scripts,
-                               .adjust_target = [&](Target& target) { request.target.apply_to(target); }});
+                               .adjust_target = [&](Target& target) { request.target.apply_to(target); },
+                               .fetching = request.fetching});
   });
 }
 

@@ -62,7 +62,8 @@ FileId code_of(std::string_view path, const Program& program) {
 bool is_meant_for_windows(FileId file, const Inventory& inventory) {
   const DistributionId owner = inventory.files[file].distribution;
   if (owner == no_distribution) return false;
-  return inventory.distributions[owner].wheel || inventory.distributions[owner].is_platform_specific();
+  const Distribution& distribution = inventory.distributions[owner];
+  return distribution.wheel || distribution.conda_package || distribution.is_platform_specific();
 }
 
 /// A namespace package runs nothing, so the outermost real modules in it stand for it: those that hold an extension,

@@ -12,6 +12,7 @@
 #include "analyzer/cli/active_environment.hpp"
 #include "analyzer/cli/output.hpp"
 #include "analyzer/cli/target_options.hpp"
+#include "analyzer/cli/uv.hpp"
 #include "analyzer/cli/verb_table.hpp"
 #include "analyzer/cli/verbs.hpp"
 #include "analyzer/platform/files.hpp"
@@ -67,6 +68,11 @@ void add_import_flags(Flags& flags, Options& options) {
   flags.many("--script", "FILE", options.request.scripts, "Evaluate an application's entry script");
   flags.many("--with", "PATH", options.request.supporting_paths,
              "Dependencies that resolve imports but are not judged");
+  flags.toggle("--resolve", options.request.fetching.resolve,
+               "Fetch the declared requirements with uv, as if for --with");
+  flags.many("--requirements", "FILE", options.request.fetching.requirement_files,
+             "Analyse what a requirements file, pyproject.toml or pylock.toml installs, fetched with uv. "
+             "Beside a PATH, it is as if for --with");
 }
 
 void add_output_flags(Flags& flags, const Verb& verb, Options& options, Typed& typed) {
@@ -84,6 +90,8 @@ void add_machine_flags(Flags& flags, Options& options, TypedTarget& target) {
   flags.one("--python", "VERSION", target.python, "Such as 3.12, or 3.13t");
   flags.one("--machine", "NAME", target.machine, "x64, x86 or arm64");
   flags.one("--layout", "NAME", target.layout, "venv, conda or python.org");
+  flags.toggle("--activated", options.request.target.activated,
+               "The environment is activated, so its folders are on PATH");
   flags.one("--windows", "VERSION", target.windows, "The oldest Windows to support: 7 to 11, a build, or server2019");
   flags.many("--env", "NAME=VALUE", target.variables, "An environment variable that is set");
   flags.many("--add-path", "DIR", options.request.target.path_folders,
@@ -171,7 +179,7 @@ void add_verb(CLI::App& app, const Verb& verb, Options& options, Typed& typed) {
     flags.one("NEW", " ", typed.new_path, "The same")->required();
   } else {
     flags.one("PATH", " ", options.request.paths,
-              "A venv, a conda prefix, site-packages, any folder, wheels or one binary. "
+              "A venv, a conda prefix, site-packages, any folder, wheels, conda packages or one binary. "
               "Default: the active Windows environment");
   }
   add_own_flags(flags, verb, options);
@@ -244,7 +252,9 @@ Options understand(Options options, const Typed& typed) {
   if (options.libraries) options.request.facts.add(Fact::libraries);
   if (verb.run == run_diff) options.request.paths = {typed.old_path, typed.new_path};
   refuse_misplaced_words(options);
-  if (options.request.paths.empty() && verb.run != run_rules) options.request.paths = {announce_active_environment()};
+  options.request.fetching.install = install_with_uv;
+  const bool has_input = !options.request.paths.empty() || !options.request.fetching.requirement_files.empty();
+  if (!has_input && verb.run != run_rules) options.request.paths = {announce_active_environment()};
   return options;
 }
 

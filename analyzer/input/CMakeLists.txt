@@ -1,2 +1,2 @@
 dllscope_component(input PUBLIC dllscope::model
-                   PRIVATE dllscope::platform nlohmann_json::nlohmann_json OpenSSL::Crypto libs::isal TBB::tbb)
+                   PRIVATE dllscope::platform nlohmann_json::nlohmann_json OpenSSL::Crypto libs::archive libs::isal TBB::tbb)

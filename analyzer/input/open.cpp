@@ -10,6 +10,7 @@
 #include "analyzer/base/units.hpp"
 #include "analyzer/input/formats/group_wheels.hpp"
 #include "analyzer/input/formats/read_paths.hpp"
+#include "analyzer/input/formats/requirements.hpp"
 #include "analyzer/input/formats/scripts.hpp"
 #include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/metadata/markers.hpp"
@@ -27,7 +28,7 @@ std::vector<const Part*> fitting_support(std::span<const Part> supporting, const
   std::size_t unfit = 0;
   for (const Part& part : supporting) {
     const bool fits = !(part.runs_on & Compatibility::of(target)).is_empty();
-    if (fits || part.inventory.kind != InputKind::wheels) {
+    if (fits || !part.inventory.is_of_packages()) {
       fitting.push_back(&part);
     } else {
       ++unfit;
@@ -35,7 +36,8 @@ std::vector<const Part*> fitting_support(std::span<const Part> supporting, const
   }
   if (unfit > 0) {
     notes.push_back(fmt::format("Left out {} of --with, made for another target than Python {} on {}.",
-                                format_count(unfit, "wheel"), name_of(target.python), name_of(target.machine)));
+                                format_count(unfit, target.layout == Layout::conda ? "package" : "wheel"),
+                                name_of(target.python), name_of(target.machine)));
   }
   return fitting;
 }
@@ -62,6 +64,8 @@ Environment build_environment(const Group& group, std::span<const Part> supporti
   }
   std::vector<const Part*> support = fitting_support(supporting, target, notes);
   for (const Part* part : support) assume_loose_dlls(part->inventory, target);
+  const std::vector<Part> fetched = fetch_support(request.fetching, parts, support, target, notes);
+  for (const Part& part : fetched) support.push_back(&part);
   const Scripts scripts = place_scripts(request.scripts, *parts.front());
   for (const Part& application : scripts.applications) {
     support.push_back(&application);
@@ -88,8 +92,13 @@ Environment build_environment(const Group& group, std::span<const Part> supporti
 
 }  // namespace
 
-Inputs open_inputs(const InputRequest& request) {
-  const Parts given = read_paths(request.paths);
+Inputs open_inputs(InputRequest request) {
+  Parts given = read_paths(request.paths);
+  if (request.paths.empty() && !request.fetching.requirement_files.empty()) {
+    Target target;
+    if (request.adjust_target) request.adjust_target(target);
+    given.on_disk.push_back(read_requirements(std::exchange(request.fetching, {}), target));
+  }
   if (given.on_disk.empty() && given.packages.empty()) nothing_to_scan(given.skipped);
   Parts extra = read_paths(request.supporting_paths);
   std::vector<Part> supporting = std::move(extra.on_disk);

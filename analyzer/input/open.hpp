@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analyzer/input/environment.hpp"
+#include "analyzer/input/fetch.hpp"
 #include "analyzer/model/target.hpp"
 
 namespace dllscope::input {
@@ -18,6 +19,7 @@ struct InputRequest {
   std::vector<std::string> scripts;
   /// Applies the user's flags to each target that was detected, before anything depends on it.
   std::function<void(Target&)> adjust_target;
+  Fetching fetching;
 };
 
 struct Inputs {
@@ -29,6 +31,6 @@ struct Inputs {
 
 /// Turns the user's paths into environments. Throws UsageError for a path that does not exist, and when no path is of
 /// use.
-Inputs open_inputs(const InputRequest& request);
+Inputs open_inputs(InputRequest request);
 
 }  // namespace dllscope::input

@@ -10,6 +10,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/loader/conda_dependencies.hpp"
 #include "analyzer/loader/cpython.hpp"
 #include "analyzer/loader/suppliers.hpp"
 
@@ -97,8 +98,13 @@ std::size_t Resolver::follow(Link link, const SearchOrder& order) {
 
 void Resolver::credit_to_unscanned_binaries(Link& link) const {
   if (link.importer == no_file || is_absolute(link.name) || !catalog_->named(link.name).empty()) return;
-  if (auto package =
-          binary_package_of(catalog_->inventory().owner_name(link.importer), catalog_->absent_requirements())) {
+  const DistributionId owner = catalog_->inventory().files[link.importer].distribution;
+  if (owner != no_distribution && catalog_->inventory().distributions[owner].conda_package) {
+    if (auto source = conda_source_of(link.name, *catalog_, owner)) {
+      link.resolution = {.supplier = Supplier::unscanned, .requirement = std::move(*source)};
+    }
+  } else if (auto package =
+                 binary_package_of(catalog_->inventory().owner_name(link.importer), catalog_->absent_requirements())) {
     link.resolution = {.supplier = Supplier::unscanned, .requirement = std::move(*package)};
   }
 }

@@ -12,6 +12,10 @@ bool Distribution::is_platform_specific() const {
   return std::ranges::any_of(tags, [](const WheelTag& tag) { return tag.platform != "any"; });
 }
 
+std::optional<PackageFile> Distribution::download() const {
+  return conda_package && conda_package->size > 0 ? conda_package : wheel;
+}
+
 std::vector<std::string> Inventory::wheel_tags() const {
   std::set<std::string> texts;
   for (const Distribution& distribution : distributions) {
@@ -80,6 +84,7 @@ std::string_view name_of(InputKind kind) {
   return pick_name(kind, {{InputKind::prefix, "prefix"},
                           {InputKind::folder, "folder"},
                           {InputKind::wheels, "wheels"},
+                          {InputKind::conda_packages, "conda_packages"},
                           {InputKind::binary, "binary"}});
 }
 

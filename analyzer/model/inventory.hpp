@@ -50,12 +50,15 @@ struct Requirement {
   std::string marker;
   /// Those that it asks for, as in "toolkit[blas]". Normalised.
   std::vector<std::string> extras;
+  /// As it is written, up to the marker: "toolkit[blas] >=2".
+  std::string text;
 };
 
-/// The wheel that a distribution was read from.
-struct WheelFile {
+/// The wheel or conda package that a distribution was read from.
+struct PackageFile {
   /// As the user gave it.
   std::string path;
+  /// 0 for a conda package that was given unpacked.
   std::uint64_t size = 0;
 };
 
@@ -78,7 +81,9 @@ struct Distribution {
   std::vector<std::string> provides;
   /// Every combination, from the wheel's name or its WHEEL file.
   std::vector<WheelTag> tags;
-  std::optional<WheelFile> wheel;
+  std::optional<PackageFile> wheel;
+  std::optional<PackageFile> conda_package;
+  /// True for a conda package too, which is read as conda would install it.
   bool installed_by_conda = false;
   /// Given with `--with`: it resolves imports, and no rule judges it.
   bool supporting = false;
@@ -89,6 +94,8 @@ struct Distribution {
 
   /// Whether its tags name a system, as those of a distribution with compiled code do.
   [[nodiscard]] bool is_platform_specific() const;
+  /// The wheel or conda package, if it was given as an archive.
+  [[nodiscard]] std::optional<PackageFile> download() const;
 };
 
 /// Two distributions install different bytes at one path.
@@ -99,7 +106,7 @@ struct FileConflict {
   DistributionId overwritten = no_distribution;
 };
 
-enum class InputKind : std::uint8_t { prefix, folder, wheels, binary };
+enum class InputKind : std::uint8_t { prefix, folder, wheels, conda_packages, binary };
 
 /// What one environment holds.
 struct Inventory {
@@ -121,6 +128,8 @@ struct Inventory {
   std::vector<std::string> notes;
   std::vector<Diagnostic> diagnostics;
 
+  /// Whether it is what installing some wheels or conda packages would give.
+  [[nodiscard]] bool is_of_packages() const { return kind == InputKind::wheels || kind == InputKind::conda_packages; }
   /// The name of the file's owner, or nothing.
   [[nodiscard]] std::string_view owner_name(FileId file) const;
   /// False for a file that is only there to resolve imports.

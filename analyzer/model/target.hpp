@@ -33,6 +33,8 @@ struct Target {
   /// The ABI tag of a wheel for PyPy, such as "pypy310_pp73". Empty for CPython.
   std::string pypy_abi;
   Layout layout = Layout::venv;
+  /// The environment's folders are on PATH, as after `conda activate`.
+  bool activated = false;
   /// The oldest Windows that the packages must run on.
   WindowsVersion oldest_windows = WindowsVersion::win8_1;
   /// What the machine and Python version were taken from, such as "pyvenv.cfg" or "wheel tags".

@@ -37,7 +37,7 @@ jobs:
           path: dist
       - name: Check the wheels
         run: >-
-          .dllscope/scripts/run check dist/*
+          .dllscope/scripts/run check dist/* --resolve
           -o text:check.txt -o check.json -o check.sarif -o "markdown:$GITHUB_STEP_SUMMARY" --format github
       - if: ${{ !cancelled() }}
         uses: github/codeql-action/upload-sarif@v3

@@ -11,7 +11,7 @@ check-wheels:
     paths: [.cache, .dllscope]
   script:
     - test -d .dllscope || git clone --depth 1 "$DLLSCOPE_REPOSITORY" .dllscope
-    - .dllscope/scripts/run check dist/* -o check.json -o check.html -o text:-
+    - .dllscope/scripts/run check dist/* --resolve -o check.json -o check.html -o text:-
   artifacts:
     when: always
     expose_as: dllscope report

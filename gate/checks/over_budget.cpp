@@ -88,11 +88,12 @@ Findings check_sizes(const Analysis& analysis, const Policy& policy) {
   const Inventory& inventory = *analysis.inventory;
   Findings findings;
   for (const Distribution& distribution : inventory.distributions) {
-    if (!distribution.wheel || distribution.supporting) continue;
-    const std::string_view wheel = file_name(distribution.wheel->path);
+    const std::optional<PackageFile> download = distribution.download();
+    if (!download || distribution.supporting) continue;
+    const std::string_view wheel = file_name(download->path);
     std::vector<std::string> tags;
     for (const WheelTag& tag : distribution.tags) tags.push_back(tag.text());
-    check_bytes(findings, wheel, "download", fmt::format("{} is", wheel), distribution.wheel->size,
+    check_bytes(findings, wheel, "download", fmt::format("{} is", wheel), download->size,
                 limit_for(tags, policy, policy.download_size, &WheelBudget::download_size));
   }
   check_bytes(findings, inventory.name, "installed", "The installed files take", inventory.total_size(),

@@ -47,7 +47,7 @@ Findings unused_budgets(const Report& report, const Policy& policy, bool has_bas
   bool has_wheel = false;
   for (const Analysis& analysis : report.environments) {
     for (std::string& tag : analysis.inventory->wheel_tags()) tags.push_back(std::move(tag));
-    has_wheel = has_wheel || analysis.inventory->kind == InputKind::wheels;
+    has_wheel = has_wheel || analysis.inventory->is_of_packages();
   }
   Findings findings;
   if (policy.download_size && !has_wheel) {

@@ -14,9 +14,11 @@ namespace dllscope::reports {
 namespace {
 
 Json target_json(const Target& target) {
-  return {{"machine", name_of(target.machine)},        {"python", name_of(target.python)},
-          {"free_threaded", target.free_threaded},     {"layout", name_of(target.layout)},
-          {"windows", name_of(target.oldest_windows)}, {"evidence", target.evidence}};
+  Json json = {{"machine", name_of(target.machine)},        {"python", name_of(target.python)},
+               {"free_threaded", target.free_threaded},     {"layout", name_of(target.layout)},
+               {"windows", name_of(target.oldest_windows)}, {"evidence", target.evidence}};
+  if (target.activated || target.layout == Layout::conda) json["activated"] = target.activated;
+  return json;
 }
 
 Json distributions_json(const Inventory& inventory) {
@@ -32,7 +34,7 @@ Json distributions_json(const Inventory& inventory) {
     const std::size_t at = list.size();
     Json entry = {
         {"name", distribution.name}, {"version", distribution.version}, {"files", counts[at]}, {"size", sizes[at]}};
-    if (distribution.wheel) entry["download_size"] = distribution.wheel->size;
+    if (const auto download = distribution.download()) entry["download_size"] = download->size;
     if (distribution.supporting) entry["supporting"] = true;
     list.push_back(std::move(entry));
   }

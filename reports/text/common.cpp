@@ -53,9 +53,10 @@ std::string render_environments(const Report& report, TextStyle style, const Env
 }
 
 std::string describe(const Target& target) {
-  return fmt::format("{}, {} {}{}{}, {}", name_of(target.layout), target.pypy_abi.empty() ? "CPython" : "PyPy",
-                     name_of(target.python), target.free_threaded ? "t" : "", target.python_known ? "" : " (assumed)",
-                     name_of(target.machine));
+  const std::string_view inactive = target.layout == Layout::conda ? " (not activated)" : "";
+  return fmt::format("{}{}, {} {}{}{}, {}", name_of(target.layout), target.activated ? " (activated)" : inactive,
+                     target.pypy_abi.empty() ? "CPython" : "PyPy", name_of(target.python),
+                     target.free_threaded ? "t" : "", target.python_known ? "" : " (assumed)", name_of(target.machine));
 }
 
 Tone tone_of(Severity severity) {

@@ -73,13 +73,23 @@ Finding absent(const Evidence& evidence, const Lack& lack) {
   return finding;
 }
 
+Finding unscanned_in_conda(const Evidence& evidence, const Lack& lack) {
+  Finding finding = about_lack(evidence, lack, Severity::warning,
+                               fmt::format("which may come from a dependency that was not scanned: {}",
+                                           list_of(evidence.inventory.absent_requirements())));
+  finding.symptom = "Nothing, if one of them brings the DLL. Otherwise WinError 126.";
+  finding.fix = "To settle it, pass a prefix that has the dependencies with --with.";
+  return finding;
+}
+
 Finding unscanned(const Evidence& evidence, const Lack& lack) {
+  if (evidence.inventory.kind == InputKind::conda_packages) return unscanned_in_conda(evidence, lack);
   const std::string& requirement = lack.front()->link.resolution.requirement;
   Finding finding =
       about_lack(evidence, lack, Severity::warning,
                  fmt::format("which should come from {}, a requirement that was not scanned", requirement));
   finding.symptom = fmt::format("Nothing, if {} brings the DLL. Otherwise WinError 126.", requirement);
-  finding.fix = fmt::format("To settle it, pass the wheel of {} with --with.", requirement);
+  finding.fix = fmt::format("To settle it, add --resolve, or pass the wheel of {} with --with.", requirement);
   return finding;
 }
 

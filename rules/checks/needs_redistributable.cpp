@@ -37,6 +37,8 @@ Finding about_runtimes(const Evidence& evidence, const std::vector<const Binding
 }
 
 Findings check_needs_redistributable(const Evidence& evidence) {
+  // conda's Python depends on a package of all these DLLs.
+  if (evidence.inventory.kind == InputKind::conda_packages) return {};
   std::map<DistributionId, std::vector<const Binding*>> by_owner;
   for (const Binding* binding : evidence.bindings_with(Fault::redistributable)) {
     if (binding->link.kind == EdgeKind::delay_import || !evidence.is_judged(binding->file)) continue;

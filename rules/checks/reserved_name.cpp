@@ -44,7 +44,7 @@ Findings check_reserved_name(const Evidence& evidence) {
       const std::string_view fault = fault_of_name(name);
       if (fault.empty()) continue;
       const bool stops_install =
-          evidence.inventory.kind == InputKind::wheels && (names_device(name) || has_forbidden_character(name));
+          evidence.inventory.is_of_packages() && (names_device(name) || has_forbidden_character(name));
       findings.push_back(evidence.about(file, stops_install ? Severity::error : Severity::warning,
                                         fmt::format("In {}, \"{}\" {}", evidence.label(file), name, fault), name));
       break;

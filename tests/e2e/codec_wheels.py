@@ -1,8 +1,12 @@
 """Small wheels around the samples' `_reader` extension, which needs a codec.dll that nothing supplies."""
 
 import base64
+import functools
 import hashlib
+import subprocess
+import tempfile
 import zipfile
+from pathlib import Path
 
 TAG = "cp312-cp312-win_amd64"
 READER = "Lib/site-packages/ember_video/_reader.cp312-win_amd64.pyd"
@@ -42,6 +46,19 @@ def reader_for(sample_env, tag=TAG):
 def codec_files(sample_env, tag=TAG, source="from . import _reader\n"):
     name, data = reader_for(sample_env, tag)
     return {"codec/__init__.py": source, f"codec/{name}": data}
+
+
+@functools.cache
+def codec_dll():
+    """The DLL that the extension needs."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "codec.c").write_text("__declspec(dllexport) int codec_decode(void) { return 0; }\n")
+        for command in (
+            "clang --no-default-config --target=x86_64-pc-windows-msvc -c codec.c -o codec.obj",
+            "lld-link -dll -noentry -nodefaultlib codec.obj",
+        ):
+            subprocess.run(command.split(), cwd=folder, check=True)
+        return Path(folder, "codec.dll").read_bytes()
 
 
 def open_findings(environment, key="findings"):

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from conda_packages import write_package
 
 PROJECT = Path(__file__).resolve().parents[2]
 PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -13,6 +14,7 @@ PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / 
 # The manual speaks of real packages. These play their parts in the samples.
 STAND_INS = {
     "ENV": ".venv",
+    "PREFIX": ".venv",
     "torch": "ember",
     "dpnp": "ember_gpu",
     "torch_cpu.dll": "ember_cpu.dll",
@@ -39,6 +41,9 @@ def workplace(tmp_path_factory, sample_env, sample_wheels):
         (folder / place).mkdir()
         shutil.copy(sample_wheels[name], folder / place)
     (folder / "app.py").write_text("import ember\n")
+    write_package(folder / "win-64", {"Lib/site-packages/codec.py": ""})
+    (folder / "requirements.txt").write_text("gpu-runtime\n")
+    (folder / "uv.toml").write_text('no-index = true\noffline = true\nno-cache = true\nfind-links = ["deps"]\n')
     return folder
 
 

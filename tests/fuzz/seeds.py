@@ -3,6 +3,7 @@
 Usage: seeds.py BUILD
 """
 
+import bz2
 import hashlib
 import io
 import json
@@ -10,6 +11,7 @@ import re
 import struct
 import subprocess
 import sys
+import tarfile
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -65,6 +67,27 @@ def linked_symbols() -> Iterator[tuple[str, bytes]]:
         yield from (("map", text) for text in contents(Path(folder), "*.map"))
 
 
+def conda_packages() -> Iterator[bytes]:
+    index = {
+        "name": "p",
+        "subdir": "win-64",
+        "noarch": "python",
+        "depends": ["python >=3.9|3.8.*", "python_abi * *_cp313t"],
+    }
+    paths = {"paths": [{"_path": "site-packages/p.py", "sha256": 64 * "0"}]}
+    files = {"info/index.json": json.dumps(index), "info/paths.json": json.dumps(paths), "site-packages/p.py": "a = 1"}
+    tar, packed = io.BytesIO(), io.BytesIO()
+    with tarfile.open(fileobj=tar, mode="w") as archive:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    with zipfile.ZipFile(packed, "w") as outer:
+        for part in ("info", "pkg"):
+            outer.writestr(f"{part}-p.tar.zst", tar.getvalue())
+    yield from (tar.getvalue(), bz2.compress(tar.getvalue()), packed.getvalue())
+
+
 def saved_report(program: Path, environment: Path) -> bytes:
     command = [str(program), "check", str(environment), "--no-config", "--format", "json"]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
@@ -95,6 +118,7 @@ def seeds(build: Path) -> dict[str, Iterable[bytes]]:
         "pdb": [seed for target, seed in symbols if target == "pdb"],
         "map": [seed for target, seed in symbols if target == "map"],
         "wheel": wheels(samples / "Lib" / "site-packages"),
+        "conda": conda_packages(),
         "python": contents(samples, "*.py") + raw_strings("python/**/*.cpp"),
         "record": [text.replace(b"ember/", b"p/") for text in contents(samples, "RECORD")],
         "metadata": contents(samples, "METADATA", "WHEEL", "pyvenv.cfg") + raw_strings("input/*.cpp"),

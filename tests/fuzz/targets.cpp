@@ -22,6 +22,7 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/identify/compare_sboms.hpp"
 #include "analyzer/identify/inspect.hpp"
+#include "analyzer/input/formats/conda_package.hpp"
 #include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/metadata/markers.hpp"
@@ -123,9 +124,7 @@ void fuzz_pdb(const std::string& bytes) {
   }
 }
 
-void fuzz_wheel(const std::string& bytes) {
-  static ScratchFolder folder;
-  const input::Part part = input::read_wheel(folder.write("p-1.0-cp312-cp312-win_amd64.whl", bytes));
+void read_members(const input::Part& part) {
   for (FileId file = 0; file < part.inventory.files.size(); ++file) {
     try {
       const auto member = part.storage->open(file);
@@ -137,6 +136,18 @@ void fuzz_wheel(const std::string& bytes) {
       continue;
     }
   }
+}
+
+void fuzz_wheel(const std::string& bytes) {
+  static ScratchFolder folder;
+  read_members(input::read_wheel(folder.write("p-1.0-cp312-cp312-win_amd64.whl", bytes)));
+}
+
+/// The reader also takes a plain tar archive, in which the fuzzer reaches the files of info/.
+void fuzz_conda(const std::string& bytes) {
+  static ScratchFolder folder;
+  read_members(
+      input::read_conda_archive(folder.write(bytes.starts_with("PK") ? "p-1-0.conda" : "p-1-0.tar.bz2", bytes)));
 }
 
 void fuzz_python(const std::string& source) {
@@ -226,6 +237,7 @@ FuzzTarget chosen_target() {
                                                           {"map", fuzz_map},
                                                           {"pdb", fuzz_pdb},
                                                           {"wheel", fuzz_wheel},
+                                                          {"conda", fuzz_conda},
                                                           {"python", fuzz_python},
                                                           {"record", fuzz_record},
                                                           {"metadata", fuzz_metadata},

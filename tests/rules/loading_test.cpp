@@ -209,7 +209,7 @@ TEST_CASE("wrong-python fires on the DLL or the suffix, unless a sibling fits") 
 
 TEST_CASE("An abi3 wheel must link python3.dll") {
   const Inventory abi3{
-      .distributions = {{.name = "a", .tags = {{"cp312", "abi3", "win_amd64"}}, .wheel = WheelFile{"a.whl", 1}}}};
+      .distributions = {{.name = "a", .tags = {{"cp312", "abi3", "win_amd64"}}, .wheel = PackageFile{"a.whl", 1}}}};
   CHECK(found(check(package(extension({"python312.dll"})), {}, abi3), "wrong-python") == Lines{"error a/_core.pyd"});
   CHECK(check(package(extension({"python3.dll"})), {}, abi3).findings.empty());
 }

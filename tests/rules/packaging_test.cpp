@@ -63,7 +63,7 @@ TEST_CASE("unstripped-binary counts COFF symbols, but not Intel's .debug_o") {
 TEST_CASE("upload-limit fires past 100 MiB") {
   const auto of_size = [](std::uint64_t size) {
     return found(
-        check(package(extension()), {}, {.distributions = {{.name = "a", .wheel = WheelFile{"dist/a-1.whl", size}}}}),
+        check(package(extension()), {}, {.distributions = {{.name = "a", .wheel = PackageFile{"dist/a-1.whl", size}}}}),
         "upload-limit");
   };
   CHECK(of_size((100 * mib) + 1) == Lines{"warning a-1.whl"});

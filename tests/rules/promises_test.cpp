@@ -18,7 +18,7 @@ Inventory tagged(const char* python, const char* abi, PythonVersion target, cons
           .distributions = {{.name = "a",
                              .requires_python = requires_python,
                              .tags = {{python, abi, platform}},
-                             .wheel = WheelFile{"a.whl", 1}}}};
+                             .wheel = PackageFile{"a.whl", 1}}}};
 }
 
 FileContents package_with(const std::string& name, std::string core) {

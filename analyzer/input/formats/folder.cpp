@@ -9,6 +9,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/input/formats/conda_package.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/target/find_target.hpp"
 #include "analyzer/input/tree/file_list.hpp"
@@ -114,9 +115,12 @@ void refuse_other_system(const Inventory& inventory) {
 }  // namespace
 
 bool is_wheel_folder(const std::string& path) {
-  const auto is_file = [](const platform::Entry& entry) { return entry.kind != PathKind::folder; };
-  return std::ranges::any_of(children(path, "*.whl"), is_file) && !is_prefix(path) && !prefix_above(path) &&
-         !has_child(path, "*.dist-info");
+  const auto is_package = [](const platform::Entry& entry) {
+    return entry.kind != PathKind::folder &&
+           (ends_with_ignoring_case(entry.name, ".whl") || has_conda_name(entry.name));
+  };
+  return std::ranges::any_of(children(path, "*"), is_package) && !is_conda_folder(path) && !is_prefix(path) &&
+         !prefix_above(path) && !has_child(path, "*.dist-info");
 }
 
 bool is_compiled_package(const std::string& path) {

@@ -9,7 +9,7 @@
 // These take host paths, as the user gave them.
 namespace dllscope::input {
 
-/// Whether it holds wheels, and is no installation that merely has a stray one.
+/// Whether it holds wheels or conda packages, and is no installation that merely has a stray one.
 bool is_wheel_folder(const std::string& path);
 
 /// Whether it is a Python package with a Windows library in it.

@@ -16,8 +16,9 @@ struct WheelToPlace {
   bool placed = false;
 };
 
-/// PyPy and CPython share only the wheels that have no ABI.
+/// PyPy and CPython share only the wheels that have no ABI. Wheels and conda packages are rival ways to install.
 bool share_interpreter(const Part& one, const Part& other) {
+  if (one.inventory.kind != other.inventory.kind) return false;
   const auto has_no_abi = [](const Part& wheel) {
     return std::ranges::count(wheel.inventory.distributions.front().tags, "none", &WheelTag::abi) > 0;
   };
@@ -42,11 +43,13 @@ Group gather(std::span<WheelToPlace> candidates, std::size_t first) {
   }
   // No earlier group has any of these, so the name is this group's own.
   const auto size = [](const WheelToPlace* member) {
-    return member->wheel->inventory.distributions.front().wheel->size;
+    return member->wheel->inventory.distributions.front().download().value_or(PackageFile{}).size;
   };
   Group group{.name = std::ranges::max(members, {}, size)->wheel->inventory.name};
   for (WheelToPlace& candidate : candidates) try_to_add(candidate);
-  if (members.size() > 1) group.name += " and " + format_count(members.size() - 1, "more wheel");
+  const bool are_wheels = candidates[first].wheel->inventory.kind == InputKind::wheels;
+  if (members.size() > 1)
+    group.name += " and " + format_count(members.size() - 1, are_wheels ? "more wheel" : "more package");
   std::ranges::sort(members, {}, &WheelToPlace::distribution);
   for (const WheelToPlace* member : members) group.parts.push_back(member->wheel);
   return group;

@@ -32,7 +32,6 @@ std::string_view why_unusable(const std::string& path) {
   const auto ends_with = [&](std::string_view suffix) { return ends_with_ignoring_case(path, suffix); };
   if (platform::path_kind(path) == PathKind::inaccessible) return "cannot be accessed";
   if (ends_with(".tar.gz") || ends_with(".tgz")) return "an sdist, which holds sources; build a wheel from it";
-  if (ends_with(".conda") || ends_with(".tar.bz2")) return "a conda package; install it and scan the environment";
   if (ends_with(".zip")) return "an sdist or another archive that is no wheel; unpack it to scan its files";
   return "neither a wheel nor a Windows binary";
 }
@@ -74,12 +73,10 @@ class PathsByKind {
 
  private:
   void keep(const Reading& reading, Part part) {
-    if (!reading.format->is_package) {
-      parts_.on_disk.push_back(std::move(part));
-    } else if (const std::string reason = reading.format->why_foreign(part); reason.empty()) {
-      parts_.packages.push_back(std::move(part));
+    if (part.why_foreign.empty()) {
+      (reading.format->is_package ? parts_.packages : parts_.on_disk).push_back(std::move(part));
     } else {
-      skip(reading.paths.front(), reason);
+      skip(reading.paths.front(), part.why_foreign);
     }
   }
 

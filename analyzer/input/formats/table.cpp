@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analyzer/input/formats/binaries.hpp"
+#include "analyzer/input/formats/conda_package.hpp"
 #include "analyzer/input/formats/folder.hpp"
 #include "analyzer/input/formats/wheel.hpp"
 
@@ -14,9 +15,11 @@ using platform::PathKind;
 
 /// The special comes before the general.
 constexpr std::array formats = {
-    Format{.recognizes = is_wheel, .read = read_wheel, .is_package = true, .why_foreign = why_foreign_wheel},
+    Format{.recognizes = is_wheel, .read = read_wheel, .is_package = true},
+    Format{.recognizes = is_conda_archive, .read = read_conda_archive, .is_package = true},
     Format{.recognizes = is_binary, .read_together = read_binaries_beside},
 
+    Format{.kind = PathKind::folder, .recognizes = is_conda_folder, .read = read_conda_folder, .is_package = true},
     Format{.kind = PathKind::folder, .recognizes = [](const std::string&) { return true; }, .read = read_folder},
 };
 

@@ -20,8 +20,6 @@ struct Format {
   Part (*read_together)(std::span<const std::string> paths) = nullptr;
   /// A package has one distribution, and shares an environment with the packages that suit it.
   bool is_package = false;
-  /// Why the part is of no use for Windows, or nothing. Only for packages.
-  std::string (*why_foreign)(const Part& part) = nullptr;
 };
 
 /// The first row of the table that recognizes the path. Null if none does.

@@ -18,6 +18,7 @@
 #include "analyzer/input/metadata/fields.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/tree/host_files.hpp"
+#include "analyzer/input/tree/members.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -25,7 +26,7 @@ namespace {
 /// Opens the archive anew for each member, so that any number of wheels can be held at once.
 class WheelStorage : public Storage {
  public:
-  WheelStorage(WheelFile archive, std::vector<ZipMember> members)
+  WheelStorage(PackageFile archive, std::vector<ZipMember> members)
       : archive_(std::move(archive)), members_(std::move(members)) {}
 
   [[nodiscard]] std::unique_ptr<ByteSource> open(FileId file) const override {
@@ -33,7 +34,7 @@ class WheelStorage : public Storage {
   }
 
  private:
-  WheelFile archive_;
+  PackageFile archive_;
   std::vector<ZipMember> members_;
 };
 
@@ -61,61 +62,22 @@ class MemberFaults {
 
 /// Where pip puts a member. Throws ReadError for a name that it would refuse.
 std::string installed_path(std::string_view member) {
-  if (member.size() > limits::path_length) {
-    throw ReadError(fmt::format("its name is longer than the limit of {}", format_count(limits::path_length, "byte")));
-  }
-  const std::optional<std::string> path = normalize_path(member);
-  if (is_absolute(member) || !path || path->empty()) throw ReadError("its name leads out of the installation");
-  if (std::cmp_greater(std::ranges::count(*path, '/'), limits::path_depth)) {
-    throw ReadError(fmt::format("it lies deeper than the limit of {}", format_count(limits::path_depth, "folder")));
-  }
-  const std::string_view top = std::string_view(*path).substr(0, path->find('/'));
-  if (!top.ends_with(".data") || top.size() == path->size()) return join_path(site_packages, *path);
-  const std::string_view inner = path_below(*path, top);
+  const std::string path = member_path(member);
+  const std::string_view top = std::string_view(path).substr(0, path.find('/'));
+  if (!top.ends_with(".data") || top.size() == path.size()) return join_path(site_packages, path);
+
+  const std::string_view inner = path_below(path, top);
   const std::string_view scheme = inner.substr(0, inner.find('/'));
   const std::string_view rest = path_below(inner, scheme);
-  if (rest.empty()) return join_path(site_packages, *path);
+  if (rest.empty()) return join_path(site_packages, path);
   if (scheme == "purelib" || scheme == "platlib") return join_path(site_packages, rest);
   if (scheme == "data") return std::string(rest);
   if (scheme == "scripts") return join_path("Scripts", rest);
   if (scheme == "headers") return fmt::format("Include/{}/{}", top.substr(0, top.find('-')), rest);
-  return join_path(site_packages, *path);
+  return join_path(site_packages, path);
 }
 
 bool is_folder_entry(std::string_view name) { return name.ends_with('/') || name.ends_with('\\'); }
-
-/// The files are sorted, so a folder is new where a path parts from the one before it.
-void refuse_excess_folders(std::span<const File> files) {
-  std::size_t folders = 0;
-  std::uint64_t bytes = 0;
-  std::string_view previous;
-  for (const File& file : files) {
-    const std::string_view path = file.path;
-    const std::size_t shared = std::ranges::mismatch(path, previous).in1 - path.begin();
-    for (std::size_t end = path.find('/', shared); end != std::string_view::npos; end = path.find('/', end + 1)) {
-      ++folders;
-      bytes += end;
-    }
-    previous = path;
-  }
-  if (folders > limits::files) {
-    throw ReadError(fmt::format("holds more than the limit of {}", format_count(limits::files, "folder")));
-  }
-  if (bytes > limits::folder_paths) {
-    throw ReadError(fmt::format("the paths of its folders pass the limit of {}", format_size(limits::folder_paths)));
-  }
-}
-
-void refuse_excess_source(std::span<const File> files) {
-  std::uint64_t bytes = 0;
-  for (const File& file : files) {
-    // A larger file is refused by itself.
-    if (file.size <= limits::text_file && ends_with_ignoring_case(file.path, ".py")) bytes += file.size;
-  }
-  if (bytes > limits::python_source) {
-    throw ReadError(fmt::format("its Python source passes the limit of {}", format_size(limits::python_source)));
-  }
-}
 
 /// Returns the member of each file. Throws ReadError.
 std::vector<ZipMember> list_files(ByteSource& archive, Inventory& inventory) {
@@ -143,8 +105,7 @@ std::vector<ZipMember> list_files(ByteSource& archive, Inventory& inventory) {
   };
   std::vector<ZipMember> sorted;
   for (const std::size_t origin : sort_files(inventory.files, on_clash)) sorted.push_back(*members[origin]);
-  refuse_excess_folders(inventory.files);
-  refuse_excess_source(inventory.files);
+  refuse_excess(inventory.files);
   return sorted;
 }
 
@@ -202,18 +163,18 @@ Distribution read_distribution(Part& part, const std::string& folder) {
   return std::move(manifest.distribution);
 }
 
-}  // namespace
-
-bool is_wheel(const std::string& path) { return ends_with_ignoring_case(path, ".whl"); }
-
-std::string why_foreign_wheel(const Part& part) {
-  if (!part.runs_on.is_empty()) return {};
-  const std::vector<WheelTag>& tags = part.inventory.distributions.front().tags;
+/// Why no Python for Windows installs a wheel with these tags, or nothing.
+std::string why_foreign(std::span<const WheelTag> tags) {
+  if (!Compatibility::of_tags(tags).is_empty()) return {};
   const auto on_windows = [](const WheelTag& tag) { return tag.platform == "any" || parse_platform_tag(tag.platform); };
   if (std::ranges::none_of(tags, on_windows))
     return fmt::format("a wheel for {}, not for Windows", tags.front().platform);
   return fmt::format("a wheel for {}, which is no Python that dllscope knows", tags.front().python);
 }
+
+}  // namespace
+
+bool is_wheel(const std::string& path) { return ends_with_ignoring_case(path, ".whl"); }
 
 std::optional<Distribution> parse_wheel_name(std::string_view path) {
   const std::string_view stem = file_name(path).substr(0, file_name(path).rfind('.'));
@@ -231,12 +192,9 @@ Part read_wheel(const std::string& path) {
   Inventory& inventory = part.inventory;
   const std::optional<Distribution> named = parse_wheel_name(path);
   Distribution distribution = named.value_or(Distribution{.name = inventory.name});
-  WheelFile wheel{.path = path};
-  part.runs_on = Compatibility::of_tags(distribution.tags);
-  if (part.runs_on.is_empty()) {  // Its name says enough.
-    inventory.distributions.push_back(std::move(distribution));
-    return part;
-  }
+  part.why_foreign = why_foreign(distribution.tags);
+  if (!part.why_foreign.empty()) return part;
+  PackageFile wheel{.path = path};
   try {
     const std::unique_ptr<ByteSource> archive = open_file(path);
     wheel.size = archive->size();
@@ -252,6 +210,7 @@ Part read_wheel(const std::string& path) {
   }
   if (named) distribution.tags = named->tags;  // Installers go by the name.
   distribution.wheel = wheel;
+  part.why_foreign = why_foreign(distribution.tags);
   part.runs_on = Compatibility::of_tags(distribution.tags);
   inventory.distributions.push_back(std::move(distribution));
   return part;

@@ -10,9 +10,6 @@ namespace dllscope::input {
 
 bool is_wheel(const std::string& path);
 
-/// Why no Python for Windows installs it, or nothing.
-std::string why_foreign_wheel(const Part& part);
-
 /// The name, version and tags in "name-version[-build]-python-abi-platform.whl". Empty for any other file name.
 std::optional<Distribution> parse_wheel_name(std::string_view path);
 

@@ -125,9 +125,9 @@ std::optional<Requirement> parse_requirement(std::string_view line) {
   }
   // A URL may hold semicolons, so the one that ends it follows a space.
   const bool has_url = line.find('@') < line.find(';');
-  if (const std::size_t end = line.find(has_url ? " ;" : ";"); end != std::string_view::npos) {
-    requirement.marker = trim(line.substr(line.find(';', end) + 1));
-  }
+  const std::size_t end = line.find(has_url ? " ;" : ";");
+  if (end != std::string_view::npos) requirement.marker = trim(line.substr(line.find(';', end) + 1));
+  requirement.text = trim(line.substr(0, end));
   return requirement;
 }
 

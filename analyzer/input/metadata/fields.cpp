@@ -68,9 +68,10 @@ std::string read_metadata(const Part& part, std::string_view path, std::vector<D
   try {
     return decode_text(part.storage->read(file));
   } catch (const ReadError& error) {
-    // A folder's binaries can be analysed without it. In a wheel it shows that the archive is damaged.
-    const bool in_wheel = part.inventory.kind == InputKind::wheels;
-    diagnostics.push_back({.path = part.inventory.files[file].path, .message = error.what(), .incomplete = in_wheel});
+    // A folder's binaries can be analysed without it. In a package it shows that the archive is damaged.
+    diagnostics.push_back({.path = part.inventory.files[file].path,
+                           .message = error.what(),
+                           .incomplete = part.inventory.is_of_packages()});
     return {};
   }
 }

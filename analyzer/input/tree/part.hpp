@@ -19,6 +19,8 @@ struct Part {
   Compatibility runs_on;
   /// The real host path of the folder. Empty for a wheel.
   std::string root;
+  /// Why this package is of no use for Windows, or nothing.
+  std::string why_foreign;
 };
 
 }  // namespace dllscope::input

@@ -15,7 +15,8 @@ namespace {
 bool should_match_record(const File& file, const Inventory& inventory) {
   if (file.recorded_sha256.empty() || file.distribution == no_distribution) return false;
   const Distribution& owner = inventory.distributions[file.distribution];
-  return !owner.installed_by_conda && !owner.supporting && !ends_with_ignoring_case(file.path, ".pyc");
+  return (!owner.installed_by_conda || owner.conda_package) && !owner.supporting &&
+         !ends_with_ignoring_case(file.path, ".pyc");
 }
 
 }  // namespace
