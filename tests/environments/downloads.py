@@ -1,5 +1,6 @@
 """Downloads the sets into the user's cache folder, and installs them as on Windows."""
 
+import json
 import os
 import re
 import shutil
@@ -58,12 +59,24 @@ def install(wheel: Path, prefix: Path) -> None:
                 path.write_bytes(re.sub(rb"(?m)^[^/\n]+\.data/data/", b"../../", path.read_bytes()))
 
 
+def restore_binaries(prefix: Path) -> None:
+    """On another system, conda writes the prefix into binaries. One that is longer than the build's breaks them."""
+    for file in prefix.glob("conda-meta/*.json"):
+        record = json.loads(file.read_text(encoding="utf-8"))
+        for entry in record["paths_data"]["paths"]:
+            path, packed = entry["_path"], entry.get("sha256")
+            if path.endswith((".dll", ".pyd", ".exe")) and packed and entry.get("sha256_in_prefix", packed) != packed:
+                (prefix / path).unlink()
+                shutil.copy(Path(record["link"]["source"], path), prefix / path)
+
+
 def install_with_conda(packages: list[str], prefix: Path) -> None:
     conda = next(filter(shutil.which, ("micromamba", "mamba", "conda")), os.environ.get("CONDA_EXE", "conda"))
     prefix.rmdir()
     command = [conda, "create", "--quiet", "--yes", "--prefix", str(prefix), "--override-channels", "-c", "conda-forge"]
     for_windows = {**os.environ, "CONDA_SUBDIR": "win-64", "CONDA_OVERRIDE_WIN": "10"}
     subprocess.run(command + packages, env=for_windows, stdout=sys.stderr, check=True)
+    restore_binaries(prefix)
     # On another system, conda puts the packages that are pure Python where that system has them.
     for misplaced in prefix.glob("lib/python*/site-packages"):
         shutil.copytree(misplaced, prefix / SITE, dirs_exist_ok=True)
