@@ -1,6 +1,6 @@
 """Compares what dllscope predicts with what Windows CPython mapped, and prints the table of docs/accuracy.md.
 
-The first run downloads the sets and unpacks them into the user's cache folder, about 12 GB in all.
+The first run downloads the sets and unpacks them into the user's cache folder, about 15 GB in all.
 """
 
 import argparse
