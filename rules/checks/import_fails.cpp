@@ -109,7 +109,8 @@ class FailureGrader {
     const std::string_view module = imported_by(*raised.load);
     // Nobody imports a top-level `_core` but its package, which may first prepare the ground.
     if (module.starts_with('_') && working_.contains(module)) return std::nullopt;
-    if (has_role(top_name_of(module), Role::side_folder) || needs_an_extra(raised)) return Severity::warning;
+    if (has_role(top_name_of(module), Role::side_folder) || needs_an_extra(raised) || imports_a_program(*raised.load))
+      return Severity::warning;
     return Severity::error;
   }
 
@@ -125,6 +126,14 @@ class FailureGrader {
   }
 
  private:
+  /// A .pyw file can be imported, but is made to be started.
+  [[nodiscard]] bool imports_a_program(const Load& load) const {
+    return std::ranges::any_of(load.nodes, [&](const Node& node) {
+      return node.file != no_file && node.name == imported_by(load) &&
+             ends_with_ignoring_case(evidence_->path(node.file), ".pyw");
+    });
+  }
+
   /// A second package of a distribution whose own package works may be there for an extra alone.
   [[nodiscard]] bool needs_an_extra(const Raised& raised) const {
     const FileId file = raised.load->nodes[raised.first->from].file;
@@ -214,16 +223,18 @@ Findings unexplained_failures(const Evidence& evidence, Findings& others) {
 }
 
 const Rule import_fails{
-    .info = {.id = import_fails_id,
-             .severity = Severity::error,
-             .summary = "An import raises an exception that nothing catches.",
-             .details = "A module may be lost, undeclared or for Unix only, a folder absent, or a source no valid "
-                        "Python. Where another finding names the cause, it stands in this one's place. A failure is "
-                        "a warning in tests and examples, in a pure package of an installed environment, and in an "
-                        "extension module that its package treats as optional.",
-             .symptom = "The import ends with that exception.",
-             .fix = "Follow the chain to its last line, and mend or guard what fails there.",
-             .bad = "codec/__init__.py    from ._core import encode\ncodec/_core.cpython-312-x86_64-linux-gnu.so",
-             .good = "codec/__init__.py    from ._core import encode\ncodec/_core.cp312-win_amd64.pyd"}};
+    .info = {
+        .id = import_fails_id,
+        .severity = Severity::error,
+        .summary = "An import raises an exception that nothing catches.",
+        .details =
+            "A module may be lost, undeclared or for Unix only, a folder absent, or a source no valid "
+            "Python. Where another finding names the cause, it stands in this one's place. A failure is "
+            "a warning in tests, examples and .pyw programs, in a pure package of an installed environment, and in an "
+            "extension module that its package treats as optional.",
+        .symptom = "The import ends with that exception.",
+        .fix = "Follow the chain to its last line, and mend or guard what fails there.",
+        .bad = "codec/__init__.py    from ._core import encode\ncodec/_core.cpython-312-x86_64-linux-gnu.so",
+        .good = "codec/__init__.py    from ._core import encode\ncodec/_core.cp312-win_amd64.pyd"}};
 
 }  // namespace dllscope::rules

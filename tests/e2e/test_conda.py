@@ -97,6 +97,25 @@ def test_a_prefix_supplies_all_but_the_package_itself(dllscope, tmp_path, module
     assert open_findings(dllscope.environment("check", package, "--with", prefix, status=len(findings))) == findings
 
 
+def test_names_that_differ_in_a_dash_are_two_packages(dllscope, tmp_path, module, library):
+    write_package(tmp_path / "deps", {}, "media-kit", depends=["media_kit"])
+    write_package(tmp_path / "deps", library, "media_kit")
+    assert len(dllscope.environment("scan", tmp_path / "deps")["distributions"]) == 2
+    package = write_package(tmp_path, module, depends=[*FOR_312, "media-kit"])
+    assert open_findings(dllscope.environment("check", package, "--with", tmp_path / "deps")) == []
+
+
+@pytest.mark.parametrize(("name", "severity"), [("start.py", "error"), ("start.pyw", "warning")])
+def test_a_program_that_cannot_be_imported_is_no_error(dllscope, tmp_path, name, severity):
+    package = write_package(tmp_path, {f"Lib/site-packages/{name}": "import lost\n"})
+    assert open_findings(dllscope.environment("check", package, status=None)) == [(severity, "import-fails")]
+
+
+def test_the_frozen_modules_of_the_interpreter_exist(dllscope, tmp_path):
+    package = write_package(tmp_path, {INIT: "import _frozen_importlib, _frozen_importlib_external\n"})
+    assert open_findings(dllscope.environment("check", package)) == []
+
+
 @pytest.mark.parametrize("activated", [False, True])
 def test_activation_puts_library_bin_on_path(dllscope, tmp_path, library, activated):
     source = "import ctypes.util\nif found := ctypes.util.find_library('codec'):\n    ctypes.CDLL(found)\n"

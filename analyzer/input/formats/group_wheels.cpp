@@ -6,6 +6,7 @@
 #include "analyzer/base/text.hpp"
 #include "analyzer/base/units.hpp"
 #include "analyzer/input/formats/wheel.hpp"
+#include "analyzer/input/metadata/names.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -28,13 +29,14 @@ bool share_interpreter(const Part& one, const Part& other) {
 /// `candidates[first]` and all that fit it. Wheels that have no group yet choose before those that have one.
 Group gather(std::span<WheelToPlace> candidates, std::size_t first) {
   std::vector<const WheelToPlace*> members;
-  StringSet distributions;
+  DistributionNames names;
   Compatibility common;
   const auto try_to_add = [&](WheelToPlace& candidate) {
-    if (distributions.contains(candidate.distribution)) return;
+    const Distribution& distribution = candidate.wheel->inventory.distributions.front();
+    if (names.has_rival_of(distribution)) return;
     if (!share_interpreter(*candidates[first].wheel, *candidate.wheel)) return;
     if (!common.narrow_to(candidate.wheel->runs_on) && !members.empty()) return;
-    distributions.insert(candidate.distribution);
+    names.insert(distribution);
     members.push_back(&candidate);
     candidate.placed = true;
   };
@@ -50,7 +52,7 @@ Group gather(std::span<WheelToPlace> candidates, std::size_t first) {
   const bool are_wheels = candidates[first].wheel->inventory.kind == InputKind::wheels;
   if (members.size() > 1)
     group.name += " and " + format_count(members.size() - 1, are_wheels ? "more wheel" : "more package");
-  std::ranges::sort(members, {}, &WheelToPlace::distribution);
+  std::ranges::stable_sort(members, {}, &WheelToPlace::distribution);
   for (const WheelToPlace* member : members) group.parts.push_back(member->wheel);
   return group;
 }

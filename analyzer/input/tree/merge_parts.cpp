@@ -9,6 +9,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/input/metadata/names.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/tree/plain_code.hpp"
 
@@ -102,7 +103,7 @@ class Merger {
   std::vector<DistributionId> add_distributions(const Inventory& inventory, bool supporting) {
     std::vector<DistributionId> ids;
     for (const Distribution& distribution : inventory.distributions) {
-      const bool is_new = names_.insert(normalize_distribution_name(distribution.name)).second;
+      const bool is_new = names_.insert(distribution);
       if (supporting && !is_new) {
         ids.push_back(no_distribution);
         continue;
@@ -167,7 +168,7 @@ class Merger {
   }
 
   Inventory merged_;
-  StringSet names_;
+  DistributionNames names_;
   std::vector<Origin> origins_;
   /// Each `__init__.py`, by its owner and path.
   std::map<std::pair<DistributionId, std::string>, Origin> package_sources_;

@@ -65,7 +65,8 @@ bool is_of_import_system(std::string_view name) {
 bool is_standard_module(std::string_view name, PythonVersion version) {
   if (name.starts_with('(') || name.find(':') != std::string_view::npos) return false;
   const std::span<const NamesRow> package = rows_of(name.substr(0, name.find('.')));
-  return has_rows(name, version) ||
+  // Those that are frozen into the interpreter have no rows of their own.
+  return has_rows(name, version) || has_standard_name("(at start)", name, version) == Truth::yes ||
          (!package.empty() && package.front().names == "*" && package.front().holds_for(version));
 }
 
