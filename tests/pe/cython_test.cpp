@@ -160,6 +160,12 @@ TEST_CASE("Cython 3.2 keeps one blob, packed in any of five ways") {
   CHECK(module.imports(module.blob_loop(blob, GENERATE(true, false))) == expected);
 }
 
+TEST_CASE("C strings are no blob, though one of them starts where __name__ would") {
+  CythonModule module;
+  const Lines imports = module.imports(module.blob_loop(std::string(plain_blob).replace(7, 1, 1, '\0'), false));
+  CHECK(imports != expected);
+}
+
 TEST_CASE("Cython's import helper may be inlined, or shared with other modules") {
   CythonModule module;
   const auto helper = GENERATE(CythonModule::Helper::inlined, CythonModule::Helper::shared);

@@ -58,7 +58,11 @@ std::optional<std::uint32_t> length_at(const Image& image, const Trace& trace, T
 StringVariables split_blob(std::string_view blob, std::span<const std::uint32_t> lengths, std::uint64_t first_variable,
                            std::size_t word) {
   StringVariables strings;
+  bool follows_nul = false;
   for (std::size_t position = 0; position < lengths.size() && lengths[position] <= blob.size(); ++position) {
+    // A cut can fall by chance on a C string such as "__name__ must be set", among data that is no blob.
+    if (follows_nul && blob.starts_with(universal_string)) return {};
+    follows_nul = blob.substr(0, lengths[position]).ends_with('\0');
     keep_if_importable(strings, first_variable + word * position, blob.substr(0, lengths[position]));
     blob.remove_prefix(lengths[position]);
   }
