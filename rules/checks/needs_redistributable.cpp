@@ -21,11 +21,10 @@ Finding about_runtimes(const Evidence& evidence, const std::vector<const Binding
     if (binding->file != first.file) others.insert(binding->file);
   }
   const std::vector<std::string> names(dlls.begin(), dlls.end());
-  const std::string importers =
-      others.empty() ? std::string(verb_of(first.link)) : fmt::format("and {} more import", others.size());
-  std::string message = fmt::format("{} {} {}, which {} with the Visual C++ redistributable and not with Python {}",
-                                    evidence.label(first.file), importers, list_of(names, names.size()),
-                                    names.size() == 1 ? "comes" : "come", name_of(evidence.inventory.target.python));
+  std::string message =
+      fmt::format("{} needs the Visual C++ redistributable: {} {} {}, which Python {} does not bring",
+                  evidence.label(first.file), others.empty() ? "it" : "its distribution", verb_of(first.link),
+                  list_of(names, names.size()), name_of(evidence.inventory.target.python));
   const auto misplaced = std::ranges::find_if(bindings, [](const Binding* each) { return each->provider != no_file; });
   if (misplaced != bindings.end()) {
     message += fmt::format("; Windows does not find the shipped {}", evidence.label((*misplaced)->provider));

@@ -71,12 +71,9 @@ Finding about_strays(const Evidence& evidence, Strays strays) {
     finding.wasted += files[file].size;
     if (file != strays.files.front()) finding.other_paths.push_back(files[file].path);
   }
-  const std::size_t more = finding.other_paths.size();
   const std::vector<std::string> targets(strays.targets.begin(), strays.targets.end());
-  finding.message =
-      fmt::format("{}{} ({}) {} built for {}, which this wheel is not for", evidence.label(strays.files.front()),
-                  more == 0 ? "" : fmt::format(" and {} more", more), format_size(finding.wasted),
-                  more == 0 ? "is" : "are", list_of(targets));
+  finding.message = fmt::format("{} can never load: the wheel holds {} built for {}",
+                                evidence.label(strays.files.front()), format_size(finding.wasted), list_of(targets));
   return finding;
 }
 
