@@ -51,6 +51,11 @@ const SystemDll* find_system_dll(std::string_view name) {
   return found == dlls.end() ? nullptr : &found->second;
 }
 
+const std::vector<TableRow>& requirement_dlls() {
+  static const std::vector<TableRow> rows = read_table(embedded::requirement_dlls(), 3);
+  return rows;
+}
+
 /// The letters that a DLL and its distribution would share: "libFoo_core-2.dll" gives "foo-core-2".
 std::string distribution_style_name(std::string_view name) {
   std::string library = normalize_distribution_name(name.substr(0, name.size() - file_suffix(name).size()));
@@ -109,10 +114,9 @@ bool is_assumed(std::string_view name, const Target& target) {
 }
 
 std::optional<std::string> requirement_for(std::string_view name, std::span<const std::string> requirements) {
-  static const std::vector<TableRow> rows = read_table(embedded::requirement_dlls(), 3);
   if (requirements.empty()) return std::nullopt;
   const std::string plain = plain_dll_name(name);
-  for (const TableRow& row : rows) {
+  for (const TableRow& row : requirement_dlls()) {
     if (!matches_any(words(row[0]), plain)) continue;
     for (const std::string_view pattern : words(row[1])) {
       const auto found = std::ranges::find_if(requirements, [&](auto& one) { return matches_wildcard(pattern, one); });
@@ -122,6 +126,11 @@ std::optional<std::string> requirement_for(std::string_view name, std::span<cons
   const std::string library = distribution_style_name(plain);
   const auto found = std::ranges::find_if(requirements, [&](auto& one) { return is_named_after(library, one); });
   return found == requirements.end() ? std::nullopt : std::optional(*found);
+}
+
+bool brings_dlls(std::string_view requirement) {
+  return std::ranges::any_of(requirement_dlls(),
+                             [&](const TableRow& row) { return matches_any(words(row[1]), requirement); });
 }
 
 std::optional<std::string> binary_package_of(std::string_view distribution, std::span<const std::string> requirements) {

@@ -23,6 +23,9 @@ Supplier system_supplier(std::string_view name);
 bool is_assumed(std::string_view name, const Target& target);
 /// Which of these normalised distribution names would bring the DLL.
 std::optional<std::string> requirement_for(std::string_view name, std::span<const std::string> requirements);
+/// Whether the distribution is known to bring DLLs for others, itself or through its own requirements.
+bool brings_dlls(std::string_view requirement);
+
 /// Which of them, given sorted, holds the binaries of `distribution`, as "a-core" does for "a". It may bring any DLL.
 std::optional<std::string> binary_package_of(std::string_view distribution, std::span<const std::string> requirements);
 

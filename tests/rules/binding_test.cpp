@@ -78,6 +78,18 @@ TEST_CASE("A library that a function loads by a constant path must be there and 
   }
 }
 
+TEST_CASE("Only a requirement that could install a DLL folder excuses its absence") {
+  const auto requiring = [](const char* name) {
+    const char* source = "import os\nos.add_dll_directory(os.path.dirname(__file__) + '/../_gpu_sdk/bin')";
+    return found(
+        check({{"Lib/site-packages/a/__init__.py", source}}, {"a"},
+              {.site_folders = {"Lib/site-packages"}, .distributions = {{.name = "a", .requirements = {{name}}}}}),
+        "import-fails");
+  };
+  CHECK(requiring("gpu-runtime").empty());
+  CHECK(requiring("requests").size() == 1);
+}
+
 TEST_CASE("An API set that Windows does not have is missing") {
   CHECK(found(check(package(extension({"api-ms-win-core-teleport-l1-1-0.dll"}))), "missing-dll") ==
         Lines{"error a/_core.pyd"});

@@ -1,10 +1,12 @@
 #include "analyzer/python/evaluator/imports/failures.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "analyzer/base/paths.hpp"
+#include "analyzer/loader/suppliers.hpp"
 #include "analyzer/model/module_names.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/gaps.hpp"
@@ -41,13 +43,30 @@ void fail_absent(State& state, const Trigger& trigger, std::string_view module, 
   raise_exception(state, exception);
 }
 
+/// A folder in site-packages shares a word with the distribution that installs it, unless that one gathers others'
+/// DLLs.
+bool could_requirement_install(const World& world, std::string_view windows_path) {
+  const std::string path = fold_case(to_environment_path(windows_path).value_or(""));
+  constexpr std::string_view site = "site-packages/";
+  if (path.find(site) == std::string::npos) return true;
+  const std::string_view inside = std::string_view(path).substr(path.find(site) + site.size());
+  const std::string top = normalize_distribution_name(inside.substr(0, inside.find('/')));
+  return std::ranges::any_of(world.program.catalog().absent_requirements(), [&](const std::string& requirement) {
+    const auto is_shared = [&](std::string_view word) {
+      return word.size() > 1 && requirement.find(word) != std::string::npos;
+    };
+    return loader::brings_dlls(requirement) || top.find(requirement) != std::string::npos ||
+           std::ranges::any_of(split(top, '-'), is_shared);
+  });
+}
+
 /// A package may well complain of a requirement that was left out of the scan, once it has looked for one.
 bool may_miss_requirement(const State& state, const Instance& exception) {
   const World& world = state.world;
   const std::string message = message_of(exception);
   const std::size_t path = message.find(imagined_root);
   if (exception.type->name == "FileNotFoundError" && path != std::string::npos &&
-      is_own_path(state, message.substr(path)))
+      (is_own_path(state, message.substr(path)) || !could_requirement_install(world, message.substr(path))))
     return false;
   return world.inventory.kind != InputKind::prefix && !world.program.catalog().absent_requirements().empty() &&
          world.has_missed_foreign;
