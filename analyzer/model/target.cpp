@@ -19,7 +19,6 @@ struct WindowsRelease {
 };
 
 constexpr WindowsVersion first_windows_10{10240};
-constexpr WindowsVersion last_plausible_build{99999};
 
 constexpr auto desktop_releases = std::to_array<WindowsRelease>({{"7", WindowsVersion::win7},
                                                                  {"8", WindowsVersion::win8},
@@ -45,11 +44,12 @@ std::optional<WindowsVersion> windows_named(std::string_view name) {
     return found->build;
   }
   if (name.starts_with("10.0.")) name.remove_prefix(std::string_view("10.0.").size());
-  std::uint32_t number = 0;
+  // It stays 0 if the number is too large.
+  std::uint16_t number = 0;
   const bool is_number =
       std::from_chars(name.data(), name.data() + name.size(), number).ptr == name.data() + name.size();
   const WindowsVersion build{number};
-  if (is_number && build >= WindowsVersion::win7 && build <= last_plausible_build) return build;
+  if (is_number && build >= WindowsVersion::win7 ) return build;
   return std::nullopt;
 }
 

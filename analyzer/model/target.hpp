@@ -15,7 +15,7 @@ enum class Machine : std::uint8_t { x86, x64, arm64, arm, other };
 enum class Layout : std::uint8_t { python_org, venv, conda };
 
 /// A build number of Windows. Any number is a value. Windows 10 without a build means 1809, which is also Server 2019.
-enum class WindowsVersion : std::uint32_t { win7 = 7601, win8 = 9200, win8_1 = 9600, win10 = 17763, win11 = 22000 };
+enum class WindowsVersion : std::uint16_t { win7 = 7601, win8 = 9200, win8_1 = 9600, win10 = 17763, win11 = 22000 };
 
 struct PythonVersion {
   int major = 3;
