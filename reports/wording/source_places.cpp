@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
@@ -37,8 +38,8 @@ std::optional<SourcePlace> place_of_step(std::string_view step, const Inventory&
 }  // namespace
 
 SourcePlace source_place_of(const Finding& finding, const Inventory& inventory, const FindSource& find_source) {
-  for (auto step = finding.chain.rbegin(); step != finding.chain.rend(); ++step) {
-    if (const std::optional<SourcePlace> place = place_of_step(*step, inventory, find_source)) return *place;
+  for (const std::string& step : std::views::reverse(finding.chain)) {
+    if (const std::optional<SourcePlace> place = place_of_step(step, inventory, find_source)) return *place;
   }
   const std::string path(without_site(finding.path));
   std::vector<std::string> candidates{path};

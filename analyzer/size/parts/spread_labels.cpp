@@ -151,10 +151,10 @@ class Spreader {
     if (gap.left == gap.right || !is_library(gap.right)) return;
     const bool takes_callers = is_library(gap.left) && !uses_.contains({gap.left, gap.right});
     UnitId front = gap.end;
-    for (UnitId unit = gap.end; unit-- > gap.first && distance(unit + 1, front) <= reach(gap.right);) {
+    for (UnitId end = gap.end; end > gap.first && distance(end, front) <= reach(gap.right); --end) {
+      const UnitId unit = end - 1;
       if (callers_[unit] == gap.left && takes_callers) break;
-      if (callers_[unit] != gap.right &&
-          !(takes_callers && is_close_caller(unit, distance(unit + 1, front), gap.right)))
+      if (callers_[unit] != gap.right && !(takes_callers && is_close_caller(unit, distance(end, front), gap.right)))
         continue;
       while (front > unit) take(--front, gap.right);
     }
