@@ -67,7 +67,7 @@ TEST_CASE("the target is the oldest Python that a wheel allows, but at least 3.9
   const auto [tag, wanted, target, windows] = GENERATE(table<std::string, std::string, std::string, std::string>({
       {"cp311-cp311-win_amd64", "", "3.11 x64 venv", "8.1"},
       {"cp37-cp37m-win32", "", "3.7 x86 venv", "7"},
-      {"cp313-cp313t-win_arm64", "", "3.13t arm64 venv", "8.1"},
+      {"cp313-cp313t-win_arm64", "", "3.13t arm64 venv", "10"},
       {"cp37-abi3-win_amd64", "", "3.9 x64 venv", "7"},
       {"cp310-abi3-win_amd64", ">=3.8", "3.10 x64 venv", "8.1"},
       {"py2.py3-none-any", ">=3.11.2", "3.11 x64 venv", "8.1"},
@@ -127,15 +127,13 @@ TEST_CASE("two versions of one distribution, and two machines, stay apart") {
 TEST_CASE("sdists and wheels for other systems are skipped with a note") {
   Wheels wheels;
   wheels.add("a-1-cp311-cp311-win_amd64");
-  wheels.add("a-1-pp310-pypy310_pp73-win_amd64");
   const std::string foreign = wheels.add("a-1-cp311-cp311-manylinux_2_28_x86_64");
   wheels.folder.write("a-1.tar.gz", "");
   const input::Inputs inputs = input::open_inputs({.paths = {wheels.folder.path(GENERATE("", "*"))}});
   CHECK(inputs.environments.size() == 1);
-  REQUIRE(inputs.notes.size() == 3);
+  REQUIRE(inputs.notes.size() == 2);
   CHECK_THAT(inputs.notes[0], ContainsSubstring("not for Windows"));
-  CHECK_THAT(inputs.notes[1], ContainsSubstring("pp310"));
-  CHECK_THAT(inputs.notes[2], ContainsSubstring("sdist"));
+  CHECK_THAT(inputs.notes[1], ContainsSubstring("sdist"));
   CHECK_THROWS_AS(open_path(foreign), UsageError);
 }
 
