@@ -158,3 +158,9 @@ def test_an_absent_library_is_an_absent_attribute_from_python_3_12(failure):
     source = "import ctypes\ntry:\n    ctypes.windll.vendor\nexcept AttributeError:\n    pass"
     assert failure(source) is None
     assert "vendor" in failure(source, tag="cp311-cp311-win_amd64")
+
+
+def test_an_exception_of_an_unknown_class_may_be_caught(failure):
+    source = "import configparser\ntry:\n    raise configparser.Error\nexcept configparser.Error:\n    pass"
+    assert failure(source) is None
+    assert failure("import configparser\nraise configparser.Error") is not None

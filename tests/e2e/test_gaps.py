@@ -168,3 +168,32 @@ walk(unknown)
 from . import _reader
 """
     assert grades(load_of(source)) == ["certain"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "flags = {'on': True}\nflags[unknown] = False\nif flags['on']:\n    from . import _reader",
+        "on = True\nexec(unknown)\nif on:\n    from . import _reader",
+        "on = True\ndef stop():\n    global on\n    on = False\nunknown.run(stop)\nif on:\n    from . import _reader",
+        "names = []\nif unknown:\n    names.append('._reader')\nfor name in names:\n"
+        "    importlib.import_module(name, __name__)",
+        "class Plain:\n    def load(self): pass\nclass Fast:\n"
+        + textwrap.indent(LOADER, "    ")
+        + "(Fast if unknown else Plain)().load()",
+    ],
+)
+def test_what_unknown_code_may_have_changed_is_not_certain(load_of, source):
+    assert grades(load_of(source)) == ["likely"]
+
+
+def test_a_module_that_may_refuse_to_load_leaves_its_fallback_possible(load_of):
+    source = "try:\n    from . import gpu\nexcept ImportError:\n    from . import _reader"
+    refusing = "from . import unknown\nif unknown:\n    raise ImportError"
+    assert grades(load_of(source, {"codec/gpu.py": refusing})) == ["possible"]
+    assert grades(load_of(source, {"codec/gpu.py": ""})) == []
+
+
+def test_every_arm_of_an_undecided_chain_is_listed(load_of):
+    source = "if unknown == 1: import json\nelif unknown == 2: import csv\nelse: from . import _reader"
+    assert grades(load_of(source)) == ["possible"]

@@ -93,6 +93,18 @@ TEST_CASE("A module of a requirement that was not scanned is unknown, not missin
   CHECK(outcome.images() == Strings{"a.pyd"});
 }
 
+TEST_CASE("Compiled code fails without a module of its own package, but may do without another's") {
+  const auto fails_importing = [](const std::string& module) {
+    const Scene scene{.files = {{"p/__init__.py", "from . import core"}, {"p/core.pyd", ""}, {"p/there.py", ""}},
+                      .compiled_imports = {{"core", {{.module = module}}}}};
+    return Outcome(scene, "import p").load().fatal_failure() != nullptr;
+  };
+  CHECK(fails_importing("p.lost"));
+  CHECK(fails_importing("_cffi_backend"));
+  CHECK_FALSE(fails_importing("p.there"));
+  CHECK_FALSE(fails_importing("pandas"));
+}
+
 TEST_CASE("A loader that was not scanned loads the library whose path it is given") {
   const Scene scene{
       .files = {{"m.py",

@@ -42,6 +42,8 @@ std::string binary_linking(std::string_view path, std::string_view dlls) {
   const std::string_view name = file_name(path);
   if (path.ends_with(".pyd"))
     spec.exports.push_back({.name = fmt::format("PyInit_{}", name.substr(0, name.find('.')))});
+  // What the others link, and two functions for ctypes to take.
+  if (path.ends_with(".dll")) spec.exports = {{.name = "f"}, {.name = "later"}, {.name = "start"}};
   for (const std::string_view dll : words(dlls)) spec.imports.push_back({.dll = std::string(dll)});
   return testing::build_pe(spec);
 }

@@ -200,7 +200,7 @@ assert (next(source), next(source), list(source)) == ("a", "b", ["c"])
 )py") == "");
   CHECK(images_of("def f():\n import a\n yield\n import b\nnext(f())\nunused = (__import__('c') for _ in 'x')") ==
         Strings{"a.pyd"});
-  CHECK(images_of("async def f():\n import a\nf()").empty());
+  CHECK(images_of("async def f():\n import a\nf()") == Strings{"a.pyd (possible)"});
 }
 
 TEST_CASE("Exceptions reach their handlers, and finally always runs") {

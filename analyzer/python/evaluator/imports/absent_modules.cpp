@@ -164,7 +164,29 @@ bool could_extension_register(State& state, std::string_view name) {
   });
 }
 
-bool is_made_by_cython(State& state, FileId binary) { return may_hold_text(state, binary, cython_mark); }
+bool is_foreign_module_needed(State& state, FileId extension, std::string_view name, bool is_plain) {
+  const std::string_view top = top_level_name(name);
+  if (state.world.modules->get(top).bound() || is_standard_in_any_python(top)) return false;
+  const bool is_required = has_module_fact(name, "required");
+  if (!is_required && (!is_plain || name == top)) return false;
+  const std::string bytes = contents_of(state, extension).value_or("");
+  if (!holds(bytes, cython_mark)) return is_required;
+  // Cython code is free to guard an import, but not a `cimport`, which names its module in a C string.
+  return !is_required && holds(bytes, '\0' + std::string(name) + '\0') &&
+         (holds(bytes, "binary incompatibility") || holds(bytes, "does not export expected C"));
+}
+
+bool is_undeclared(State& state, FileId extension, std::string_view name) {
+  const World& world = state.world;
+  const std::string_view top = top_level_name(name);
+  const DistributionId owner = world.inventory.files[extension].distribution;
+  if (owner == no_distribution || world.modules->get(top).bound() || has_module_fact(top, "unix") ||
+      is_standard_in_any_python(top) || !world.program.catalog().absent_requirements().empty()) {
+    return false;
+  }
+  return std::ranges::none_of(world.inventory.distributions[owner].requirements,
+                              [&](const Requirement& each) { return is_named_after(each.name, project_name_of(top)); });
+}
 
 bool may_hold_text(State& state, FileId binary, std::string_view text) {
   const std::optional<std::string> bytes = contents_of(state, binary);

@@ -21,8 +21,11 @@ bool are_of_one_package(const Inventory& inventory, FileId first, FileId second)
 bool could_requirement_supply(State& state, const Trigger& trigger, std::string_view name, const Dict* parent);
 /// Whether an extension that is loaded could have put the module into `sys.modules`. Reads the extensions.
 bool could_extension_register(State& state, std::string_view name);
-// These two are true for a binary that cannot be read.
-bool is_made_by_cython(State& state, FileId binary);
+/// Whether an extension is bound to fail without this module of another package. A plain import takes no names.
+bool is_foreign_module_needed(State& state, FileId extension, std::string_view name, bool is_plain);
+/// Whether the module's package is absent, and no requirement of the extension's owner, optional or not, could hold it.
+bool is_undeclared(State& state, FileId extension, std::string_view name);
+/// True for a binary that cannot be read.
 bool may_hold_text(State& state, FileId binary, std::string_view text);
 /// Whether compiled code that imports the absent module as it starts is then bound to fail.
 bool is_needed_by_compiled_code(std::string_view name, std::string_view importing_module);

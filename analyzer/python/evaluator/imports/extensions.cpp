@@ -13,6 +13,7 @@
 #include "analyzer/python/evaluator/imports/absent_modules.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/imports/import_statements.hpp"
 #include "analyzer/python/evaluator/imports/importer.hpp"
 #include "analyzer/python/evaluator/imports/module_search.hpp"
@@ -51,16 +52,27 @@ void run_guarded(State& state, Certainty certainty, const Dict& importer, Callba
   }
   if (exception == nullptr || exception->failure == Instance::no_failure || certainty == Certainty::possible) return;
   const ImportFailure& failure = state.world.load.failure(exception->failure);
-  if (failure.file != no_file || is_needed_by_compiled_code(failure.module, package_of(importer)))
+  // Nor does one of them count on failing for want of a package that nothing asks for.
+  const bool lacks_requirement = !failure.module.empty() && failure.certainty == Certainty::certain &&
+                                 are_of_one_package(state.world.inventory, failure.where.file, importer.filled_by) &&
+                                 is_undeclared(state, importer.filled_by, failure.module);
+  if (failure.file != no_file || lacks_requirement || is_needed_by_compiled_code(failure.module, package_of(importer)))
     raise_exception(state, exception);
 }
 
 /// The module is absent. Fails if the extension cannot do without it.
-void miss_compiled_import(State& state, std::string_view name, const Dict& importer) {
+void miss_compiled_import(State& state, const CompiledImport& import, std::string_view name, const Dict& importer) {
   const std::string_view package = package_of(importer);
   const bool is_own = top_level_name(name) == top_level_name(package);
-  // Cython code is free to guard any import of another package.
-  if (!is_needed_by_compiled_code(name, package) || (!is_own && is_made_by_cython(state, importer.filled_by))) return;
+  const bool is_plain = import.level == 0 && import.names.empty();
+  if (!is_own && !is_foreign_module_needed(state, importer.filled_by, name, is_plain)) {
+    if (!import.names.empty() && is_undeclared(state, importer.filled_by, name)) {
+      const std::string message = fmt::format("imports {} from compiled code, which may not do without it", name);
+      bear_on_verdict(state, note_gap(state, GapKind::call, message));
+    }
+    return;
+  }
+  if (name == top_level_name(name) && is_own) return;
   // A capsule is asked for like a module, by the name of an attribute.
   if (const Instance* parent = state.world.modules->get(parent_module(name)).instance()) {
     const Dict& names = *parent->attributes;
@@ -83,7 +95,7 @@ void follow_compiled_import(State& state, const CompiledImport& import, const Di
       if (module.bound()) import_member(state, module, name, std::string_view(member), IfAbsent::give_unbound);
     }
   });
-  if (is_expected && is_name_sure && !module.bound()) miss_compiled_import(state, name, importer);
+  if (is_expected && is_name_sure && !module.bound()) miss_compiled_import(state, import, name, importer);
 }
 
 /// mypyc makes each module a stub, and puts the code of all into one shared module. Its name, or nothing.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "analyzer/base/paths.hpp"
 #include "analyzer/model/enum_names.hpp"
 #include "analyzer/python/evaluator/imports/absent_modules.hpp"
@@ -31,11 +33,12 @@ std::uint32_t note_gap(State& state, GapKind kind, std::string message) {
   LoadBuilder& load = state.world.load;
   if (load.has_ended()) return no_gap;
   state.check_records(load.record_count());
-  return load.add_gap({.from = state.running.node,
-                       .where = state.running.place,
-                       .kind = kind,
-                       .message = std::move(message),
-                       .certainty = state.running.handed_over.value_or(state.context.certainty)});
+  return load.add_gap(
+      {.from = state.running.node,
+       .where = state.running.place.file != no_file ? state.running.place : Place{load.file_of(state.running.node)},
+       .kind = kind,
+       .message = std::move(message),
+       .certainty = state.running.handed_over.value_or(state.context.certainty)});
 }
 
 Value note_unknown(State& state, GapKind kind) {
@@ -55,6 +58,12 @@ Value note_unknown(State& state, GapKind kind) {
   const bool is_needed = (kind == import || kind == load) && state.context.certainty == Certainty::certain;
   if (is_needed && !is_guarded(state, kind == import ? "ImportError" : "OSError")) bear_on_verdict(state, gap);
   return {};
+}
+
+void note_doubtful_name(State& state, GapKind kind) {
+  if (state.context.certainty == Certainty::possible) return;
+  const std::string_view action = kind == GapKind::load ? "loads a library" : "imports a module";
+  note_gap(state, kind, fmt::format("{} whose name rests on a guess", action));
 }
 
 void note_possible_dll_folder(State& state, std::string folder, std::string message) {

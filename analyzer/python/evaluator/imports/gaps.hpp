@@ -17,6 +17,8 @@ namespace dllscope::python {
 std::uint32_t note_gap(State& state, GapKind kind, std::string message);
 /// The same, for an import, a load, a DLL folder or code that is unknown altogether. Gives unknown.
 Value note_unknown(State& state, GapKind kind);
+/// An import or a load takes a name that is only the one to expect.
+void note_doubtful_name(State& state, GapKind kind);
 /// A folder of the environment may have been made one that Windows searches.
 void note_possible_dll_folder(State& state, std::string folder, std::string message);
 /// Marks the gap as one that could change the verdict. Returns false for `no_gap`.

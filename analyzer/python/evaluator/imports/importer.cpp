@@ -196,14 +196,20 @@ class DottedImport {
   /// Records a gap if part of the search was not followed, or code that we cannot see could have made the module.
   bool may_exist_unseen(std::string_view name, Value parent, bool is_unsure) {
     if (trigger_.from == statement_node || was_removed(name, parent)) return false;
+    const bool is_sure = !trigger_.is_guess && trigger_.certainty != Certainty::possible;
     if (trigger_.guarded) {
       if (is_unsure) note_gap(state_, GapKind::import, fmt::format("looks for {} in places that are unknown", name));
       return is_unsure;
     }
-    if (is_unsure || world_.modules->is_partial || could_extension_register(state_, name)) {
+    if (is_unsure || world_.modules->is_partial || (is_sure && could_extension_register(state_, name))) {
       const std::string message = fmt::format("imports {}, which no file holds but unseen code may supply", name);
       bear_on_verdict(state_, note_gap(state_, GapKind::import, message));
       return true;
+    }
+    if (!is_sure && trigger_.certainty != Certainty::possible && !would_be_caught(state_, "ImportError")) {
+      const std::string message =
+          fmt::format("imports {}, which is absent, if an undecided condition leads there", name);
+      bear_on_verdict(state_, note_gap(state_, GapKind::import, message));
     }
     return bear_on_verdict(state_, state_.running.code_gap);
   }
@@ -323,7 +329,10 @@ void run_source(State& state, const Trigger& trigger, Dict& names, std::string_v
   const syntax::Body& body = source.module->body();
   names.is_partial = names.is_partial || !body.errors.empty();
   CodeUnit* unit = state.heap.make(CodeUnit{file, false, world.inventory.target.python < PythonVersion{3, 14}});
-  const EnteredModule running(state, node);
+  // A package that tries one of its own modules may count on that to raise.
+  const bool is_tried =
+      state.running.watch != Watch::none && are_of_one_package(world.inventory, state.running.place.file, file);
+  const EnteredModule running(state, node, is_tried);
   check_syntax(state, file, *source.module);
   world.load.report_syntax_errors(file, body);
   world.unfinished_modules[&names] = state.guard;
@@ -331,7 +340,7 @@ void run_source(State& state, const Trigger& trigger, Dict& names, std::string_v
   world.unfinished_modules.erase(&names);
 }
 
-EnteredModule::EnteredModule(State& state, NodeId node)
+EnteredModule::EnteredModule(State& state, NodeId node, bool is_tried)
     : state_(state),
       run_(state.running),
       context_(state.context, {}),
@@ -341,6 +350,7 @@ EnteredModule::EnteredModule(State& state, NodeId node)
                    .outer_guard = state.guard,
                    .import_depth = run_.import_depth + 1,
                    .progress_step = state.steps,
+                   .watch = is_tried ? Watch::import_errors : Watch::none,
                    .code_gap = run_.code_gap,
                    .import_gap = run_.import_gap};
   run_.progress_step -= state.steps;
@@ -349,6 +359,7 @@ EnteredModule::EnteredModule(State& state, NodeId node)
 EnteredModule::~EnteredModule() {
   // The steps of the module do not count against the statement that imports it.
   run_.progress_step += state_.steps;
+  run_.unseen_raises += state_.running.unseen_raises;
   state_.running = run_;
 }
 

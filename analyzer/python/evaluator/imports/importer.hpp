@@ -34,7 +34,8 @@ void run_source(State& state, const Trigger& trigger, Dict& names, std::string_v
 /// While it lives, a module's body is running. The body starts afresh, whatever led to the import.
 class EnteredModule {
  public:
-  EnteredModule(State& state, NodeId node);
+  /// If it `is_tried`, a `raise` that it may reach unseen puts the importer's `try` in doubt.
+  EnteredModule(State& state, NodeId node, bool is_tried = false);
   EnteredModule(const EnteredModule&) = delete;
   EnteredModule& operator=(const EnteredModule&) = delete;
   ~EnteredModule();

@@ -68,8 +68,10 @@ void note_possible_jump(State& state, Flow jump, Flow taken) {
 }
 
 void note_rival(State& state, Value kept, Value other) {
-  if (kept.is(Kind::function) && other.is(Kind::function) && kept.address() != other.address())
-    state.rivals.insert_or_assign(kept.function(), other);
+  if (kept.kind() != other.kind()) return;
+  if (kept.is(Kind::instance)) return note_rival(state, kept.instance()->type, other.instance()->type);
+  if ((kept.is(Kind::function) || kept.is(Kind::type)) && kept.address() != other.address())
+    state.rivals.insert_or_assign(kept.address(), other);
 }
 
 ArmResult run_unexpected(State& state, const Arm& arm) {
@@ -88,7 +90,7 @@ ArmResult run_unexpected(State& state, const Arm& arm) {
 Flow run_expected(State& state, const Arm& expected, const Arm& other) {
   Frame& frame = *state.frame;
   ArmResult outcome;
-  if (state.context.certainty != Certainty::possible) outcome = run_unexpected(state, other);
+  if (state.context.certainty != Certainty::possible || other.imports) outcome = run_unexpected(state, other);
   if (farthest_jump(outcome) != Flow::next) state.context = lowered(state, Certainty::likely);
   Flow flow = Flow::next;
   {
@@ -187,6 +189,16 @@ void explore(State& state, Callback<void()> action) {
   });
 }
 
+void explore_sample(State& state, Callback<void()> action) {
+  explore(state, [&] {
+    const std::size_t mark = state.journal.size();
+    action();
+    for (const Change& change : std::span(state.journal).subspan(mark)) {
+      if (!change.value.bound() && !change.dict->get("__name__").bound()) change.dict->is_partial = true;
+    }
+  });
+}
+
 Value merge(State& state, Value first, Value second) {
   note_rival(state, first, second);
   return either(first, second);
@@ -217,7 +229,19 @@ void store(State& state, Dict& dict, Name name, Value value) {
   write(state, {&dict, Value::of_str(name.text()), name.hash(), value});
 }
 
+void doubt_settings(State& state, Dict& dict) {
+  // A larger one is a registry, whose keys are seldom written twice.
+  constexpr std::size_t most_settings = 256;
+  if (dict.slot_count() > most_settings) return;
+  state.for_each(dict, [&](Value key, Value value) {
+    const bool is_setting = value.is(Kind::none) || value.is_number() || value.is_string();
+    const bool is_special = key.is(Kind::str) && key.text().starts_with("__");
+    if (is_setting && !is_special && !value.doubtful()) write(state, {&dict, key, hash_of(key), value.doubted()});
+  });
+}
+
 void store_item(State& state, Dict& dict, Value key, Value value) {
+  if (key.is(Kind::unknown)) doubt_settings(state, dict);
   key = stored_key(state, dict, key);
   // A key that is merely opaque can still be found again by its identity.
   if (!is_definite(key) && dict.serial >= state.context.discards_older_than) dict.is_partial = true;

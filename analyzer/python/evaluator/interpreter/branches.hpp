@@ -30,6 +30,8 @@ Flow perhaps(State& state, Callback<Flow()> action);
 /// would have changed is doubtful. Returns how it ended, or nothing if it raised.
 std::optional<Flow> explore_arm(State& state, Callback<Flow()> action);
 void explore(State& state, Callback<void()> action);
+/// The same for a call that stands for others like it, so that a table to which it adds a key may get any.
+void explore_sample(State& state, Callback<void()> action);
 /// As `either`. Where one function stands for two, a call of it also explores the other.
 Value merge(State& state, Value first, Value second);
 
@@ -43,6 +45,8 @@ void account_for_jumps(State& state);
 // Scanned code changes containers through these. An unbound value removes the key.
 void store(State& state, Dict& dict, Name name, Value value);
 void store_item(State& state, Dict& dict, Value key, Value value);
+/// Something was stored under an unknown key, which may be any of those that hold a flag, a number or a text.
+void doubt_settings(State& state, Dict& dict);
 /// The list itself, or a stand-in if the change is to be thrown away.
 Sequence& writable(State& state, Sequence& list);
 

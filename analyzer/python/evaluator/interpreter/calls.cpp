@@ -102,8 +102,7 @@ Value pass_over(State& state, Function& function, Arguments& arguments, CallHist
     if (state.frame != nullptr && argument.dict() == state.frame->enclosure.globals) argument.dict()->is_partial = true;
   }
   const bool is_new = state.context.certainty != Certainty::possible && !std::exchange(history.was_passed_over, true);
-  if (is_new && could_import(state, function))
-    explore_passed_over(state, [&] { call_function(state, function, arguments, true); });
+  if (is_new) explore_passed_over(state, [&] { call_function(state, function, arguments, true); });
   return leave_uncalled(function, arguments);
 }
 
@@ -124,7 +123,7 @@ Value call_function(State& state, Function& function, Arguments& arguments, bool
   CallHistory& history = history_of(state, function);
   const Override library(state.running.handles_library,
                          state.running.handles_library || std::ranges::any_of(arguments.positional, names_library));
-  const bool is_async = function.definition != nullptr && function.definition->is_async;
+  const bool is_async = function.definition != nullptr && function.definition->is_async && !state.running.handed_over;
   if (!is_forced && (is_async || !is_worth_calling(state, function, history)))
     return pass_over(state, function, arguments, history);
   Scope* scope = state.heap.scope(function.enclosure.scope);
@@ -151,10 +150,12 @@ Value call_function(State& state, Function& function, Arguments& arguments, bool
 }
 
 /// Under another answer to an undecided condition, the name would mean something else.
-Value call_doubtful(State& state, Function& function, Arguments& arguments) {
-  hand_over(state, state.rivals.at(&function));
+Value call_doubtful(State& state, Value callee, Value rival, Arguments& arguments) {
+  hand_over(state, rival);
   const Override context(state.context, hopeful(state));
-  return call_function(state, function, arguments).doubted();
+  return (callee.is(Kind::type) ? call_class(state, *callee.type(), std::move(arguments))
+                                : call_function(state, *callee.function(), arguments))
+      .doubted();
 }
 
 Value call_instance(State& state, Value callee, Arguments arguments) {
@@ -172,10 +173,10 @@ Value call(State& state, Value callee, Arguments arguments) {
     arguments.prepend(method->receiver);
     callee = method->function;
   }
+  if (const Value rival = rival_of(state, callee); rival.kind() == callee.kind() && rival.bound())
+    return call_doubtful(state, callee, rival, arguments);
   switch (callee.kind()) {
     case Kind::function:
-      if (callee.doubtful() && state.rivals.contains(callee.function()))
-        return call_doubtful(state, *callee.function(), arguments);
       return call_function(state, *callee.function(), arguments);
     case Kind::builtin_function:
       return call_builtin(state, *callee.builtin_function(), arguments);
@@ -199,6 +200,9 @@ Value call(State& state, Value callee, Arguments arguments) {
 Value call_special(State& state, Value object, Name name, Arguments arguments) {
   const Class* type = class_of(state, object);
   const Value member = type != nullptr ? type->lookup(name) : Value::unbound();
+  // The unknown ancestor of a container answers through the methods of its heir, as UserDict does.
+  if (!member.bound() && object.is(Kind::instance) && type->is_partial && name == "__getitem__")
+    hand_over(state, object);
   if (!member.bound()) return type == nullptr || type->is_partial ? Value{} : member;
   if (!member.is(Kind::function) && !member.is(Kind::builtin_function)) {
     return call(state, find_special(state, object, name), std::move(arguments));

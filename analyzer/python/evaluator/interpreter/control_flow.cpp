@@ -42,7 +42,7 @@ Flow run_branches(State& state, std::span<const syntax::Branch> branches, syntax
     // Where a handler waits, failing is a way of working.
     if (condition == Truth::unknown || !would_throw(state, "ImportError")) {
       if (ends_in_raise(body) || (branches.size() == 1 && ends_in_raise(otherwise)))
-        state.note_unseen_raise(Watch::import_errors);
+        state.note_unseen_raise(state.frame->enclosure.unit->is_model ? Watch::all_errors : Watch::import_errors);
       if (must_fail(state, body)) continue;
       if (branches.size() == 1 && must_fail(state, otherwise)) {
         const Override context(state.context, has_import(body) ? lowered(state, Certainty::likely) : state.context);
@@ -156,7 +156,10 @@ Flow run_for(State& state, const syntax::For& statement) {
     is_cut = state.is_out_of_allowance();
     return !is_cut && loop.turn([&] { return body(item); });
   });
-  if (is_cut || ending == IterationEnd::partial) state.report_unfinished_loop(place, turns);
+  if (is_cut || ending == IterationEnd::partial) {
+    state.report_unfinished_loop(place, turns);
+    state.note_unseen_raise();
+  }
   // One more turn stands for all the items that were not seen.
   if (is_cut || (ending == IterationEnd::partial && (turns == 0 || iterable.dict_or_set() != nullptr))) {
     const Override handed(state.running.handed_over, state.running.handed_over.value_or(state.context.certainty));

@@ -1,8 +1,10 @@
 #include "analyzer/python/evaluator/interpreter/exceptions.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "analyzer/python/evaluator/imports/failures.hpp"
+#include "analyzer/python/evaluator/interpreter/classes.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 
 namespace dllscope::python {
@@ -62,7 +64,11 @@ Value raise_error(State& state, Name type, std::string_view message) {
 
 void raise_exception(State& state, Value exception) {
   Instance* instance = exception.instance();
-  if (instance == nullptr) instance = make_exception(state, "Exception", {});
+  if (instance == nullptr) {
+    instance = make_exception(state, "Exception", {});
+    const std::array<Value, 2> bases{instance->type, Value{}};
+    instance->type = make_class(state, instance->type->metaclass, "Exception", bases, state.heap.dict());
+  }
   if (const Instance* cause = state.handled.instance(); cause != nullptr && instance->failure == Instance::no_failure) {
     instance->failure = cause->failure;
   }
@@ -87,7 +93,11 @@ bool would_be_caught(State& state, Name type, const Guard* last) {
 }
 
 bool handles(Value classes, const Class& exception) {
-  const auto takes = [&](Value type) { return type.is(Kind::type) && exception.derives_from(type.type()); };
+  // One with an unknown ancestor may be of any builtin or unknown class.
+  const auto takes = [&](Value type) {
+    if (!type.is(Kind::type)) return exception.is_partial && !type.known();
+    return exception.derives_from(type.type()) || (exception.is_partial && type.type()->is_builtin);
+  };
   const Sequence* several = classes.sequence();
   return several != nullptr ? std::ranges::any_of(several->items, takes) : takes(classes);
 }

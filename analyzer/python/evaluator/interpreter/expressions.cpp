@@ -90,6 +90,7 @@ Truth evaluate_comparison(State& state, const Expression& expression) {
     if (all == Truth::no) break;
     left = right;
   }
+  if (all == Truth::unknown) state.note_unseen_raise();
   return all;
 }
 
@@ -165,6 +166,11 @@ Value evaluate_call(State& state, const Expression& expression) {
   const Value function = method.bound() ? method : get_attribute(state, receiver, callee.name());
   Arguments arguments = evaluate_arguments(state, given);
   if (method.bound()) arguments.prepend(receiver);
+  if (const Value rival = rival_of(state, receiver); rival.is(Kind::type)) {
+    explore_member(state, *rival.type(), callee.name());
+    const Override context(state.context, hopeful(state));
+    return call(state, function, std::move(arguments)).doubted();
+  }
   if (!function.is(Kind::unknown)) return call_noting_search(state, function, std::move(arguments));
   if (!is_module(state, receiver)) call_unseen_method(state, receiver, callee.name());
   call_unseen(state, {callee.name().text()}, arguments);
@@ -236,11 +242,8 @@ Value evaluate_expression(State& state, const Expression& expression) {
     case ExpressionKind::dict_comprehension:
     case ExpressionKind::generator:
       return evaluate_comprehension(state, expression);
-    case ExpressionKind::attribute: {
-      const Value member = get_attribute(state, evaluate_expression(state, expression[0]), expression.name());
-      // A model that reads `host.UNKNOWN` does not fail.
-      return state.frame->enclosure.unit->is_model ? member : watched(state, member);
-    }
+    case ExpressionKind::attribute:
+      return watched(state, get_attribute(state, evaluate_expression(state, expression[0]), expression.name()));
     case ExpressionKind::subscript:
       return watched(state, evaluate_subscript(state, expression));
     case ExpressionKind::slice:
@@ -266,6 +269,9 @@ Value evaluate_expression(State& state, const Expression& expression) {
     case ExpressionKind::yield:
     case ExpressionKind::yield_from:
       return evaluate_yield(state, expression);
+    case ExpressionKind::await:
+      evaluate_expression(state, expression[0]);
+      return {};
     case ExpressionKind::lambda:
       return make_function(state, nullptr, &expression);
     default:

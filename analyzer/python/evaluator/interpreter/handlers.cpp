@@ -92,7 +92,7 @@ Flow run_handler(State& state, const syntax::Handler& handler, Value exception) 
   const std::uint32_t failure = exception.instance()->failure;
   const bool is_in_doubt = failure != Instance::no_failure && state.context.certainty == Certainty::certain &&
                            state.world.load.failure(failure).certainty == Certainty::possible;
-  if (!is_in_doubt) return run_block(state, handler.body);
+  if (!is_in_doubt && !exception.instance()->type->is_partial) return run_block(state, handler.body);
   const Override context(state.context, lowered(state, Certainty::likely));
   return run_block(state, handler.body);
 }
@@ -104,7 +104,10 @@ Flow run_handled(State& state, const syntax::Try& statement) {
   if (!exit.exception.bound() && exit.may_have_raised) return finish_hopefully(state, statement, exit.flow);
   if (!exit.exception.bound()) return exit.flow == Flow::next ? run_block(state, statement.otherwise) : exit.flow;
   const syntax::Handler* handler = find_handler(state, statement, *exit.exception.instance()->type);
-  return handler != nullptr ? run_handler(state, *handler, exit.exception) : exit.resume();
+  if (handler == nullptr) return exit.resume();
+  const Flow flow = run_handler(state, *handler, exit.exception);
+  if (!handler->name.empty()) bind_name(state, *state.frame, handler->name, Value::unbound());
+  return flow;
 }
 
 /// Whether a block holds a `return` of something that may be true.

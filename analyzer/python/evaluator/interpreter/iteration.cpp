@@ -20,11 +20,11 @@ struct StopGenerator {
   const Consumer* consumer;
 };
 
-IterationEnd iterate_sequence(State& state, const Sequence& sequence, Consumer consume) {
+IterationEnd iterate_sequence(State& state, const Sequence& sequence, bool is_doubtful, Consumer consume) {
   // By position, since the consumer may append.
   for (std::size_t position = 0; position < sequence.items.size(); ++position) {  // NOLINT(modernize-loop-convert)
     state.spend();
-    if (!consume(sequence.items[position])) return IterationEnd::stopped;
+    if (!consume(sequence.items[position].doubted(is_doubtful || sequence.is_partial))) return IterationEnd::stopped;
   }
   return sequence.is_partial ? IterationEnd::partial : IterationEnd::complete;
 }
@@ -206,7 +206,8 @@ IterationEnd iterate_generator(State& state, Generator& generator, Consumer cons
 
 IterationEnd iterate(State& state, Value iterable, Consumer consume) {
   if (state.is_stack_low()) return IterationEnd::partial;
-  if (const Sequence* sequence = iterable.sequence()) return iterate_sequence(state, *sequence, consume);
+  if (const Sequence* sequence = iterable.sequence())
+    return iterate_sequence(state, *sequence, iterable.doubtful(), consume);
   if (const Dict* dict = iterable.dict_or_set()) return iterate_keys(state, *dict, consume);
   if (iterable.is_string()) return iterate_string(state, iterable, consume);
   if (Generator* generator = iterable.generator()) return iterate_generator(state, *generator, consume);

@@ -44,12 +44,21 @@ Value find_name(const State& state, Name name) {
   return global.bound() ? global : state.builtins->get(name);
 }
 
+bool may_refuse_attribute(Value object, Name name) {
+  const Instance* instance = object.instance();
+  if (instance == nullptr) return object.is(Kind::type) ? object.type()->is_builtin : !object.is(Kind::function);
+  const Descriptor* property = instance->type->lookup(name).descriptor();
+  if (property != nullptr) return property->role == Descriptor::Role::property && !property->setter.is(Kind::function);
+  return instance->type->is_partial || instance->type->attributes->get("__slots__").bound();
+}
+
 void unpack(State& state, syntax::Expressions targets, Value value) {
   if (!value.bound() || value.lazy_binding() != nullptr) {
     for (const Expression& target : targets) assign(state, target, value);
     return;
   }
   const Items found = items_of(state, value);
+  if (found.is_partial) state.note_unseen_raise();
   const std::span<const Value> items = found.values;
   const auto star = std::ranges::find(targets, ExpressionKind::starred, &Expression::kind);
   const bool has_star = star != targets.end();
@@ -88,10 +97,15 @@ void assign(State& state, const Expression& target, Value value) {
   switch (target.kind()) {
     case ExpressionKind::name:
       return bind_name(state, *state.frame, target.name(), value);
-    case ExpressionKind::attribute:
-      return set_attribute(state, evaluate_expression(state, target[0]), target.name(), value);
+    case ExpressionKind::attribute: {
+      const Value object = evaluate_expression(state, target[0]);
+      if (state.running.watch == Watch::all_errors && may_refuse_attribute(object, target.name()))
+        state.note_unseen_raise();
+      return set_attribute(state, object, target.name(), value);
+    }
     case ExpressionKind::subscript: {
       const Value container = evaluate_expression(state, target[0]);
+      if (!container.is(Kind::dict) && !container.is(Kind::instance)) state.note_unseen_raise();
       return set_item(state, container, evaluate_expression(state, target[1]), value.lazy_binding() ? Value{} : value);
     }
     case ExpressionKind::starred:

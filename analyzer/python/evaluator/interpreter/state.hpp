@@ -173,8 +173,8 @@ struct State {
   std::unordered_set<const void*> explored;
   /// Whether a function has the look of importing or loading.
   std::unordered_map<const Function*, bool> importing_functions;
-  /// For a function that stands for both arms of an undecided condition: that of the other arm.
-  std::unordered_map<const Function*, Value> rivals;
+  /// For a function or a class that stands for both arms of an undecided condition: that of the other arm.
+  std::unordered_map<const void*, Value> rivals;
   /// By the namespace of the module that defines them.
   std::unordered_map<const Dict*, std::vector<Class*>> classes;
   std::uintptr_t stack_start;
@@ -214,7 +214,9 @@ struct State {
   }
   /// Something that we cannot see into may have raised. `noticed_by` is the least watch that would catch it.
   void note_unseen_raise(Watch noticed_by = Watch::all_errors) {
-    if (running.watch >= noticed_by) ++running.unseen_raises;
+    // A model answers for what it does, and shows what it cannot tell by an unknown result.
+    const bool is_inside_model = noticed_by == Watch::all_errors && frame != nullptr && frame->enclosure.unit->is_model;
+    if (running.watch >= noticed_by && !is_inside_model) ++running.unseen_raises;
   }
   /// The current statement has used its allowance.
   [[nodiscard]] bool is_out_of_allowance() const { return steps - running.progress_step > limits::statement_allowance; }

@@ -27,9 +27,9 @@ constexpr int deepest_container = 3;
 constexpr int most_values_seen = 64;
 
 bool is_importing_word(std::string_view word) {
-  static constexpr std::array<std::string_view, 15> words{
-      "import",       "__import__", "import_module", "exec",   "exec_module", "load_module",       "CDLL",  "WinDLL",
-      "load_library", "dlopen",     "LoadLibrary",   "windll", "cdll",        "add_dll_directory", "reload"};
+  static constexpr std::array<std::string_view, 16> words{
+      "global", "import",       "__import__", "import_module", "exec",   "exec_module", "load_module",       "CDLL",
+      "WinDLL", "load_library", "dlopen",     "LoadLibrary",   "windll", "cdll",        "add_dll_directory", "reload"};
   return std::ranges::find(words, word) != words.end();
 }
 
@@ -68,7 +68,7 @@ void explore_as_gap(State& state, std::string_view message, Callback<void()> act
   const std::size_t first = waiting.size();
   {
     const Override handed(state.running.handed_over, std::optional(state.context.certainty));
-    explore(state, action);
+    explore_sample(state, action);
   }
   if (waiting.size() == first) return;
   const std::uint32_t gap = note_gap(state, GapKind::call, std::string(message));
@@ -102,11 +102,14 @@ void call_member_blindly(State& state, Value receiver, Value member) {
   call_blindly(state, takes_object ? state.heap.method(plain, receiver) : plain, *function);
 }
 
+void hand_over_text(State& state, Value value, FileId image);
+
 class Handing {
  public:
-  explicit Handing(State& state) : state_(state) {}
+  Handing(State& state, bool reads_texts) : state_(state), reads_texts_(reads_texts) {}
 
   void visit(Value value, int depth = 0) {
+    if (value.is(Kind::str) && depth > 0 && reads_texts_) hand_over_text(state_, value, no_file);
     if (value.kind() < Kind::tuple || depth > deepest_container || ++seen_ > most_values_seen) return;
     const Value callee = value.method() != nullptr ? value.method()->function : value;
     if (const Function* function = callee.function()) {
@@ -145,6 +148,7 @@ class Handing {
   }
 
   State& state_;
+  bool reads_texts_;
   int seen_ = 0;
 };
 
@@ -215,7 +219,8 @@ bool could_import(State& state, const Function& function) { return speaks_of_imp
 
 void hand_over(State& state, Value value) {
   // A decorator gives its function to much that only looks at it, and later calls of it are followed anyway.
-  if (!state.running.is_decorating && state.context.certainty != Certainty::possible) Handing(state).visit(value);
+  if (!state.running.is_decorating && state.context.certainty != Certainty::possible)
+    Handing(state, value.is(Kind::dict) && !value.dict()->get("__name__").bound()).visit(value);
 }
 
 Value call_unseen(State& state, const Opaque& function, const Arguments& arguments) {
@@ -251,7 +256,16 @@ void explore_namesakes(State& state, Name method) {
   if (defined == state.classes.end() || state.context.certainty == Certainty::possible) return;
   state.spend_operations(defined->second.size());
   // Exploring may define further classes.
-  for (Class* type : std::vector(defined->second)) call_member_blindly(state, type, type->attributes->get(method));
+  for (Class* type : std::vector(defined->second)) explore_member(state, *type, method);
+}
+
+void explore_member(State& state, Class& type, Name method) { call_member_blindly(state, &type, type.lookup(method)); }
+
+Value rival_of(const State& state, Value value) {
+  const bool can_have_one = value.is(Kind::function) || value.is(Kind::type) || value.is(Kind::instance);
+  if (!value.doubtful() || !can_have_one) return Value::unbound();
+  const auto rival = state.rivals.find(value.is(Kind::instance) ? value.instance()->type : value.address());
+  return rival != state.rivals.end() ? rival->second : Value::unbound();
 }
 
 void explore_passed_over(State& state, Callback<void()> make_call) {

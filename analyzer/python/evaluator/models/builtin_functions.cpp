@@ -70,6 +70,7 @@ Value write_attribute(Call& call) {
     set_attribute(call.state, call[0], name, call.optional(2));
   } else if (const Instance* instance = call[0].instance()) {
     instance->attributes->is_partial = true;
+    doubt_settings(call.state, *instance->attributes);
   } else if (Class* type = call[0].type(); type != nullptr && !type->is_builtin) {
     type->is_partial = true;
   }

@@ -6,6 +6,7 @@
 #include "analyzer/python/evaluator/imports/gaps.hpp"
 #include "analyzer/python/evaluator/imports/world.hpp"
 #include "analyzer/python/evaluator/interpreter/attributes.hpp"
+#include "analyzer/python/evaluator/interpreter/branches.hpp"
 #include "analyzer/python/evaluator/interpreter/expressions.hpp"
 #include "analyzer/python/evaluator/interpreter/items.hpp"
 #include "analyzer/python/evaluator/interpreter/names.hpp"
@@ -34,6 +35,7 @@ Value execute(Call& call) {
   const Namespaces names = namespaces_for(call);
   const std::string_view text = call.text(0);
   names.locals->is_partial = names.locals->is_partial || call.gives_unknown;
+  if (call.gives_unknown) doubt_settings(call.state, *names.locals);
   if (call.gives_unknown) return note_unknown(call.state, GapKind::code);
   run_body(call.state, parse_text(call.state, text).statements, call.state.heap.make(CodeUnit{}), names.globals,
            names.locals);

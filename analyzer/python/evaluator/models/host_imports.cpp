@@ -24,7 +24,7 @@ Value import_by_name(Call& call) {
   if (call.gives_unknown) return note_unknown(state, GapKind::import);
   if (name.empty()) return {};
   ++state.effects;
-  if (call[0].doubtful()) note_gap(state, GapKind::import, "imports a module whose name rests on a guess");
+  if (call[0].doubtful()) note_doubtful_name(state, GapKind::import);
   const Override context(state.context, call[0].doubtful() ? lowered(state, Certainty::likely) : state.context);
   return import_module(state, name);
 }

@@ -35,7 +35,7 @@ Value load(Call& call) {
     note_gap(state, GapKind::load, "loads a library that was just written");
     return {};
   }
-  if (call[0].doubtful()) note_gap(state, GapKind::load, "loads a library whose name rests on a guess");
+  if (call[0].doubtful()) note_doubtful_name(state, GapKind::load);
   const bool is_guess = call[0].doubtful() || !has_flags;
   const Override context(state.context, is_guess ? lowered(state, Certainty::likely) : state.context);
   const std::optional<FileId> image = load_library(state, name, flags);
