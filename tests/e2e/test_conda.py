@@ -46,6 +46,7 @@ def test_each_form_is_read_as_if_installed(dllscope, tmp_path, module, library, 
     ("subdir", "depends", "target"),
     [
         ("win-arm64", ["python_abi 3.13.* *_cp313t"], ["arm64", "3.13", True]),
+        ("win-64", ["python", "_python_abi3_support 1.*", "cpython >=3.10"], ["x64", "3.10", False]),
         ("win-32", ["python 3.7.*"], ["x86", "3.7", False]),
         ("noarch", ["python >=3.11"], ["x64", "3.11", False]),
         ("noarch", ["python>=3.10,<4"], ["x64", "3.10", False]),

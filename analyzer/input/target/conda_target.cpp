@@ -52,7 +52,9 @@ Compatibility conda_compatibility(const Distribution& package, std::optional<Mac
   Compatibility allowed = machine ? Compatibility::of(*machine) : Compatibility{};
   if (package.name == "python") allowed.narrow_to(pythons_within(package.version));
   for (const Requirement& each : package.requirements) {
-    if (each.name == "python" || each.name == "python-abi") narrow_by_dependency(allowed, each.text);
+    // An abi3 package names its oldest Python through cpython.
+    if (each.name == "python" || each.name == "python-abi" || each.name == "cpython")
+      narrow_by_dependency(allowed, each.text);
   }
   return allowed;
 }
