@@ -68,6 +68,7 @@ class PathsByKind {
     std::vector<Part> parts(readings_.size());
     tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t i) { parts[i] = readings_[i].read(); });
     for (std::size_t i = 0; i < parts.size(); ++i) keep(readings_[i], std::move(parts[i]));
+    std::ranges::sort(parts_.skipped);
     return std::move(parts_);
   }
 

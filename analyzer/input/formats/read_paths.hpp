@@ -14,7 +14,7 @@ struct Parts {
   std::vector<Part> on_disk;
   /// Sorted by file name.
   std::vector<Part> packages;
-  /// For each file that is of no use: its path, a colon and the reason.
+  /// For each file that is of no use: its path, a colon and the reason. Sorted.
   std::vector<std::string> skipped;
 };
 
