@@ -73,8 +73,10 @@ std::vector<const Callable*> loading_callables(std::vector<Callable>& callables)
     }
   };
   add_where(loads_by_path);
-  for (std::size_t next = 0; next < loading.size(); ++next) {
-    add_where([name = loading[next]->called_as()](std::string_view body) { return calls_name(body, name); });
+  // The list grows as it is read.
+  for (std::size_t next = 0; next < loading.size();) {
+    const std::string_view name = loading[next++]->called_as();
+    add_where([name](std::string_view body) { return calls_name(body, name); });
   }
   return loading;
 }
