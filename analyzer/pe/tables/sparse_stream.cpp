@@ -56,7 +56,7 @@ class SparseStream : public LIEF::BinaryStream {
     if (count > limits_.largest_copy || copied_bytes_ > size() || !is_shown(offset, count)) return LIEF::ok();
     copied_bytes_ += count;
     copy.resize(count);
-    fill(offset, {static_cast<char*>(static_cast<void*>(copy.data())), copy.size()});
+    fill(offset, {reinterpret_cast<char*>(copy.data()), copy.size()});
     return LIEF::ok();
   }
 
