@@ -93,7 +93,7 @@ std::size_t append_escape(std::string& value, std::string_view text, bool is_byt
   return std::min(text.find('}'), text.size() - 1) + 1;
 }
 
-std::uint32_t line_at(std::string_view text, const char* position) { return count_lines(text.data(), position) + 1; }
+std::uint32_t line_at(std::string_view text, const char* position) { return count_lines(&text.front(), position) + 1; }
 
 /// CPython decodes UTF-8 piece by piece,  and so never looks at a comment.
 const char* first_misfit_in_strings(std::string_view bytes) {
@@ -108,7 +108,7 @@ const char* first_misfit_in_strings(std::string_view bytes) {
 const char* first_ambiguous_indent(std::string_view text) {
   const char* const end = text.data() + text.size();
   std::vector<std::pair<int, std::ptrdiff_t>> open{{0, 0}};
-  for (Skimmer skimmer(text.data(), end); skimmer.position() < end;) {
+  for (Skimmer skimmer(&text.front(), end); skimmer.position() < end;) {
     const int wide = skimmer.skip_to_code();
     if (wide == no_indent) break;
     const char* start = skimmer.position();

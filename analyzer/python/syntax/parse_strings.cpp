@@ -17,7 +17,7 @@ std::string_view between_quotes(const Lexer& lexer) {
 
 /// Before PEP 701 an f-string was read as a plain string first.
 bool needs_new_field_syntax(std::string_view field, const StringForm& form) {
-  const auto has = [&](auto piece) { return field.find(piece) != std::string_view::npos; };
+  const auto has = [&](const auto& piece) { return field.find(piece) != std::string_view::npos; };
   return has('\\') || has(std::string(form.is_triple ? 3 : 1, form.quote)) || (!form.is_triple && has('\n'));
 }
 

@@ -109,6 +109,20 @@ void fail_file(State& state, const Trigger& trigger, FileId file, Name type, std
   raise_exception(state, exception_for(state, type, failure));
 }
 
+void check_syntax(State& state, FileId file, const syntax::Module& module) {
+  const Inventory& inventory = state.world.inventory;
+  // Parsing every function takes time, which is worth it for a release.
+  const bool is_release = inventory.kind == InputKind::wheels && inventory.is_judged(file);
+  const syntax::Flaws& flaws = is_release ? module.all_flaws() : module.body().flaws;
+  const PythonVersion python = inventory.target.python;
+  std::optional<syntax::SyntaxError> error = module.text_error() ? module.text_error() : flaws.first_error;
+  if (!error && inventory.target.python_known && flaws.newest.minor > python.minor) {
+    error = {flaws.newest.line, fmt::format("{} needs Python 3.{}, and this is {}", flaws.newest.feature,
+                                            flaws.newest.minor, name_of(python))};
+  }
+  if (error) fail_file(state, {state.running.node, {file, error->line}}, file, "SyntaxError", error->message);
+}
+
 std::uint32_t record_refusal(State& state, const Trigger& trigger, loader::Attempt attempt, std::string_view error) {
   World& world = state.world;
   note_absence(state, attempt.failure->chain.front().resolution.file == no_file &&

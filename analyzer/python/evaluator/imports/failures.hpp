@@ -16,6 +16,8 @@ void fail_import(State& state, const Trigger& trigger, std::string_view module, 
 void fail_member(State& state, const Trigger& trigger, std::string_view module, std::string_view remark);
 /// Python refuses a file that it has found.
 void fail_file(State& state, const Trigger& trigger, FileId file, Name type, std::string_view message);
+/// SyntaxError, if CPython would not compile the source of the module that is running.
+void check_syntax(State& state, FileId file, const syntax::Module& module);
 
 /// Records that Windows refuses a load, and returns the failure's position. `error` is what Python would raise.
 std::uint32_t record_refusal(State& state, const Trigger& trigger, loader::Attempt attempt, std::string_view error);
