@@ -23,7 +23,7 @@ StringSet unjudged_names(const Inventory& inventory) {
     if (distribution.supporting) names.insert(distribution.name);
   }
   for (const File& file : inventory.files) {
-    if (file.supporting && file.distribution == no_distribution) names.insert(file.path);
+    if (file.supporting && !file.is_view && file.distribution == no_distribution) names.insert(file.path);
   }
   return names;
 }

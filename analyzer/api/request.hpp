@@ -50,6 +50,8 @@ struct Request {
   std::vector<std::string> scripts;
   /// PDBs and linker maps, or folders of them.
   std::vector<std::string> symbol_paths;
+  /// Environments and folders that hold the sources of an application's bytecode.
+  std::vector<std::string> source_paths;
   TargetOverrides target;
   WhatIf what_if;
   Facts facts;

@@ -37,7 +37,8 @@ Runs run_statements(const python::Program& program, const Request& request, cons
     runs.loads = parallel_map(runs.statements.size(),
                               [&](std::size_t at) { return load_of(program, runs.statements[at], edits); });
   }
-  if (request.facts.has(Fact::extension_imports) && !request.names_statements() && !chosen.empty()) {
+  if (request.facts.has(Fact::extension_imports) && !are_statements_given(request, program.environment().inventory()) &&
+      !chosen.empty()) {
     show("Evaluating the extension modules");
     std::ranges::move(try_extensions(program, runs.loads, edits), std::back_inserter(runs.trials));
   }

@@ -106,7 +106,7 @@ class Session::Pipeline {
                             .binaries = binaries_,
                             .edits = edits_,
                             .loads = std::move(runs.loads),
-                            .statements_given = request_.names_statements(),
+                            .statements_given = are_statements_given(request_, environment_.inventory()),
                             .unedited_loads = std::move(runs.unedited_loads),
                             .trials = std::move(runs.trials),
                             .survey = std::move(files.survey),
@@ -241,6 +241,7 @@ input::Inputs open_environments(const Request& request) {
     return input::open_inputs({.paths = request.paths,
                                .supporting_paths = request.supporting_paths,
                                .scripts = request.scripts,
+                               .source_paths = request.source_paths,
                                .adjust_target = [&](Target& target) { request.target.apply_to(target); },
                                .fetching = request.fetching});
   });

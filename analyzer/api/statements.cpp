@@ -181,8 +181,20 @@ std::vector<ChosenStatement> choose_statements(const Request& request, const Pro
     chosen.push_back({script_statement(script, program.environment())});
   }
   if (!chosen.empty()) return chosen;
-  const bool lone = program.environment().inventory().kind == InputKind::binary;
-  return lone ? lone_binaries(program) : top_level_packages(program);
+  const Inventory& inventory = program.environment().inventory();
+  if (inventory.kind == InputKind::binary) return lone_binaries(program);
+  if (inventory.application) {
+    for (Statement& statement : python::application_statements(program.environment()))
+      chosen.push_back({std::move(statement)});
+  }
+  // A script beside an embedded Python need not be all that it runs.
+  if (!are_statements_given(request, inventory))
+    std::ranges::move(top_level_packages(program), std::back_inserter(chosen));
+  return chosen;
+}
+
+bool are_statements_given(const Request& request, const Inventory& inventory) {
+  return request.names_statements() || (inventory.application && inventory.application->is_frozen);
 }
 
 Statement module_statement(std::string_view name) {

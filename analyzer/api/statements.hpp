@@ -21,6 +21,9 @@ struct ChosenStatement {
 /// Those of --import and --script. Without any, one for each top-level package. Throws UsageError.
 std::vector<ChosenStatement> choose_statements(const Request& request, const python::Program& program);
 
+/// Whether the user or a frozen application says what runs.
+bool are_statements_given(const Request& request, const Inventory& inventory);
+
 /// Imports a module of any name, even one that no import statement could spell.
 python::Statement module_statement(std::string_view name);
 

@@ -79,7 +79,13 @@ Place place_to_defer(const std::string& typed, const input::Environment& environ
   for (const std::string& site : environment.inventory().site_folders) {
     if (place.file == no_file) place.file = environment.find(join_path(site, path));
   }
+  for (const FileId script : environment.inventory().scripts) {
+    const std::string_view own = environment.inventory().files[script].path;
+    if (place.file == no_file) place.file = environment.find(join_path(parent_folder(own), path));
+    if (place.file == no_file && file_name(own) == file_name(typed.substr(0, colon))) place.file = script;
+  }
   if (place.file == no_file) refuse("--defer", typed, "names no file of the environment");
+  if (ends_with_ignoring_case(path, ".pyc")) refuse("--defer", typed, "names bytecode; give its source with --sources");
   if (!has_code_at(place, environment)) refuse("--defer", typed, "names no line of code");
   return place;
 }

@@ -66,6 +66,8 @@ void add_import_flags(Flags& flags, Options& options) {
              "\"a, b\", \"import a.b\" or \"from a import b\", run in one fresh interpreter. May be repeated. "
              "Default: each package that ships or loads a binary");
   flags.many("--script", "FILE", options.request.scripts, "Evaluate an application's entry script");
+  flags.many("--sources", "ENV", options.request.source_paths,
+             "Where the sources of an application's bytecode lie. May be repeated");
   flags.many("--with", "PATH", options.request.supporting_paths,
              "Dependencies that resolve imports but are not judged");
   flags.toggle("--resolve", options.request.fetching.resolve,

@@ -138,7 +138,7 @@ void protect_inputs(std::span<const Output> outputs, const api::Request& request
   std::vector<std::string> inputs;
   if (!configuration.empty()) inputs.push_back(platform::real_path(configuration));
   for (const auto* patterns : {&request.paths, &request.supporting_paths, &request.scripts,
-                               &request.fetching.requirement_files, &request.symbol_paths}) {
+                               &request.fetching.requirement_files, &request.symbol_paths, &request.source_paths}) {
     for (const std::string& pattern : *patterns) {
       inputs.push_back(platform::real_path(pattern));
       for (const std::string& path : platform::expand_wildcards(pattern)) inputs.push_back(platform::real_path(path));

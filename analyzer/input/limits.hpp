@@ -20,6 +20,11 @@ inline constexpr std::uint64_t text_file = 128 * mib;
 /// In one archive. `check` parses all of it, which is far slower than unpacking it.
 inline constexpr std::uint64_t python_source = 512 * mib;
 inline constexpr std::uint64_t zip_directory = 128 * mib;
+/// One compiled module, unpacked.
+inline constexpr std::uint64_t bytecode = 64 * mib;
+/// In one compiled module, or in the table of a frozen application's modules.
+inline constexpr std::size_t marshalled_objects = 4'000'000;
+inline constexpr std::size_t marshal_depth = 400;
 /// A distribution's name or version, which a report repeats for each of its files.
 inline constexpr std::size_t name_length = 256;
 /// Files that one RECORD lists and the environment lacks.

@@ -15,6 +15,7 @@
 #include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/metadata/markers.hpp"
 #include "analyzer/input/target/find_target.hpp"
+#include "analyzer/input/tree/borrow_sources.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/tree/merge_parts.hpp"
 
@@ -83,6 +84,17 @@ Environment build_environment(const Group& group, std::span<const Part> supporti
   return {std::move(inventory), std::move(whole.storage)};
 }
 
+void lend_sources(std::vector<Part>& parts, std::span<const std::string> source_paths) {
+  if (source_paths.empty()) return;
+  const Parts lenders = read_paths(source_paths);
+  if (!lenders.skipped.empty()) throw UsageError(fmt::format("--sources {}", lenders.skipped.front()));
+  if (parts.empty()) throw UsageError("--sources needs an application or a folder to scan");
+  for (Part& part : parts) {
+    for (const Part& lender : lenders.on_disk) borrow_sources(part, lender);
+    for (const Part& lender : lenders.packages) borrow_sources(part, lender);
+  }
+}
+
 [[noreturn]] void nothing_to_scan(std::span<const std::string> skipped) {
   if (skipped.empty()) throw UsageError("give a folder, a wheel or a binary to scan");
   if (skipped.size() == 1) throw UsageError(skipped.front());
@@ -99,6 +111,7 @@ Inputs open_inputs(InputRequest request) {
     if (request.adjust_target) request.adjust_target(target);
     given.on_disk.push_back(read_requirements(std::exchange(request.fetching, {}), target));
   }
+  lend_sources(given.on_disk, request.source_paths);
   if (given.on_disk.empty() && given.packages.empty()) nothing_to_scan(given.skipped);
   Parts extra = read_paths(request.supporting_paths);
   std::vector<Part> supporting = std::move(extra.on_disk);

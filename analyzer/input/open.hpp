@@ -17,6 +17,8 @@ struct InputRequest {
   std::vector<std::string> supporting_paths;
   /// Entry scripts of applications. Each becomes a file of every environment, with the modules beside it.
   std::vector<std::string> scripts;
+  /// Where the sources of bytecode are found.
+  std::vector<std::string> source_paths;
   /// Applies the user's flags to each target that was detected, before anything depends on it.
   std::function<void(Target&)> adjust_target;
   Fetching fetching;

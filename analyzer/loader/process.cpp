@@ -42,7 +42,9 @@ Process::Process(const Catalog& catalog, const Edits& edits) : catalog_(&catalog
 
 void Process::start_interpreter() {
   const Target& target = catalog_->inventory().target;
-  const FileId program = catalog_->at("python.exe");
+  const std::optional<Application>& application = catalog_->inventory().application;
+  if (application && application->is_frozen) return start_frozen(*application);
+  const FileId program = catalog_->at(application ? application->program : "python.exe");
   if (target.layout != Layout::venv && program != no_file) {
     application_folder_ = "";
     interpreter_ = attempt_program(program);
@@ -53,6 +55,15 @@ void Process::start_interpreter() {
                                   std::string("vcruntime140.dll")}) {
     if (comes_with_python(name, target)) loaded_modules_.emplace(name, Resolution{.supplier = Supplier::python});
   }
+}
+
+/// The launcher makes Windows search the folder of Python's DLL, and then loads that by its path.
+void Process::start_frozen(const Application& application) {
+  application_folder_ = "";
+  dll_directory_ = to_windows_path(application.home);
+  const std::string python = join_path(application.home, python_dll_name(catalog_->inventory().target));
+  interpreter_ = attempt(to_windows_path(python), load_flags::with_altered_search_path);
+  map(interpreter_);
 }
 
 Attempt Process::attempt(std::string_view name, std::uint32_t flags) const {

@@ -97,6 +97,7 @@ class Process {
   friend class SearchOrder;
 
   void start_interpreter();
+  void start_frozen(const Application& application);
   void map(const Attempt& attempt);
   [[nodiscard]] bool is_removed(FileId file) const;
   [[nodiscard]] bool is_delayed(FileId importer, const Import& import) const;

@@ -32,7 +32,8 @@ std::string_view Inventory::owner_name(FileId file) const {
 
 bool Inventory::is_judged(FileId file) const {
   const DistributionId owner = files[file].distribution;
-  return !files[file].supporting && (owner == no_distribution || !distributions[owner].supporting);
+  return (!files[file].supporting || files[file].is_view) &&
+         (owner == no_distribution || !distributions[owner].supporting);
 }
 
 std::string_view Inventory::short_path(FileId file) const {
@@ -83,6 +84,7 @@ std::string normalize_distribution_name(std::string_view name) {
 std::string_view name_of(InputKind kind) {
   return pick_name(kind, {{InputKind::prefix, "prefix"},
                           {InputKind::folder, "folder"},
+                          {InputKind::application, "application"},
                           {InputKind::wheels, "wheels"},
                           {InputKind::conda_packages, "conda_packages"},
                           {InputKind::binary, "binary"}});

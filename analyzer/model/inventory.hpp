@@ -32,6 +32,9 @@ struct File {
   std::string recorded_sha256;
   /// Given with `--with`, or found beside a lone binary: it resolves imports, and no rule judges it.
   bool supporting = false;
+  /// It shows what another file holds, as a module in an archive does, or the source of some bytecode. It is also
+  /// `supporting`, so that no byte counts twice, but rules judge it.
+  bool is_view = false;
 };
 
 /// A further path to a file, through a symbolic link or a junction. It adds no bytes.
@@ -106,7 +109,26 @@ struct FileConflict {
   DistributionId overwritten = no_distribution;
 };
 
-enum class InputKind : std::uint8_t { prefix, folder, wheels, conda_packages, binary };
+/// How a program that brings its own interpreter starts. All of these are environment paths.
+struct Application {
+  /// Empty if it was lost.
+  std::string program;
+  /// The folder of Python's DLL.
+  std::string home;
+  /// All of `sys.path`, and those of its entries that may hold the standard library.
+  std::vector<std::string> search_path;
+  std::vector<std::string> library_folders;
+  /// What runs before any statement, and what runs if the user names none.
+  std::vector<std::string> hooks;
+  std::vector<std::string> scripts;
+  bool imports_site = false;
+  /// A freezer made it, so its scripts are all that it ever runs.
+  bool is_frozen = false;
+  /// Some of its Python code is in a form that cannot be read.
+  bool hides_code = false;
+};
+
+enum class InputKind : std::uint8_t { prefix, folder, wheels, conda_packages, binary, application };
 
 /// What one environment holds.
 struct Inventory {
@@ -124,6 +146,7 @@ struct Inventory {
   std::vector<FileConflict> conflicts;
   /// The entry scripts that the user named, in that order.
   std::vector<FileId> scripts;
+  std::optional<Application> application;
   /// What the user should know of how the input was understood.
   std::vector<std::string> notes;
   std::vector<Diagnostic> diagnostics;

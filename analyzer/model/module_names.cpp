@@ -24,7 +24,8 @@ std::string package_of(std::string_view path) {
 }
 
 std::string module_name_of(std::string_view path) {
-  if (!ends_with_ignoring_case(path, ".py") && !ends_with_ignoring_case(path, ".pyd")) return {};
+  const bool is_bytecode = ends_with_ignoring_case(path, ".pyc") && file_name(parent_folder(path)) != "__pycache__";
+  if (!ends_with_ignoring_case(path, ".py") && !ends_with_ignoring_case(path, ".pyd") && !is_bytecode) return {};
   const std::string_view stem = file_name(path).substr(0, file_name(path).find('.'));
   return child_module(package_of(path), stem == "__init__" ? "" : stem);
 }

@@ -3,6 +3,7 @@ dllscope_embed(python library_facts evaluator/imports/library_facts.txt)
 dllscope_embed(python module_facts evaluator/imports/module_facts.txt)
 dllscope_embed(python inert_functions evaluator/interpreter/inert_functions.txt)
 dllscope_embed(python processor_features evaluator/imports/processor_features.txt)
+dllscope_embed(python opcodes sources/opcodes.txt)
 dllscope_embed(python standard_names evaluator/models/standard_names.txt)
 
 # The models of the standard library are compiled in as one text.

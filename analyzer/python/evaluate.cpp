@@ -38,6 +38,40 @@ bool run_bounded(State& state, Callback<void()> action) {
   }
 }
 
+/// The source of a script, if that was found, and else its bytecode.
+FileId best_form_of(const input::Environment& environment, std::string_view script) {
+  const FileId source = script.ends_with(".pyc") ? environment.find(script.substr(0, script.size() - 1)) : no_file;
+  return source != no_file ? source : environment.find(script);
+}
+
+void run_script(State& state, Dict& names, FileId script) {
+  const Inventory& inventory = state.world.inventory;
+  const File& file = inventory.files[script];
+  // A frozen script believes that it lies beside the modules.
+  const bool is_frozen =
+      inventory.application && inventory.application->is_frozen && (file.is_view || file.download_size);
+  const std::string path =
+      to_windows_path(is_frozen ? join_path(inventory.application->home, file_name(file.path)) : file.path);
+  names.set("__file__", state.text(path));
+  call_method(state, state.world.sys->get("path"), "insert", {Value::of_integer(0), state.text(parent_folder(path))});
+  run_source(state, {}, names, "__main__", script);
+}
+
+void start_application(State& state, const Application& application) {
+  World& world = state.world;
+  if (world.process.interpreter().failure) {
+    const std::uint32_t failure = record_refusal(state, {}, world.process.interpreter(), "Python does not start");
+    world.load.failure(failure).caught = false;
+  }
+  if (world.holds_whole_library) import_module(state, "encodings");
+  for (const std::string& hook : application.hooks) {
+    const FileId file = world.environment.find(hook);
+    Instance* names = make_module(state, Value::of_str("__main__"));
+    if (file != no_file)
+      run_source(state, {}, *names->attributes, file_name(hook).substr(0, file_name(hook).find('.')), file);
+  }
+}
+
 /// What the interpreter does before it runs anything of the user's.
 void start_interpreter(State& state) {
   World& world = state.world;
@@ -46,6 +80,7 @@ void start_interpreter(State& state) {
   world.load.add_links({}, interpreter.mapped, interpreter.links);
   install_models(state);
   call_method(state, model_module(state, "site"), "main");
+  if (world.inventory.application) start_application(state, *world.inventory.application);
 }
 
 void run_statement(State& state, const Statement& statement) {
@@ -54,12 +89,7 @@ void run_statement(State& state, const Statement& statement) {
   Instance* main = make_module(state, Value::of_str("__main__"));
   world.modules->set("__main__", main);
   main->attributes->set("__spec__", Value::none());
-  if (statement.script != no_file) {
-    const std::string path = to_windows_path(world.inventory.files[statement.script].path);
-    main->attributes->set("__file__", state.text(path));
-    call_method(state, world.sys->get("path"), "insert", {Value::of_integer(0), state.text(parent_folder(path))});
-    return run_source(state, {}, *main->attributes, "__main__", statement.script);
-  }
+  if (statement.script != no_file) return run_script(state, *main->attributes, statement.script);
   const syntax::Body& body = world.texts.emplace_back(syntax::Module::from_file(statement.source))->body();
   for (const syntax::SyntaxError& error : body.errors) world.load.diagnose({no_file, error.line}, error.message, true);
   if (!body.statements.empty()) main->attributes->set("__file__", Value::of_str(R"(C:\application\main.py)"));
@@ -96,6 +126,20 @@ Statement import_statement(std::string_view argument) {
     throw UsageError(fmt::format(R"(--import takes "a, b", "import a.b" or "from a import b", not "{}")", argument));
   }
   return {source, source};
+}
+
+std::vector<Statement> application_statements(const input::Environment& environment) {
+  const Application& application = *environment.inventory().application;
+  std::vector<Statement> statements;
+  for (const std::string& script : application.scripts) {
+    const FileId file = best_form_of(environment, script);
+    const std::string_view name = file_name(script);
+    if (file != no_file)
+      statements.push_back(
+          {.label = std::string(name.substr(0, name.size() - (name.ends_with(".pyc") ? 1 : 0))), .script = file});
+  }
+  if (statements.empty() && application.is_frozen) statements.push_back({.label = "start " + application.program});
+  return statements;
 }
 
 Program::Program(const input::Environment& environment, const loader::Catalog& catalog)

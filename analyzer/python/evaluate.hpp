@@ -24,6 +24,9 @@ struct Statement {
 /// Understands `a, b`, `import a.b` and `from a import b`. Throws UsageError for anything else.
 Statement import_statement(std::string_view argument);
 
+/// One for each of its own scripts. The environment must be an application.
+std::vector<Statement> application_statements(const input::Environment& environment);
+
 class ReadAhead;
 class SourceCache;
 

@@ -19,11 +19,22 @@ namespace {
 
 /// Python's own programs and extensions, which its compiled code may ask for at any time.
 bool belongs_to_interpreter(const Inventory& inventory, FileId file) {
-  if (inventory.kind != InputKind::prefix) return false;
   const std::string_view path = inventory.files[file].path;
   const std::string folder = fold_case(parent_folder(path));
+  if (inventory.application) {
+    if (folder.empty() && ends_with_ignoring_case(path, ".exe")) return true;
+    const bool is_own = ends_with_ignoring_case(path, ".pyd") || starts_with_ignoring_case(file_name(path), "python");
+    if (is_own && equal_ignoring_case(folder, inventory.application->home)) return true;
+  }
+  if (inventory.kind != InputKind::prefix) return false;
   if (folder == "dlls") return true;
   return (folder.empty() || folder == "scripts") && starts_with_ignoring_case(file_name(path), "python");
+}
+
+/// What an application's unread code refers to is unknown, so all of it may be needed.
+bool has_unread_code(const Inventory& inventory, const Survey& survey) {
+  return inventory.application && (inventory.application->hides_code || !survey.diagnostics.empty() ||
+                                   std::ranges::any_of(inventory.diagnostics, &Diagnostic::incomplete));
 }
 
 bool goes_by_dll_name(ReferenceKind kind) {
@@ -102,6 +113,8 @@ class Spread {
       if (belongs_to_interpreter(*inventory_, binary.file))
         follow({.to = binary.file, .kind = ReferenceKind::interpreter});
     }
+    if (!has_unread_code(*inventory_, *survey_)) return;
+    for (const Binary& binary : *binaries_) follow({.to = binary.file, .kind = ReferenceKind::possible});
   }
 
   void visit(FileId file) {

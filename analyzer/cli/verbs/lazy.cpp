@@ -34,6 +34,10 @@ void tell_caveats(const Analysis& analysis, const std::vector<FileId>& files, bo
     if (load.fatal_failure() == nullptr) continue;
     tell_user(fmt::format("{} fails on a clean machine, so it may need more than was found.", load.statement));
   }
+  const std::optional<Application>& application = analysis.inventory->application;
+  if (application && (application->hides_code || std::ranges::any_of(analysis.diagnostics, &Diagnostic::incomplete))) {
+    tell_user("some of the application's code was not read, so any binary may be needed.");
+  }
   if (!analysis.statements_given) {
     tell_user("without --import or --script, the list covers only a plain import of each top-level package.");
   }

@@ -30,6 +30,10 @@ Inflater::Step Inflater::inflate(std::span<const char> input, std::span<char> ou
 
 bool Inflater::finished() const { return state_->block_state == ISAL_BLOCK_FINISH; }
 
+std::uint32_t extend_adler32(std::uint32_t sum, std::span<const char> bytes) {
+  return isal_adler32(sum, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
 std::uint32_t extend_crc32(std::uint32_t crc, std::span<const char> bytes) {
   return crc32_gzip_refl(crc, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }

@@ -30,6 +30,9 @@ class Inflater {
   std::unique_ptr<inflate_state> state_;
 };
 
+/// Continues zlib's Adler-32, which starts at 1, over `bytes`.
+std::uint32_t extend_adler32(std::uint32_t sum, std::span<const char> bytes);
+
 /// Continues zip's CRC-32, which starts at 0, over `bytes`.
 std::uint32_t extend_crc32(std::uint32_t crc, std::span<const char> bytes);
 

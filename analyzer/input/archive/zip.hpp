@@ -21,6 +21,8 @@ struct ZipMember {
   bool encrypted = false;
   /// It needs a feature of zip that Python's zipfile lacks.
   bool exotic = false;
+  /// A stream of zlib in another kind of archive: its data starts at `header_offset`, and `crc32` is an Adler-32.
+  bool is_zlib = false;
 
   [[nodiscard]] bool is_stored() const { return method == 0; }
   /// Why it cannot be read, or nothing.

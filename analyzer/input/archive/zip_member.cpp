@@ -25,6 +25,7 @@ constexpr std::uint64_t fewest_blocks_between_restarts = 8;
 constexpr std::uint64_t input_size = 64 * kib;
 
 std::uint64_t data_offset(ByteSource& archive, const ZipMember& member) {
+  if (member.is_zlib) return member.header_offset;
   std::string header(30, '\0');
   archive.read(member.header_offset, header);
   // The extra field here may differ in length from the one in the directory.
@@ -50,6 +51,8 @@ class MemberSource : public ByteSource {
   void check_range(std::uint64_t offset, std::span<char> out) const {
     if (offset > size() || out.size() > size() - offset) throw ReadError("the file ends too early");
   }
+  [[nodiscard]] bool is_zlib() const { return member_.is_zlib; }
+
   void check_crc(std::uint32_t crc) const {
     if (crc != member_.crc32) throw ReadError("its bytes do not match the archive's checksum");
   }
@@ -188,7 +191,7 @@ class DeflatedSource final : public MemberSource {
   void advance_front(std::string& bytes) {
     if (front_.next_block > 0 && front_.next_block % restart_spacing() == 0) restart_points_.push_back(front_);
     decode_block(front_, bytes);
-    crc_ = extend_crc32(crc_, bytes);
+    crc_ = is_zlib() ? extend_adler32(crc_, bytes) : extend_crc32(crc_, bytes);
   }
 
   void decode_block(Cursor& cursor, std::string& bytes) {
@@ -220,7 +223,7 @@ class DeflatedSource final : public MemberSource {
 
   /// As far as the stream has ever been decoded. `crc_` covers all before it.
   Cursor front_;
-  std::uint32_t crc_ = 0;
+  std::uint32_t crc_ = is_zlib() ? 1 : 0;
   std::optional<Cursor> rewound_;
   std::deque<Cursor> restart_points_;
   std::uint64_t blocks_repeated_ = 0;

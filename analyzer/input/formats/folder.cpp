@@ -10,11 +10,14 @@
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/formats/conda_package.hpp"
+#include "analyzer/input/formats/editable.hpp"
+#include "analyzer/input/formats/pyinstaller.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/target/find_target.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/input/tree/host_files.hpp"
 #include "analyzer/input/tree/walk.hpp"
+#include "analyzer/input/tree/zipped_modules.hpp"
 #include "analyzer/platform/files.hpp"
 
 namespace dllscope::input {
@@ -86,6 +89,19 @@ void suggest_better_folder(Inventory& inventory) {
   }
 }
 
+/// An application is understood only when it is named, and its folder may well lie in the one that was given.
+void point_out_applications(Inventory& inventory) {
+  constexpr std::size_t most_named = 5;
+  std::size_t named = 0;
+  for (const File& file : inventory.files) {
+    if (!ends_with_ignoring_case(file.path, ".exe") || std::ranges::count(file.path, '/') > 2) continue;
+    const std::string path = child_path(inventory.name, file.path);
+    if (!is_pyinstaller_program(path)) continue;
+    inventory.notes.push_back(fmt::format("{} is an application. To read what it holds, scan that file.", path));
+    if (++named == most_named) return;
+  }
+}
+
 /// Such an environment would pass for one of Windows, as pip brings its .exe launchers everywhere.
 void refuse_other_system(const Inventory& inventory) {
   const auto file_like = [&](std::string_view pattern) {
@@ -151,8 +167,11 @@ Part read_folder(const std::string& path) {
   }
   walk_folder(root, skip_conda_folders(root, inventory.notes), inventory);
   if (inventory.kind == InputKind::folder) suggest_better_folder(inventory);
+  if (inventory.kind == InputKind::folder) point_out_applications(inventory);
   Part part = describe_folder(std::move(inventory), root);
   refuse_other_system(part.inventory);
+  add_zipped_modules(part);
+  add_editable_installs(part);
   return part;
 }
 

@@ -4,7 +4,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/formats/application.hpp"
+#include "analyzer/input/formats/script_folder.hpp"
 #include "analyzer/input/tree/file_list.hpp"
 #include "analyzer/platform/files.hpp"
 
@@ -23,7 +23,7 @@ Scripts place_scripts(std::span<const std::string> host_paths, const Part& scann
     const std::string unused = mounts.empty() ? "<app>" : fmt::format("<app {}>", mounts.size() + 1);
     const std::string& mount = mounts.try_emplace(std::string(parent_folder(real)), unused).first->second;
     try {
-      scripts.applications.push_back(read_application(real, mount));
+      scripts.applications.push_back(read_script_folder(real, mount));
     } catch (const ReadError& error) {
       throw UsageError(fmt::format("the script {}: {}", path, error.what()));
     }

@@ -71,10 +71,12 @@ Compatibility from_conda(const Inventory& inventory, std::optional<Machine> mach
 }
 
 Compatibility from_python_dll(const Inventory& inventory) {
+  const std::string home = inventory.application ? inventory.application->home : "";
   Ballot ballot;
   for (const File& file : inventory.files) {
-    if (!parent_folder(file.path).empty() || !matches_wildcard("python*.dll", file.path)) continue;
-    const std::string_view stem = std::string_view(file.path).substr(0, file.path.rfind('.'));
+    const std::string_view name = file_name(file.path);
+    if (!equal_ignoring_case(parent_folder(file.path), home) || !matches_wildcard("python*.dll", name)) continue;
+    const std::string_view stem = name.substr(0, name.rfind('.'));
     if (const auto interpreter = parse_interpreter(stem.substr(std::string_view("python").size()))) {
       ballot.add(*interpreter);
     }
@@ -146,6 +148,7 @@ void consider(Part& part, const Compatibility& clue, std::string_view source) {
 }
 
 Layout layout_of(const Inventory& inventory) {
+  if (inventory.application) return Layout::python_org;
   if (const auto [first, end] = files_under(inventory, "conda-meta"); first != end) return Layout::conda;
   const bool has_interpreter = find_file(inventory, "python.exe") != no_file;
   return has_interpreter && find_file(inventory, "pyvenv.cfg") == no_file ? Layout::python_org : Layout::venv;
@@ -158,7 +161,8 @@ void detect_installed_target(Part& part, std::optional<Machine> conda_machine) {
   inventory.target.layout = layout_of(inventory);
   consider(part, from_pyvenv(part), "pyvenv.cfg");
   consider(part, from_conda(inventory, conda_machine), "conda-meta");
-  if (inventory.kind == InputKind::prefix) consider(part, from_python_dll(inventory), "the interpreter");
+  if (inventory.kind == InputKind::prefix || inventory.application)
+    consider(part, from_python_dll(inventory), "the interpreter");
   for (const auto& [ballot, source] :
        {std::pair(wheel_tags(inventory), "wheel tags"), std::pair(extension_names(inventory), "extension names")}) {
     consider(part, ballot.interpreter(), source);

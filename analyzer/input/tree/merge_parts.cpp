@@ -47,7 +47,11 @@ bool known_to_differ(const File& left, const File& right) {
 class Merger {
  public:
   explicit Merger(const Inventory& first)
-      : merged_{.name = first.name, .kind = first.kind, .target = first.target, .site_folders = first.site_folders} {}
+      : merged_{.name = first.name,
+                .kind = first.kind,
+                .target = first.target,
+                .site_folders = first.site_folders,
+                .application = first.application} {}
 
   void add(const Part& part, bool supporting) {
     const Inventory& inventory = part.inventory;

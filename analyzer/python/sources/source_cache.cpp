@@ -11,6 +11,10 @@ constexpr std::size_t most_bytes_kept = 192 * mib;
 
 Source read_source(const input::Environment& environment, FileId file) {
   try {
+    if (is_bytecode_module(environment.inventory().files[file].path)) {
+      const bool is_script = is_application_script(environment.inventory(), file);
+      return {.bytecode = std::make_unique<Bytecode>(read_bytecode(environment.read(file), is_script))};
+    }
     return {.module = syntax::Module::from_module_file(environment.read(file))};
   } catch (const ReadError& error) {
     return {.read_error = error.what()};

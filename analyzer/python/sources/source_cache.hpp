@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analyzer/input/environment.hpp"
+#include "analyzer/python/sources/bytecode.hpp"
 #include "analyzer/python/syntax/module.hpp"
 
 namespace dllscope::python {
@@ -15,10 +16,15 @@ struct Source {
   /// Without its docstrings. Null if the file could not be read. Syntax errors are in its body, and in the bodies of
   /// its functions.
   std::unique_ptr<const syntax::Module> module;
+  /// In place of the module, for a .pyc file.
+  std::unique_ptr<const Bytecode> bytecode;
   std::string read_error;
 
   /// The memory that it takes before any function is parsed.
-  [[nodiscard]] std::size_t bytes() const { return module ? module->text().size() + module->body().tree_bytes : 0; }
+  [[nodiscard]] std::size_t bytes() const {
+    if (bytecode) return bytecode->bytes;
+    return module ? module->text().size() + module->body().tree_bytes : 0;
+  }
 };
 
 /// Reads and parses each Python file once. Safe to call from several threads.

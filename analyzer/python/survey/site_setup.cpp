@@ -15,7 +15,10 @@ class SiteReader {
   explicit SiteReader(const input::Environment& environment) : environment_(&environment) {}
 
   SiteSetup read() && {
-    if (environment_->find("Lib/os.py") != no_file) {
+    if (const std::optional<Application>& application = environment_->inventory().application) {
+      for (const std::string& folder : application->search_path) add_folder(folder);
+      if (!application->imports_site) return std::move(setup_);
+    } else if (environment_->find("Lib/os.py") != no_file) {
       for (const char* folder : {"DLLs", "Lib"}) add_folder(folder);
     }
     for (const std::string& site : environment_->inventory().site_folders) {

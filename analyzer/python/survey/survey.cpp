@@ -7,6 +7,7 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/parallel.hpp"
 #include "analyzer/python/survey/binary_names.hpp"
+#include "analyzer/python/survey/bytecode_references.hpp"
 #include "analyzer/python/survey/import_resolver.hpp"
 #include "analyzer/python/survey/library_loaders.hpp"
 #include "analyzer/python/survey/site_setup.hpp"
@@ -30,7 +31,9 @@ std::vector<SourceFacts> read_sources(const input::Environment& environment, con
   std::vector<std::uint64_t> sizes;
   for (FileId file = 0; file < inventory.files.size(); ++file) {
     const std::string& path = inventory.files[file].path;
-    if (!ends_with_ignoring_case(path, ".py") && !ends_with_ignoring_case(path, ".pyw")) continue;
+    const bool is_bare_bytecode =
+        is_bytecode_module(path) && environment.find(path.substr(0, path.size() - 1)) == no_file;
+    if (!ends_with_ignoring_case(path, ".py") && !ends_with_ignoring_case(path, ".pyw") && !is_bare_bytecode) continue;
     sources.push_back({.file = file});
     sizes.push_back(inventory.files[file].size);
   }
@@ -38,6 +41,12 @@ std::vector<SourceFacts> read_sources(const input::Environment& environment, con
   for_each_largest_first(sizes, [&](std::size_t index) {
     SourceFacts& source = sources[index];
     try {
+      if (is_bytecode_module(inventory.files[source.file].path)) {
+        const Bytecode bytecode = read_bytecode(environment.read(source.file), false);
+        source.written = imports_in_bytecode(bytecode);
+        source.mentions = mentions_in_bytecode(bytecode, source.file, names);
+        return;
+      }
       const auto module = syntax::Module::from_file(environment.read(source.file));
       source.written = find_written_imports(*module);
       source.mentions = names.mentions_in(source.file, module->text());

@@ -58,6 +58,14 @@ std::optional<std::string> path_spelled_by(std::string_view function, const Argu
   return path ? std::optional(to_windows_path(*path)) : std::nullopt;
 }
 
+/// PyInstaller makes ctypes try its own folder for a library that is not where the code looks.
+std::string frozen_name(const World& world, std::string_view name) {
+  const std::optional<Application>& application = world.inventory.application;
+  if (!application || !application->is_frozen || world.file_at(name) != no_file) return std::string(name);
+  const std::string path = to_windows_path(join_path(application->home, file_name(name)));
+  return world.file_at(path) != no_file ? path : std::string(name);
+}
+
 }  // namespace
 
 void commit_load(State& state, const Trigger& trigger, const loader::Attempt& attempt) {
@@ -75,7 +83,7 @@ void commit_load(State& state, const Trigger& trigger, const loader::Attempt& at
 std::optional<FileId> load_library(State& state, std::string_view name, std::uint32_t flags) {
   World& world = state.world;
   const Trigger trigger = current_trigger(state, "OSError");
-  loader::Attempt attempt = world.process.attempt(name, flags);
+  loader::Attempt attempt = world.process.attempt(frozen_name(world, name), flags);
   const FileId image = attempt.links.front().resolution.file;
   const SearchState folders = world.process.search_state();
   state.spend(attempt.links.size() * (4 + folders.added_folders.size() + folders.path_folders.size()));

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "analyzer/python/evaluator/imports/absent_modules.hpp"
+#include "analyzer/python/evaluator/imports/bytecode_modules.hpp"
 #include "analyzer/python/evaluator/imports/compiled_code.hpp"
 #include "analyzer/python/evaluator/imports/failures.hpp"
 #include "analyzer/python/evaluator/imports/gaps.hpp"
@@ -138,8 +139,10 @@ class DottedImport {
       run_source(state_, trigger_, *module->attributes, name, found.file);
       apply_library_facts(state_, *module, name);
     } else if (found.kind == ModuleKind::bytecode) {
-      module->attributes->is_partial = true;
-      world_.load.diagnose({found.file}, "only its bytecode is there, so what it imports is unknown", true);
+      // What is known of the standard library does not rest on its code.
+      module->attributes->is_unscanned = discovery.is_standard;
+      run_source(state_, trigger_, *module->attributes, name, found.file);
+      apply_library_facts(state_, *module, name);
     }
     return module;
   }
@@ -168,6 +171,7 @@ class DottedImport {
   /// Absent is not broken: a lone wheel lacks its requirements.
   [[nodiscard]] bool may_be_unscanned(std::string_view name, Value parent) const {
     if (trigger_.from == statement_node) return false;
+    if (world_.inventory.application && world_.inventory.application->hides_code) return !was_removed(name, parent);
     if (name.find('.') == npos && is_installed_elsewhere(name)) return true;
     const Dict* package = parent.is(Kind::instance) ? parent.instance()->attributes : nullptr;
     return could_requirement_supply(state_, trigger_, name, package) && !was_removed(name, parent);
@@ -201,7 +205,9 @@ class DottedImport {
       if (is_unsure) note_gap(state_, GapKind::import, fmt::format("looks for {} in places that are unknown", name));
       return is_unsure;
     }
-    if (is_unsure || world_.modules->is_partial || (is_sure && could_extension_register(state_, name))) {
+    const auto named = world_.names_in_bytecode.find(name);
+    const bool is_made_by_bytecode = named != world_.names_in_bytecode.end() && named->second;
+    if (is_unsure || is_made_by_bytecode || world_.modules->is_partial || (is_sure && could_extension_register(state_, name))) {
       const std::string message = fmt::format("imports {}, which no file holds but unseen code may supply", name);
       bear_on_verdict(state_, note_gap(state_, GapKind::import, message));
       return true;
@@ -307,6 +313,10 @@ void run_source(State& state, const Trigger& trigger, Dict& names, std::string_v
   world.load.add_import(trigger, node);
   if (world.module_nodes.insert_or_assign(std::string(name), node).second) state.note_effect();
   const Source& source = hold_source(state, file);
+  if (source.bytecode != nullptr) {
+    const EnteredModule running(state, node);
+    return run_bytecode(state, *source.bytecode, names, file);
+  }
   if (source.module == nullptr) {
     names.is_partial = true;
     return world.load.diagnose({file}, source.read_error, true);

@@ -39,6 +39,24 @@ bool points_outside_scan(Value spec) {
   return origin.is(Kind::str) && is_absolute(origin.text()) && !to_environment_path(origin.text());
 }
 
+/// Windows has these in Python's DLL. The modules that have a model are too basic to be left out.
+bool needs_no_file(std::string_view name, PythonVersion version) {
+  static constexpr std::array<std::string_view, 9> frozen{"_frozen*", "__*", "_collections_abc", "_sitebuiltins", "codecs", "genericpath", "posixpath", "stat", "zipimport"};
+  return has_model(name) || matches_any(frozen, name) ||
+         std::ranges::count(standard_names("(built in)", version), name) != 0;
+}
+
+Discovery discover_standard(State& state, std::string_view name) {
+  const World& world = state.world;
+  Discovery discovery{.found = world.finder.find(name, world.stdlib_folders), .is_standard = true};
+  if (discovery.found || !world.holds_whole_library || needs_no_file(name, world.inventory.target.python)) {
+    return discovery;
+  }
+  discovery.found = world.finder.find(name, read_search_path(state, world.sys->get("path")).folders);
+  discovery.is_standard = discovery.found.has_value();
+  return discovery;
+}
+
 }  // namespace
 
 SearchPath read_search_path(State& state, Value path) {
@@ -49,6 +67,10 @@ SearchPath read_search_path(State& state, Value path) {
     const std::optional<std::string> text = to_text(state, entry);
     if (text) result.entries.push_back(state.world.full_path(*text));
     std::optional<std::string> folder = text ? to_environment_path(result.entries.back()) : std::nullopt;
+    // Python would look into a zip file that was not opened.
+    if (folder && state.world.environment.find(*folder) != no_file && !state.world.environment.is_folder(*folder)) {
+      result.has_unknown_entries = true;
+    }
     if (folder) result.folders.push_back(std::move(*folder));
     result.has_unknown_entries = result.has_unknown_entries || !text;
   }
@@ -60,9 +82,7 @@ Discovery discover_on_path(State& state, std::string_view name, Value path) {
   const PythonVersion version = world.inventory.target.python;
   const std::string_view last_part = name.substr(name.rfind('.') + 1);
   const bool is_top_level = path.is(Kind::none);
-  if (is_top_level && is_standard_module(last_part, version)) {
-    return {.found = world.finder.find(last_part, world.stdlib_folders), .is_standard = true};
-  }
+  if (is_top_level && is_standard_module(last_part, version)) return discover_standard(state, last_part);
   const SearchPath search = read_search_path(state, is_top_level ? world.sys->get("path") : path);
   Discovery discovery{.found = world.finder.find(last_part, search.folders), .is_unsure = search.has_unknown_entries};
   discovery.is_out_of_sight = !discovery.found && std::ranges::any_of(search.entries, [&](const std::string& folder) {

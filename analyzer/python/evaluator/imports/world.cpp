@@ -14,6 +14,10 @@ namespace {
 std::string doubt_reason(const State& state) {
   if (state.context.certainty == Certainty::certain) return {};
   const Place condition = state.context.condition;
+  if (condition.file != no_file && is_bytecode_module(state.world.inventory.files[condition.file].path)) {
+    return state.context.certainty == Certainty::likely ? "only bytecode shows it"
+                                                        : "stands under a condition in bytecode";
+  }
   if (state.frame == nullptr || condition.file == no_file) {
     return state.context.certainty == Certainty::likely ? "compiled code imports it while it initialises"
                                                         : "compiled code holds its name, but no call was traced";
@@ -36,6 +40,9 @@ World::World(const Program& scanned, const Statement& statement, const Edits& ch
       process(scanned.catalog(), changes),
       load(inventory, statement.label) {
   if (environment.find("Lib/os.py") != no_file && environment.is_folder("DLLs")) stdlib_folders = {"DLLs", "Lib"};
+  if (!inventory.application) return;
+  stdlib_folders = inventory.application->library_folders;
+  holds_whole_library = !inventory.application->hides_code && finder.find("encodings", stdlib_folders);
 }
 
 std::string World::full_path(std::string_view windows_path) const {

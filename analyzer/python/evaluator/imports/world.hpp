@@ -20,6 +20,7 @@
 namespace dllscope::python {
 
 class CompiledRegex;
+struct Bytecode;
 struct Source;
 
 /// An import or a load that waits until the statement has ended. One that is merely possible would otherwise leave
@@ -60,6 +61,8 @@ struct World {
   StringMap<NodeId> module_nodes;
   /// The environment paths of the standard library's folders, if it was scanned.
   std::vector<std::string> stdlib_folders;
+  /// An application has no standard module but those that it ships, and those that are built in.
+  bool holds_whole_library = false;
   /// Top-level packages that have loaded an extension, whose code may register further modules; and the first of those.
   StringMap<FileId> packages_with_extensions;
   /// Whether a binary could have registered a module of that name.
@@ -71,6 +74,10 @@ struct World {
   /// How often code has looked for a file or a folder at a place of which nothing is known.
   std::size_t blind_looks = 0;
   std::set<FileId> initialised_extensions;
+  /// The packages that ran as bytecode, by name.
+  StringMap<const Bytecode*> bytecode_packages;
+  /// The strings of bytecode that has an `__all__` or makes modules of its own. True for the second kind.
+  StringMap<bool> names_in_bytecode;
   /// The namespaces of the modules whose bodies are running, with the guards that were there when each started.
   std::map<const Dict*, const Guard*> unfinished_modules;
   /// For modules that mypyc compiled to call each other directly: the shared module that holds their code.

@@ -84,6 +84,17 @@ void fit_to_version(State& state, Instance& module, std::string_view name) {
   drop_other_names(*module.attributes, name, version, true);
 }
 
+void describe_application(State& state, Dict& host) {
+  const Application application = state.world.inventory.application.value_or(Application{.imports_site = true});
+  const Value entries = state.heap.sequence(Kind::list);
+  for (const std::string& entry : application.search_path)
+    entries.sequence()->items.push_back(state.text(to_windows_path(entry)));
+  host.set("own_search_path", state.world.inventory.application ? entries : Value::none());
+  host.set("imports_site", Value::of_bool(application.imports_site));
+  host.set("frozen_home", application.is_frozen ? state.text(to_windows_path(application.home)) : Value::none());
+  host.set("program", state.text(to_windows_path(application.program)));
+}
+
 void describe_target(State& state, Dict& host) {
   const Inventory& inventory = state.world.inventory;
   const Target& target = inventory.target;
@@ -99,6 +110,7 @@ void describe_target(State& state, Dict& host) {
     sites.sequence()->items.push_back(state.text(to_windows_path(site)));
   if (inventory.site_folders.empty()) sites.sequence()->items.push_back(Value::of_str(imagined_root));
   host.set("site_folders", sites);
+  describe_application(state, host);
 
   Dict* variables = state.heap.dict();
   for (const auto& [name, value] : target.variables) variables->set(std::string_view(name), Value::of_str(value));

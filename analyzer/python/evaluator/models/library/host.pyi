@@ -13,6 +13,10 @@ layout: str
 platform_tag: str
 extension_suffix: str
 site_folders: list[str]
+own_search_path: list[str] | None
+imports_site: bool
+frozen_home: str | None
+program: str
 variables: dict[str, str]
 
 def is_known(value: Any, /) -> bool: ...

@@ -91,8 +91,24 @@ def addsitedir(sitedir: Any, known_paths: Any = None) -> None:
     _run_start_up_code([folder])
 
 
+def _freeze(home: str) -> None:
+    """What a freezer's start-up code does."""
+    for name in ("_MEIPASS", "prefix", "exec_prefix", "base_prefix", "base_exec_prefix"):
+        setattr(sys, name, home)
+    vars(sys).update(frozen=True, executable=host.program)
+    if host.is_folder(home + "\\pywin32_system32"):
+        host.add_dll_directory(home + "\\pywin32_system32")
+
+
 def main() -> None:
-    sys.path[1:1] = [folder for folder in host.variables.get("PYTHONPATH", "").split(";") if folder]
+    if host.own_search_path is None:
+        sys.path[1:1] = [folder for folder in host.variables.get("PYTHONPATH", "").split(";") if folder]
+    else:
+        sys.path[:] = host.own_search_path
+    if host.frozen_home is not None:
+        _freeze(host.frozen_home)
+    if not host.imports_site:
+        return
     folders = list(dict.fromkeys(getsitepackages()))
     for folder in folders:
         _add_paths(folder)

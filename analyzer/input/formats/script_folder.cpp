@@ -1,8 +1,9 @@
 // A script may lie anywhere, even in a home folder. So this is no full walk: it looks only where an import could lead,
 // and what it cannot read there is no fault of the input.
-#include "analyzer/input/formats/application.hpp"
+#include "analyzer/input/formats/script_folder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <deque>
 #include <utility>
@@ -33,11 +34,14 @@ bool may_be_package(const platform::Entry& entry) {
 }
 
 bool marks_an_installation(const platform::Entry& entry) {
-  return entry.name == "pyvenv.cfg" || entry.name == "conda-meta" || entry.name.ends_with(".dist-info");
+  static constexpr std::array<std::string_view, 6> marks{"pyvenv.cfg",    "conda-meta",       "*.dist-info",
+                                                         "python3?*.dll", "base_library.zip", "*._pth"};
+  return matches_any(marks, entry.name);
 }
 
-/// Goes from the top down. False if it stopped at the limit.
-bool list_modules(const std::string& root, std::vector<File>& files) {
+}  // namespace
+
+bool list_importable_files(const std::string& root, std::vector<File>& files) {
   std::size_t seen = 0;
   for (std::deque<std::string> folders = {""}; !folders.empty(); folders.pop_front()) {
     if (seen > limits::files_beside_script) return false;
@@ -56,13 +60,11 @@ bool list_modules(const std::string& root, std::vector<File>& files) {
   return true;
 }
 
-}  // namespace
-
-Part read_application(const std::string& script, std::string_view mount) {
+Part read_script_folder(const std::string& script, std::string_view mount) {
   Part part{.root = folder_above(script)};
   std::vector<File>& files = part.inventory.files;
   files.push_back({.path = std::string(file_name(script)), .size = open_file(script)->size()});
-  if (!list_modules(part.root, files)) {
+  if (!list_importable_files(part.root, files)) {
     part.inventory.notes.push_back(fmt::format("Looked for the modules of {} only among the nearest {}.",
                                                file_name(script), format_count(limits::files_beside_script, "file")));
   }
