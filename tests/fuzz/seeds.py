@@ -3,11 +3,13 @@
 Usage: seeds.py BUILD
 """
 
+import base64
 import bz2
 import hashlib
 import io
 import json
 import re
+import runpy
 import struct
 import subprocess
 import sys
@@ -108,6 +110,9 @@ def library_traces() -> list[bytes]:
 
 def seeds(build: Path) -> dict[str, Iterable[bytes]]:
     samples = build / "samples" / "env"
+    frozen = runpy.run_path(str(PROJECT / "tests" / "e2e" / "frozen.py"))
+    library = frozen["zipped_bytecode"]({"os.py": "import sys"})
+    compiled = matches(rb"\n3\.\d+ (?P<seed>\S+)", contents(PROJECT / "tests" / "e2e" / "bytecode", "versions.txt"))
     symbols = list(linked_symbols())
     return {
         "pe": contents(samples, "*.pyd"),
@@ -119,6 +124,9 @@ def seeds(build: Path) -> dict[str, Iterable[bytes]]:
         "map": [seed for target, seed in symbols if target == "map"],
         "wheel": wheels(samples / "Lib" / "site-packages"),
         "conda": conda_packages(),
+        "pyinstaller": [frozen["frozen_archive"]({"main": "import p"}, {"p.py": ""}, {"base_library.zip": library})],
+        "embedded": [library, b".\nLib\\site-packages\nimport site\n"],
+        "bytecode": [base64.b64decode(text) for text in compiled],
         "python": contents(samples, "*.py") + raw_strings("python/**/*.cpp"),
         "record": [text.replace(b"ember/", b"p/") for text in contents(samples, "RECORD")],
         "metadata": contents(samples, "METADATA", "WHEEL", "pyvenv.cfg") + raw_strings("input/*.cpp"),

@@ -19,10 +19,13 @@
 #include "analyzer/api/session.hpp"
 #include "analyzer/base/decode_text.hpp"
 #include "analyzer/base/errors.hpp"
+#include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
 #include "analyzer/identify/compare_sboms.hpp"
 #include "analyzer/identify/inspect.hpp"
 #include "analyzer/input/formats/conda_package.hpp"
+#include "analyzer/input/formats/embedded.hpp"
+#include "analyzer/input/formats/pyinstaller.hpp"
 #include "analyzer/input/formats/wheel.hpp"
 #include "analyzer/input/metadata/installed.hpp"
 #include "analyzer/input/metadata/markers.hpp"
@@ -150,6 +153,23 @@ void fuzz_conda(const std::string& bytes) {
       input::read_conda_archive(folder.write(bytes.starts_with("PK") ? "p-1-0.conda" : "p-1-0.tar.bz2", bytes)));
 }
 
+void fuzz_pyinstaller(const std::string& bytes) {
+  static ScratchFolder folder;
+  read_members(input::read_pyinstaller_program(folder.write("app.exe", bytes)));
+}
+
+void fuzz_embedded(const std::string& bytes) {
+  static ScratchFolder folder;
+  folder.write("python312.zip", bytes);
+  const std::string path_file = folder.write("python312._pth", "python312.zip\n" + bytes);
+  read_members(input::read_embedded_python(std::string(parent_folder(path_file))));
+}
+
+void fuzz_bytecode(const std::string& bytes) {
+  const input::Environment environment = package_with({{"p/__init__.py", "from . import m\n"}, {"p/m.pyc", bytes}});
+  api::Session(environment, {.imports = {"p"}, .facts = {Fact::survey}}).analyze();
+}
+
 void fuzz_python(const std::string& source) {
   const input::Environment environment = package_with({{"p/__init__.py", source}});
   const Facts needs = is_sampled(source) ? Facts::all() : Facts{Fact::survey};
@@ -238,6 +258,9 @@ FuzzTarget chosen_target() {
                                                           {"pdb", fuzz_pdb},
                                                           {"wheel", fuzz_wheel},
                                                           {"conda", fuzz_conda},
+                                                          {"pyinstaller", fuzz_pyinstaller},
+                                                          {"embedded", fuzz_embedded},
+                                                          {"bytecode", fuzz_bytecode},
                                                           {"python", fuzz_python},
                                                           {"record", fuzz_record},
                                                           {"metadata", fuzz_metadata},

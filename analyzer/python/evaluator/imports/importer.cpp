@@ -207,7 +207,8 @@ class DottedImport {
     }
     const auto named = world_.names_in_bytecode.find(name);
     const bool is_made_by_bytecode = named != world_.names_in_bytecode.end() && named->second;
-    if (is_unsure || is_made_by_bytecode || world_.modules->is_partial || (is_sure && could_extension_register(state_, name))) {
+    if (is_unsure || is_made_by_bytecode || world_.modules->is_partial ||
+        (is_sure && could_extension_register(state_, name))) {
       const std::string message = fmt::format("imports {}, which no file holds but unseen code may supply", name);
       bear_on_verdict(state_, note_gap(state_, GapKind::import, message));
       return true;

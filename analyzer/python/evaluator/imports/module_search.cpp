@@ -41,7 +41,9 @@ bool points_outside_scan(Value spec) {
 
 /// Windows has these in Python's DLL. The modules that have a model are too basic to be left out.
 bool needs_no_file(std::string_view name, PythonVersion version) {
-  static constexpr std::array<std::string_view, 9> frozen{"_frozen*", "__*", "_collections_abc", "_sitebuiltins", "codecs", "genericpath", "posixpath", "stat", "zipimport"};
+  static constexpr std::array<std::string_view, 9> frozen{"_frozen*",      "__*",    "_collections_abc",
+                                                          "_sitebuiltins", "codecs", "genericpath",
+                                                          "posixpath",     "stat",   "zipimport"};
   return has_model(name) || matches_any(frozen, name) ||
          std::ranges::count(standard_names("(built in)", version), name) != 0;
 }
