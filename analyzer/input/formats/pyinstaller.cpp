@@ -63,13 +63,13 @@ std::vector<FrozenProgram> programs_sharing(const std::string& folder) {
 
 std::string frozen_path(const FrozenProgram& program, const FrozenEntry& entry, const std::string& home) {
   using Kind = FrozenEntry::Kind;
-  if (entry.kind == Kind::file) return member_path(home, entry.name);
-  if (entry.kind == Kind::script) return member_path(file_name(program.path), entry.name + ".pyc");
+  if (entry.kind == Kind::file) return member_path_in(home, entry.name);
+  if (entry.kind == Kind::script) return member_path_in(file_name(program.path), entry.name + ".pyc");
   std::string path = entry.name;
   std::ranges::replace(path, '.', '/');
   // A folder exists only through a file.
-  if (entry.kind == Kind::namespace_package) return member_path(home, path + "/.namespace");
-  return member_path(home, path + (entry.kind == Kind::package ? "/__init__.pyc" : ".pyc"));
+  if (entry.kind == Kind::namespace_package) return member_path_in(home, path + "/.namespace");
+  return member_path_in(home, path + (entry.kind == Kind::package ? "/__init__.pyc" : ".pyc"));
 }
 
 std::unique_ptr<ByteSource> open_frozen(const FrozenProgram& program, const FrozenEntry& entry) {
@@ -95,6 +95,7 @@ std::vector<AddedFile> frozen_files(const std::shared_ptr<const FrozenProgram>& 
     // What PyInstaller's own first script does is modelled.
     if (entry.kind == FrozenEntry::Kind::script && !entry.name.starts_with("pyiboot")) scripts.push_back(path);
   }
+  refuse_excess_members(files);
   if (scripts.empty()) throw ReadError("its PyInstaller archive holds no script");
   application.scripts.push_back(scripts.back());
   application.hooks.insert(application.hooks.end(), scripts.begin(), scripts.end() - 1);

@@ -7,8 +7,8 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
-#include "analyzer/input/limits.hpp"
 #include "analyzer/input/tree/file_list.hpp"
+#include "analyzer/input/tree/members.hpp"
 
 namespace dllscope::input {
 namespace {
@@ -40,17 +40,19 @@ File view_at(std::string path, std::uint64_t size) {
   return {.path = std::move(path), .size = size, .supporting = true, .is_view = true};
 }
 
-std::string member_path(std::string_view folder, std::string_view name) {
-  // Each level is a folder to be kept, and no real package nests nearly so deep.
-  constexpr std::ptrdiff_t deepest = 32;
-  const std::optional<std::string> path = normalize_path(name);
-  const std::string_view shown = name.substr(0, 200);
-  if (is_absolute(name) || !path || path->empty()) throw ReadError(fmt::format("member {} leads out of it", shown));
-  if (path->size() > limits::path_length || std::ranges::count(*path, '/') > deepest) {
-    throw ReadError(fmt::format("member {} passes the limit of {} or {} folders", shown,
-                                format_count(limits::path_length, "byte"), deepest));
+std::string member_path_in(std::string_view folder, std::string_view name) {
+  try {
+    return join_path(folder, member_path(name));
+  } catch (const ReadError& error) {
+    throw ReadError(fmt::format("member {}: {}", name.substr(0, 200), error.what()));
   }
-  return join_path(folder, *path);
+}
+
+void refuse_excess_members(std::span<const AddedFile> members) {
+  std::vector<File> files;
+  for (const AddedFile& member : members) files.push_back(member.file);
+  sort_files(files);
+  refuse_excess(files);
 }
 
 void add_files(Part& part, std::vector<AddedFile> added) {

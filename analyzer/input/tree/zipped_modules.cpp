@@ -49,10 +49,11 @@ std::vector<AddedFile> modules_in(const Part& part, FileId zip, std::uint64_t& t
     if ((total += entry.member.size) > limits::python_source) {
       throw ReadError(fmt::format("the zipped modules pass the limit of {}", format_size(limits::python_source)));
     }
-    modules.push_back({view_at(member_path(part.inventory.files[zip].path, entry.name), entry.member.size),
+    modules.push_back({view_at(member_path_in(part.inventory.files[zip].path, entry.name), entry.member.size),
                        [open_zip, member = entry.member] { return open_zip_member(open_zip(), member); }});
     modules.back().file.distribution = part.inventory.files[zip].distribution;
   }
+  refuse_excess_members(modules);
   return modules;
 }
 

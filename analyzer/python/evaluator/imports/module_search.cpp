@@ -84,7 +84,8 @@ Discovery discover_on_path(State& state, std::string_view name, Value path) {
   const PythonVersion version = world.inventory.target.python;
   const std::string_view last_part = name.substr(name.rfind('.') + 1);
   const bool is_top_level = path.is(Kind::none);
-  if (is_top_level && is_standard_module(last_part, version)) return discover_standard(state, last_part);
+  const bool is_standard = is_standard_module(last_part, version) || last_part.starts_with("_frozen_importlib");
+  if (is_top_level && is_standard) return discover_standard(state, last_part);
   const SearchPath search = read_search_path(state, is_top_level ? world.sys->get("path") : path);
   Discovery discovery{.found = world.finder.find(last_part, search.folders), .is_unsure = search.has_unknown_entries};
   discovery.is_out_of_sight = !discovery.found && std::ranges::any_of(search.entries, [&](const std::string& folder) {
