@@ -102,7 +102,8 @@ class Spread {
       pending_.push_back(node.file);
       if (node.kind != NodeKind::image) continue;
       map_.files[node.file] = Reach::import_path;
-      mapped_names_.insert(folded_name(node.file));
+      // Bytecode does not show for sure which copy of a DLL comes first.
+      if (inventory_->kind != InputKind::application) mapped_names_.insert(folded_name(node.file));
     }
     for (const Node& node : load.nodes) follow({.to = node.file, .kind = ReferenceKind::possible});
     for (const Link& link : load.first_use) {

@@ -17,7 +17,7 @@ PACKAGE = {
         "import os, sys\n"
         "os.add_dll_directory(os.path.join(os.path.dirname(__file__), os.pardir, 'pkg.libs'))\n"
         "from . import _core\n"
-        "if sys.platform == 'win32':\n    from . import _windows\nelse:\n    import termios\n"
+        "if sys.platform[:3] == 'win':\n    from . import _windows\nelse:\n    import termios\n"
         "def run():\n    from . import _later\n"
     )
 }
@@ -126,9 +126,8 @@ def test_sources_decide_what_bytecode_leaves_open(dllscope, build, tmp_path):
 
 def test_no_byte_of_a_folder_counts_twice(dllscope, build):
     application = build("folder-6")
-    rows = dllscope.json("size", application, "--by", "kind")["environments"][0]["rows"]
     on_disk = sum(path.stat().st_size for path in application.rglob("*") if path.is_file())
-    assert sum(row["disk_size"] for row in rows) == on_disk
+    assert dllscope.environment("size", application)["total"]["size"] == on_disk
 
 
 def test_diff_compares_two_builds(dllscope, build):
@@ -137,13 +136,13 @@ def test_diff_compares_two_builds(dllscope, build):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_bytecode_of_each_python(dllscope, binaries, tmp_path, version):
-    names = ("always", "skipped", "fallback", "conditional", "needed", "called", "deferred")
+    names = ("always", "skipped", "fallback", "conditional", "needed", "called", "deferred", "windows", "unix")
     files = {f"pkg/{name}.py": "import ctypes\nctypes.CDLL(__file__[:-2] + 'dll')\nname = 1\n" for name in names}
     files |= {f"pkg/{name}.dll": binaries["pkg/unused.dll"] for name in names}
     site = write(tmp_path, files | {"pkg/__init__.pyc": base64.b64decode(VERSIONS[version])})
     (load,) = dllscope.environment("check", site, "--import", "pkg")["loads"]
-    likely = {f"{name}.dll": "likely" for name in ("always", "fallback", "needed", "called")}
-    assert grades(load) == likely | {"conditional.dll": "possible"}
+    likely = {f"{name}.dll": "likely" for name in ("always", "fallback", "needed", "called", "windows")}
+    assert grades(load) == likely | {"conditional.dll": "possible", "unix.dll": "possible"}
     (site / "pkg" / "needed.py").unlink()
     assert "pkg/__init__.pyc:14" in dllscope("check", site, "--import", "pkg", status=1).stdout
 

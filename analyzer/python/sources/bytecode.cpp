@@ -11,78 +11,12 @@
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/python/sources/code_view.hpp"
 
 namespace dllscope::python {
 namespace {
 
 using input::Marshalled;
-
-/// One code object.
-class CodeView {
- public:
-  CodeView(std::span<const Marshalled> values, const Marshalled& code, PythonVersion version)
-      : values_(values), code_(&code), instructions_(decode_instructions(values, code, version)) {}
-
-  [[nodiscard]] std::span<const CodeInstruction> instructions() const { return instructions_; }
-  [[nodiscard]] const Marshalled& object() const { return *code_; }
-  [[nodiscard]] std::string_view own_name() const { return values_[code_->items[Marshalled::name]].text; }
-  [[nodiscard]] std::string_view name_at(std::size_t at) const { return item(Marshalled::names, at).text; }
-
-  [[nodiscard]] bool is(std::size_t at, Operation operation) const {
-    return at < instructions_.size() && instructions_[at].operation == operation;
-  }
-
-  /// Of no kind if the instruction loads none.
-  [[nodiscard]] const Marshalled& constant_at(std::size_t at) const {
-    static const Marshalled nothing;
-    return is(at, Operation::constant) ? item(Marshalled::constants, at) : nothing;
-  }
-
-  /// Whether one of the `count` instructions from `first` on passes the test. Positions before the start wrap around.
-  template <typename Test>
-  [[nodiscard]] bool any_of(std::size_t first, std::size_t count, Test test) const {
-    for (std::size_t at = first; at != first + count; ++at) {
-      if (at < instructions_.size() && test(at)) return true;
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool calls_without_arguments(std::size_t at) const {
-    const auto is_call = [&](std::size_t next) {
-      return is(next, Operation::call) && instructions_[next].argument == 0;
-    };
-    return is(at, Operation::name) && !is(at + 1, Operation::attribute) && any_of(at + 1, 2, is_call);
-  }
-
-  [[nodiscard]] bool tests_for_main(std::size_t at) const {
-    return is(at, Operation::branch) &&
-           any_of(at - 3, 3, [&](std::size_t before) { return constant_at(before).text == "__main__"; });
-  }
-
-  /// As in `if BUILDING: ... else: <nearly all of the module>`, where this is the end of the first arm.
-  [[nodiscard]] bool skips_main_part(std::size_t at) const {
-    constexpr std::size_t longest_arm = 24;
-    const std::size_t target = is(at, Operation::jump) ? instructions_[at].target : instructions_.size();
-    const auto tests_a_flag = [&](std::size_t test) {
-      return is(test, Operation::branch) && instructions_[test].target == at + 1 &&
-             (is(test - 1, Operation::name) || (is(test - 2, Operation::name) && is(test - 1, Operation::other)));
-    };
-    return !is(at, Operation::branch) && 2 * (target - at) > instructions_.size() &&
-           any_of(at - longest_arm, longest_arm, tests_a_flag);
-  }
-
- private:
-  [[nodiscard]] const Marshalled& item(Marshalled::CodeItem list, std::size_t at) const {
-    const std::vector<std::uint32_t>& items = values_[code_->items[list]].items;
-    if (instructions_[at].argument >= items.size())
-      throw ReadError("its bytecode uses a name or constant that it lacks");
-    return values_[items[instructions_[at].argument]];
-  }
-
-  std::span<const Marshalled> values_;
-  const Marshalled* code_;
-  std::vector<CodeInstruction> instructions_;
-};
 
 class BytecodeReader {
  public:

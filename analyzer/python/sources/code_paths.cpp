@@ -1,4 +1,4 @@
-// No condition is evaluated. An instruction always runs if nothing leads past it to a normal end, so a path that only
+// An instruction always runs if nothing leads past it to a normal end, so a path that only
 // raises does not count. Compiled Python goes forwards except in loops and on the way back from a handler, so three
 // passes in order do the work of a graph search.
 #include "analyzer/python/sources/code_paths.hpp"

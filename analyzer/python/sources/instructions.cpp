@@ -138,7 +138,8 @@ void resolve_target(CodeInstruction& instruction, std::uint32_t next, int minor)
   const Operation operation = instruction.operation;
   if (operation < guard || operation == other) return;
   const std::uint32_t distance = minor < 10 ? instruction.argument / 2 : instruction.argument;
-  const bool is_absolute = operation == jump_to || operation == branch_to;
+  const bool is_absolute = operation == jump_to || operation == branch_to || operation >= if_false_to;
+  if (operation >= if_false) instruction.taken_if = operation == if_true || operation == if_true_to;
   instruction.target = is_absolute ? distance : operation == jump_back ? next - distance : next + distance;
   if (operation != guard) instruction.operation = operation >= branch ? branch : jump;
 }
@@ -173,6 +174,7 @@ std::vector<CodeInstruction> decode_units(std::string_view bytes, int minor) {
     unit.argument = high_bits | byte_at((2 * std::size_t{at}) + 1);
     high_bits = unit.operation == Operation::extend ? unit.argument << 8U : 0;
     if (unit.operation == Operation::attribute && minor >= 12) unit.argument >>= 1U;
+    if (unit.operation == Operation::compare && minor >= 12) unit.argument >>= minor == 12 ? 4U : 5U;
     resolve_target(unit, next, minor);
   }
   return units;

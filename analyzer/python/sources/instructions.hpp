@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ enum class Operation : std::uint8_t {
   import,
   import_from,
   call,
+  compare,
+  prepare,
   return_value,
   raise,
   end_finally,
@@ -31,13 +34,19 @@ enum class Operation : std::uint8_t {
   jump_back,
   branch,
   branch_to,
+  if_false,
+  if_true,
+  if_false_to,
+  if_true_to,
   other,
 };
 
 /// Decoding leaves only `jump` and `branch` of their kinds, and no `extend`.
 struct CodeInstruction {
   Operation operation = Operation::other;
-  /// For an attribute, the position of its name.
+  /// For a branch on the truth of a value: the truth that takes it.
+  std::optional<bool> taken_if;
+  /// For an attribute, the position of its name. For a comparison, its place in `dis.cmp_op`.
   std::uint32_t argument = 0;
   std::uint32_t line = 0;
   // Positions of instructions.

@@ -26,26 +26,26 @@ WrittenImports imports_in_bytecode(const Bytecode& bytecode) {
     written.imports.push_back({import.line, context_of(import.path), import.level, import.module, import.names});
   }
   const std::uint32_t computed = bytecode.first_computed_import();
-  if (computed == 0) return written;
-  written.first_computed = computed;
+  if (computed != 0) written.first_computed = computed;
   for (const auto& [text, line] : bytecode.strings) {
     const std::size_t dots = text.find_first_not_of('.');
     if (dots == std::string::npos || !could_name_module(text)) continue;
+    // A dotted name may go to a helper in another module. A plain word would match too much.
+    if (computed == 0 && text.find('.') == std::string::npos) continue;
     written.imports.push_back({line, ImportContext::deferred, static_cast<std::uint32_t>(dots), text.substr(dots)});
   }
   return written;
 }
 
 /// The search for mentions reads source, so each string is written on a line of its own. It is not known which of them
-/// goes to a loader, so in a module that loads libraries all do.
+/// goes to a loader, so all do.
 std::vector<SourceMention> mentions_in_bytecode(const Bytecode& bytecode, FileId file, const BinaryNames& names) {
-  const bool loads = bytecode.first_library_load() != 0 || bytecode.first_use({"find_library", "windll"}) != 0;
   std::string text;
   std::vector<std::uint32_t> lines;
   for (const auto& [string, line] : bytecode.strings) {
     std::string path = string;
     std::ranges::replace(path, '\\', '/');
-    text += fmt::format("{}('{}')\n", loads ? "load_library" : "", path);
+    text += fmt::format("load_library('{}')\n", path);
     lines.push_back(line);
   }
   std::vector<SourceMention> mentions = names.mentions_in(file, text);

@@ -8,7 +8,7 @@
 
 namespace dllscope::python {
 
-/// Its import statements. If it imports by a computed name, also each string that could be the name of a module.
+/// Its import statements. And each string that could be the name of a module.
 WrittenImports imports_in_bytecode(const Bytecode& bytecode);
 
 std::vector<SourceMention> mentions_in_bytecode(const Bytecode& bytecode, FileId file, const BinaryNames& names);

@@ -1,4 +1,4 @@
-// Bytecode shows which imports a module has, but no condition or path is evaluated. So nothing here is certain: an
+// Bytecode shows which imports a module has, but none of its values is known. So nothing here is certain: an
 // import that always runs is likely, and one under a condition is possible. Only an import that always runs can fail
 // for want of its own module.
 #include "analyzer/python/evaluator/imports/bytecode_modules.hpp"
