@@ -9,6 +9,7 @@
 
 #include "analyzer/base/paths.hpp"
 #include "analyzer/base/text.hpp"
+#include "analyzer/python/sources/bytecode.hpp"
 
 namespace dllscope::lazy {
 namespace {
@@ -35,6 +36,10 @@ class DeferralCheck {
  private:
   void check_statement(Place place) {
     const std::string where = short_place(place, *inventory_);
+    if (python::is_bytecode_module(inventory_->files[place.file].path)) {
+      return candidate_->block(ObstacleKind::compiled_import,
+                               fmt::format("{} is bytecode; --sources shows whether the import could move", where));
+    }
     const ModuleUses* module = uses_->in_source(place.file);
     if (module == nullptr || !module->statements.contains(place.line)) {
       return candidate_->block(ObstacleKind::used_at_import,
