@@ -96,8 +96,8 @@ Need need_of(const ImportFailure& failure, const Load& load) {
   if (!failure.caught) return Need::required;
   // A handler may answer with an error of its own, which is then the next failure.
   const ImportFailure* fatal = load.fatal_failure();
-  const bool is_raised_again =
-      fatal == &failure + 1 && !fatal->load && !fatal->message.starts_with("ModuleNotFoundError");
+  const bool is_raised_again = fatal == &failure + 1 && !fatal->load && fatal->module.empty() &&
+                               !fatal->message.starts_with("ModuleNotFoundError");
   return is_raised_again ? Need::required : Need::optional;
 }
 

@@ -108,6 +108,18 @@ def test_a_lost_binary_is_an_error(dllscope, build, form, lost):
     assert Path(lost).stem in dllscope("check", build(form, without=lost), status=1).stdout
 
 
+@pytest.mark.parametrize(("line", "status"), [("print(__path__)", 1), ("__path__.append(extra)", 0)])
+def test_a_lost_submodule_is_in_doubt_only_if_bytecode_changes_the_path(dllscope, build, line, status):
+    source = f"{line}\ntry:\n    import optional\nexcept ImportError:\n    pass\nfrom . import _core\n"
+    text = dllscope("check", build("folder-6", "pkg/_core.pyd", {"pkg/__init__.py": source}), status=status).stdout
+    assert ("'_core'" in text, "'optional'" in text) == (bool(status), False)
+
+
+def test_a_string_in_bytecode_keeps_the_binary_that_it_names(dllscope, build):
+    modules = {"pkg/__init__.py": "import helper\nhelper.load('pkg._later')\nhelper.load('unused')\n", "helper.py": ""}
+    assert excluded(dllscope, build("folder-6", modules=modules)) == ["blas.dll", "_core.pyd", "_windows.pyd"]
+
+
 def test_sources_decide_what_bytecode_leaves_open(dllscope, build, tmp_path):
     application = build("folder-6")
     metadata = {

@@ -84,6 +84,9 @@ class BytecodeReader {
       const auto stores = [&](std::size_t next) { return code.is(next, Operation::store_item); };
       result_.registers_modules = result_.registers_modules || code.any_of(at, 10, stores);
     }
+    const bool may_change =
+        code.is(at, Operation::store) || (code.is(at, Operation::name) && code.is(at + 1, Operation::attribute));
+    if (may_change && code.name_at(at) == "__path__") result_.registers_modules = true;
     const bool is_own_submodule = is_module && takes_submodules_ && code.is(at - 1, Operation::import_from) &&
                                   code.is(at, Operation::store) && code.name_at(at - 1) == code.name_at(at);
     if (code.is(at, Operation::store) && !is_own_submodule) result_.bound_names.insert(keep(code.name_at(at)));

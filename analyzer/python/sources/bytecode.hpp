@@ -35,7 +35,7 @@ struct Bytecode {
   /// The global names that it binds, except by `from . import`.
   std::set<std::string, std::less<>> bound_names;
   bool imports_all_of_a_module = false;
-  /// It writes to `sys.modules`.
+  /// It writes to `sys.modules`, or changes its `__path__`.
   bool registers_modules = false;
   /// Roughly the memory that it takes.
   std::size_t bytes = 0;

@@ -58,7 +58,7 @@ class BytecodeRun {
   }
 
   void note_unseen_modules() {
-    const bool makes_modules = bytecode_.registers_modules || bytecode_.first_use({"meta_path", "__path__"}) != 0;
+    const bool makes_modules = bytecode_.registers_modules || bytecode_.first_use({"meta_path"}) != 0;
     if (makes_modules || bytecode_.bound_names.contains("__all__")) {
       state_.spend_on_items(bytecode_.strings.size());
       for (const auto& [text, line] : bytecode_.strings) world_.names_in_bytecode[text] |= makes_modules;
