@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from conda_packages import write_package
+from frozen import frozen_archive
 
 PROJECT = Path(__file__).resolve().parents[2]
 PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -15,6 +16,10 @@ PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted((PROJECT / 
 STAND_INS = {
     "ENV": ".venv",
     "PREFIX": ".venv",
+    "dist/app": "frozen",
+    "dist/app.exe": "frozen/app.exe",
+    "old/app.exe": "frozen/app.exe",
+    "src": "deps",
     "torch": "ember",
     "dpnp": "ember_gpu",
     "torch_cpu.dll": "ember_cpu.dll",
@@ -42,6 +47,11 @@ def workplace(tmp_path_factory, sample_env, sample_wheels):
         shutil.copy(sample_wheels[name], folder / place)
     (folder / "app.py").write_text("import ember\n")
     write_package(folder / "win-64", {"Lib/site-packages/codec.py": ""})
+    library = (sample_env / "Lib/site-packages/ember/lib/fastmath.dll").read_bytes()
+    (folder / "frozen").mkdir()
+    (folder / "frozen/app.exe").write_bytes(library + frozen_archive({"main": "import os"}, {}))
+    for name in ("python312.dll", "unused.dll"):
+        (folder / "frozen" / name).write_bytes(library)
     (folder / "requirements.txt").write_text("gpu-runtime\n")
     (folder / "uv.toml").write_text('no-index = true\noffline = true\nno-cache = true\nfind-links = ["deps"]\n')
     return folder

@@ -120,7 +120,7 @@ TEST_CASE("A loader that was not scanned loads the library whose path it is give
 TEST_CASE("What cannot be read is a diagnostic, and the rest still runs") {
   const Outcome outcome = importing("print 'x'\nimport a, compiled", {{{"compiled.pyc", ""}}});
   CHECK(outcome.images() == Strings{"a.pyd"});
-  CHECK(outcome.diagnostics() == Strings{"compiled.pyc: only its bytecode is there, so what it imports is unknown",
+  CHECK(outcome.diagnostics() == Strings{"compiled.pyc: it does not start as bytecode does",
                                          "m.py: line 1: expected the end of the line, found a string"});
 }
 
