@@ -21,10 +21,10 @@ Finding about_runtimes(const Evidence& evidence, const std::vector<const Binding
     if (binding->file != first.file) others.insert(binding->file);
   }
   const std::vector<std::string> names(dlls.begin(), dlls.end());
+  // An executable runs without Python, so it may lack even a DLL that Python brings.
   std::string message =
-      fmt::format("{} needs the Visual C++ redistributable: {} {} {}, which Python {} does not bring",
-                  evidence.label(first.file), others.empty() ? "it" : "its distribution", verb_of(first.link),
-                  list_of(names, names.size()), name_of(evidence.inventory.target.python));
+      fmt::format("{} needs the Visual C++ redistributable: {} {} {}", evidence.label(first.file),
+                  others.empty() ? "it" : "its distribution", verb_of(first.link), list_of(names, names.size()));
   const auto misplaced = std::ranges::find_if(bindings, [](const Binding* each) { return each->provider != no_file; });
   if (misplaced != bindings.end()) {
     message += fmt::format("; Windows does not find the shipped {}", evidence.label((*misplaced)->provider));
