@@ -167,7 +167,7 @@ void fuzz_embedded(const std::string& bytes) {
 
 void fuzz_bytecode(const std::string& bytes) {
   const input::Environment environment = package_with({{"p/__init__.py", "from . import m\n"}, {"p/m.pyc", bytes}});
-  api::Session(environment, {.imports = {"p"}, .facts = {Fact::survey}}).analyze();
+  std::ignore = api::Session(environment, {.imports = {"p"}, .facts = {Fact::survey}}).analyze();
 }
 
 void fuzz_python(const std::string& source) {

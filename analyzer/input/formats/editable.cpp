@@ -31,7 +31,7 @@ std::optional<std::string> project_folder(Part& part, DistributionId owner) {
     if (file.distribution != owner || !file.path.ends_with(".pth")) continue;
     const std::string text = read_metadata(part, file.path, part.inventory.diagnostics);
     for (const std::string_view line : split(text, '\n')) {
-      const std::string folder(trim(line));
+      std::string folder(trim(line));
       const bool is_share = folder.size() > 1 && (folder[1] == '/' || folder[1] == '\\');
       if (is_absolute(folder) && !is_share && platform::path_kind(folder) == platform::PathKind::folder) return folder;
     }

@@ -46,7 +46,8 @@ std::vector<AddedFile> modules_in(const Part& part, FileId zip, std::uint64_t& t
   std::vector<AddedFile> modules;
   for (const ZipEntry& entry : read_zip_directory(*open_zip())) {
     if (!entry.name.ends_with(".py") && !entry.name.ends_with(".pyc")) continue;
-    if ((total += entry.member.size) > limits::python_source) {
+    total += entry.member.size;
+    if (total > limits::python_source) {
       throw ReadError(fmt::format("the zipped modules pass the limit of {}", format_size(limits::python_source)));
     }
     modules.push_back({view_at(member_path_in(part.inventory.files[zip].path, entry.name), entry.member.size),
