@@ -132,8 +132,8 @@ TEST_CASE("sdists and wheels for other systems are skipped with a note") {
   const input::Inputs inputs = input::open_inputs({.paths = {wheels.folder.path(GENERATE("", "*"))}});
   CHECK(inputs.environments.size() == 1);
   REQUIRE(inputs.notes.size() == 2);
-  CHECK_THAT(inputs.notes[0], ContainsSubstring("sdist"));
-  CHECK_THAT(inputs.notes[1], ContainsSubstring("not for Windows"));
+  CHECK_THAT(inputs.notes[1], ContainsSubstring("sdist"));
+  CHECK_THAT(inputs.notes[0], ContainsSubstring("not for Windows"));
   CHECK_THROWS_AS(open_path(foreign), UsageError);
 }
 
