@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ..environments import downloads
-from . import synthetic
+from . import one_file, synthetic
 from .measure import Command, measure
 
 PROGRAM = Path(os.environ.get("DLLSCOPE_BUILD") or Path(__file__).parents[2] / "build" / "release", "dllscope")
@@ -67,6 +67,12 @@ def torch_beside_delvewheel() -> Pair:
     return dllscope("scan torch wheel", "scan", wheel), peer
 
 
+def one_file_beside_unzip() -> Pair:
+    folder = downloads.cached("one-file", one_file.write)
+    peer = Command("unzip -t", ["unzip", "-t", str(folder / "app.zip")])
+    return dllscope("scan app.exe", "scan", folder / "app.exe"), peer
+
+
 def science_beside_slowest_import() -> Pair:
     science = downloads.environment("science")
     singles = [
@@ -114,6 +120,7 @@ ROWS = (
     Row("delvewheel", torch_beside_delvewheel, 1 / 6, 100 * MB),
     # That release lacks a DLL, so `check` ends with 1.
     Row("check", partial(torch_beside_unzip, "check", 1), 1 / 3),
+    Row("one-file", one_file_beside_unzip, 1, 300 * MB),
     Row("science", science_beside_slowest_import, 3),
     Row("large-dll", large_beside_small_dll, 2, memory_ratio=2),
     Row("files", partial(tenfold, "files", synthetic.many_files, 15_000), 12),
