@@ -49,7 +49,7 @@ std::optional<WindowsVersion> windows_named(std::string_view name) {
   const bool is_number =
       std::from_chars(name.data(), name.data() + name.size(), number).ptr == name.data() + name.size();
   const WindowsVersion build{number};
-  if (is_number && build >= WindowsVersion::win7 ) return build;
+  if (is_number && build >= WindowsVersion::win7) return build;
   return std::nullopt;
 }
 

@@ -9,17 +9,21 @@ import zlib
 from pathlib import Path
 
 import pytest
+from test_libraries import CPU, CRATE, ZSTD, link_in
+from test_libraries import zlib as zlib_banner
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
-SUFFIXES = {"text": "txt", "markdown": "md", "github": "github.txt", "html": "html.txt"}
+SUFFIXES = {"text": "txt", "markdown": "md", "github": "github.txt", "html": "html.txt", "cyclonedx": "cdx.json"}
 
-# name: the command, and its exit status. "later" is the environment after a release that adds and drops binaries.
+# name: the command, and its exit status. "later" is the environment after a release that drops binaries, and
+# "holder" the one with libraries linked in.
 COMMANDS = {
     "scan": ("scan env", 0),
     "why": ("why gpu_blas.dll env --import ember_gpu --all", 0),
     "tree": ("tree env --import ember_gpu", 0),
     "size": ("size env --import ember --by distribution,kind", 0),
     "duplicates": ("duplicates env", 0),
+    "libraries": ("libraries holder", 0),
     "lazy": ("lazy env --import ember_gpu", 0),
     "check": ("check env", 1),
     "diff": ("diff env later", 1),
@@ -31,6 +35,7 @@ FORMATS = {
     "tree": "text json dot",
     "size": "text json csv",
     "duplicates": "text json",
+    "libraries": "text json csv cyclonedx",
     "lazy": "text json html",
     "check": "text json sarif markdown github html",
     "diff": "text json markdown html",
@@ -41,6 +46,7 @@ CASES += [
     ("scan-what-if", "scan env --import ember --without ember_testing.dll --delay ember_quant.dll", 0, "text"),
     ("keep-list", "lazy env --import ember_gpu --keep-list", 0, "text"),
     ("exclude-list", "lazy env --import ember --exclude-list", 0, "json"),
+    ("size-by-library", "size env --by library", 0, "text"),
     ("rule-list", "rules", 0, "text"),
 ]
 
@@ -54,6 +60,8 @@ def folder(sample_env, tmp_path_factory):
     (later / "Library/bin/gpu_fft.dll").unlink()
     shutil.rmtree(later / "Lib/site-packages/ember_video")
     shutil.rmtree(next((later / "Lib/site-packages").glob("ember_video-*.dist-info")))
+    holder = Path(shutil.copytree(sample_env, folder / "holder"))
+    link_in(holder / CPU, zlib_banner("1.3.1"), ZSTD, CRATE)
     return folder
 
 

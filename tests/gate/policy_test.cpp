@@ -75,9 +75,12 @@ TEST_CASE("A finding on several files is waived only if each of them is") {
   Finding finding = missing("a/plugins/b.dll", "libpq.dll");
   finding.other_paths = {"a/c.dll"};
   const Finding other = missing("x.dll", "y.dll");
-  CHECK(changes(other, finding, {.waivers = {{"missing-dll", "plugins/*", "optional"}}}).errors == 1);
-  CHECK(changes(other, finding, {.waivers = {{"missing-dll", "a/*", "optional"}}}).waived == 1);
-  CHECK(changes(other, finding, {.waivers = {{"missing-symbol", "*", "optional"}}}).errors == 1);
+  CHECK(changes(other, finding, {.waivers = {{.rule = "missing-dll", .path = "plugins/*", .reason = "optional"}}})
+            .errors == 1);
+  CHECK(changes(other, finding, {.waivers = {{.rule = "missing-dll", .path = "a/*", .reason = "optional"}}}).waived ==
+        1);
+  CHECK(changes(other, finding, {.waivers = {{.rule = "missing-symbol", .path = "*", .reason = "optional"}}}).errors ==
+        1);
 }
 
 }  // namespace dllscope::gate

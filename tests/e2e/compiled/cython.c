@@ -7,10 +7,11 @@
 #include "python.h"
 
 enum { empty, main_name, own_name, test_name, first, later, other, second, count };
-#define TEXTS(X)                                                                                  \
-  X(empty, "")                                                                                    \
-  X(main_name, "__main__") X(own_name, "__name__") X(test_name, "__test__") X(first, "pkg.first") \
-      X(later, "pkg.later") X(other, "other") X(second, "second")
+#define TEXTS(X)           \
+  X(empty, "")             \
+  X(main_name, "__main__") \
+  X(own_name, "__name__")  \
+  X(test_name, "__test__") X(first, "pkg.first") X(later, "pkg.later") X(other, "other") X(second, "second")
 
 Object strings[count];
 Object globals;
