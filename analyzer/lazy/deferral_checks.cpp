@@ -183,8 +183,9 @@ class DeferralCheck {
     if (is_used && bound_names_.size() == 1) home = fmt::format("the functions that use `{}`", *bound_names_.begin());
     if (candidate_->action.kind == ActionKind::defer_load) home = "a cached function, called by " + home;
     if (candidate_->warns_of(ObstacleKind::re_export)) home += " and a module-level __getattr__";
+    const bool has_keyword = inventory_->target.python >= PythonVersion{3, 15};
     return fmt::format("Move {} into {}{}", in_short(places), home,
-                       can_be_lazy_ && is_used ? ", or mark it `lazy`" : "");
+                       has_keyword && can_be_lazy_ && is_used ? ", or mark it `lazy`" : "");
   }
 
   const LoadGraph* graph_;

@@ -8,6 +8,7 @@ import sys
 from pathlib import PurePosixPath
 
 import pytest
+from codec_wheels import READER, SOUND
 
 SITE = "Lib/site-packages"
 GPU = ("--import", "ember_gpu")
@@ -254,3 +255,15 @@ def test_what_may_be_needed_later_is_kept(dllscope, env_copy, source):
     (env_copy / SITE / "app/plugin.py").write_text("import ember_video\n")
     keep = dllscope("lazy", env_copy, "--import", "app", "--keep-list").stdout
     assert names(keep.splitlines()) == ["_reader"]
+
+
+@pytest.mark.parametrize(("python", "is_advised"), [("3.14", False), ("3.15", True)])
+def test_the_lazy_keyword_is_advised_only_where_python_has_it(dllscope, sample_env, tmp_path, python, is_advised):
+    package = tmp_path / "site/codec"
+    package.mkdir(parents=True)
+    (package / "__init__.py").write_text("from . import _reader\n\ndef read():\n    return _reader.read()\n")
+    reader = (sample_env / READER).read_bytes().replace(b"python312", b"python" + python.replace(".", "").encode())
+    (package / "_reader.pyd").write_bytes(reader + bytes(2 << 20))
+    text = " ".join(dllscope("lazy", package.parent, "--python", python, *SOUND).stdout.split())
+    assert "Move codec/__init__.py:1" in text
+    assert ("mark it `lazy`" in text) == is_advised

@@ -10,8 +10,9 @@ namespace {
 // Each of these fills as much of `out` as it can, and says how much that was.
 
 std::size_t decompress_zlib(std::string_view data, std::string& out) {
-  uLongf size = out.size();
-  uncompress(reinterpret_cast<Bytef*>(out.data()), &size, reinterpret_cast<const Bytef*>(data.data()), data.size());
+  auto size = static_cast<uLongf>(out.size());
+  uncompress(reinterpret_cast<Bytef*>(out.data()), &size, reinterpret_cast<const Bytef*>(data.data()),
+             static_cast<uLong>(data.size()));
   return size;
 }
 
