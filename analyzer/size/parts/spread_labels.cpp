@@ -142,7 +142,7 @@ class Spreader {
       for (UnitId unit = gap.first; unit < gap.end; ++unit) take(unit, gap.left);
     } else if (is_library(gap.left)) {
       for (UnitId unit = gap.first; unit < gap.end; ++unit) {
-        if (callers_[unit] == gap.left) take(unit, gap.left);
+        if (callers_[unit] == gap.left || is_close_caller(unit, 0, gap.left)) take(unit, gap.left);
       }
     }
   }
