@@ -9,6 +9,7 @@
 
 #include "analyzer/base/errors.hpp"
 #include "analyzer/base/units.hpp"
+#include "analyzer/input/archive/inflater.hpp"
 #include "tests/input/zip_writer.hpp"
 #include "tests/support/memory_environment.hpp"
 
@@ -132,6 +133,20 @@ TEST_CASE("with any one byte changed, a member is right or refused") {
     }
   }
   CHECK(refused > archive.size() / 2);
+}
+
+TEST_CASE("the inflater never consumes more than it is given, though bytes follow the stream") {
+  using namespace std::string_view_literals;
+  std::string_view rest = "\x4b\x4c\xc4\x04\x00trailing"sv;
+  std::string unpacked;
+  for (Inflater inflater; !inflater.finished() && unpacked.size() <= 20;) {
+    char byte = 0;
+    const Inflater::Step step = inflater.inflate(rest, {&byte, 1});
+    REQUIRE(step.consumed <= rest.size());
+    rest.remove_prefix(step.consumed);
+    unpacked.append(step.produced, byte);
+  }
+  CHECK(unpacked == std::string(20, 'a'));
 }
 
 }  // namespace

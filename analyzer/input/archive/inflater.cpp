@@ -1,5 +1,7 @@
 #include "analyzer/input/archive/inflater.hpp"
 
+#include <algorithm>
+
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
@@ -25,7 +27,9 @@ Inflater::Step Inflater::inflate(std::span<const char> input, std::span<char> ou
   state_->next_out = reinterpret_cast<std::uint8_t*>(output.data());
   state_->avail_out = static_cast<std::uint32_t>(output.size());
   if (isal_inflate(state_.get()) != ISAL_DECOMP_OK) throw ReadError("its compressed data is damaged");
-  return {.consumed = input.size() - state_->avail_in, .produced = output.size() - state_->avail_out};
+  // At the stream's end ISA-L gives back what it had read ahead, also of the input of an earlier call.
+  const std::size_t unread = std::min<std::size_t>(state_->avail_in, input.size());
+  return {.consumed = input.size() - unread, .produced = output.size() - state_->avail_out};
 }
 
 bool Inflater::finished() const { return state_->block_state == ISAL_BLOCK_FINISH; }
