@@ -17,6 +17,7 @@ struct Instance {
   std::size_t finding = 0;
   std::string path;
   std::string identity;
+  Severity severity = Severity::note;
   const Instance* partner = nullptr;
 };
 
@@ -25,8 +26,10 @@ std::vector<Instance> instances_of(std::span<const Finding> findings) {
   for (std::size_t at = 0; at < findings.size(); ++at) {
     std::size_t file = 0;
     for (std::string& identity : identities(findings[at])) {
-      instances.push_back(
-          {at, file == 0 ? findings[at].path : findings[at].other_paths[file - 1], std::move(identity)});
+      // This finding joins all of a distribution's files, and has the severity of the first.
+      const bool is_graded = file == 0 || findings[at].rule != "needs-redistributable";
+      instances.push_back({at, file == 0 ? findings[at].path : findings[at].other_paths[file - 1], std::move(identity),
+                           is_graded ? findings[at].severity : Severity::note});
       ++file;
     }
   }
@@ -63,11 +66,18 @@ Matching match_findings(std::span<const Finding> earlier, std::span<const Findin
       [](const Instance& instance) { return instance.identity; });
 
   Matching matching{std::vector<bool>(later.size(), true), std::vector<bool>(earlier.size(), false)};
+  StringSet paired;
   for (const Instance& instance : after) {
-    if (instance.partner != nullptr) matching.remains[instance.partner->finding] = true;
-    if (instance.partner == nullptr || earlier[instance.partner->finding].severity > later[instance.finding].severity) {
+    if (instance.partner != nullptr) paired.insert(same_file(*instance.partner));
+    if (instance.partner == nullptr || instance.partner->severity > instance.severity) {
       matching.is_known[instance.finding] = false;
     }
+  }
+  for (const Instance& instance : before) {
+    // Version 0.1 gave this finding once for each DLL of a file.
+    const bool is_repeat =
+        earlier[instance.finding].rule == "needs-redistributable" && paired.contains(same_file(instance));
+    if (instance.partner != nullptr || is_repeat) matching.remains[instance.finding] = true;
   }
   return matching;
 }

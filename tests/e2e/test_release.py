@@ -113,6 +113,22 @@ def test_a_baseline_excuses_one_file_with_each_finding(dllscope, sample_env, tmp
     dllscope("check", wheel(kernels), "--baseline", tmp_path / "last.json", status=status)
 
 
+def test_a_report_with_a_finding_for_each_runtime_and_file_excuses_the_joined_one(dllscope, sample_env, tmp_path):
+    name, data = reader_for(sample_env)
+    data = data.replace(b"python312.dll", b"msvcp140.dll\0")
+    files = {"codec/__init__.py": "from . import _reader\n", f"codec/{name}": data, "codec/idle.dll": data + b"\0"}
+    wheel = write_wheel(tmp_path, files)
+    report = dllscope.json("check", wheel, *SOUND)
+    (environment,) = report["environments"]
+    (joined,) = (each for each in environment["findings"] if each["rule"] == "needs-redistributable")
+    (idle,) = joined["other_paths"]
+    joined["other_paths"] = []
+    environment["findings"] += [joined | {"subject": "vcomp140.dll"}, joined | {"path": idle, "severity": "note"}]
+    (tmp_path / "old.json").write_text(json.dumps(report))
+    (comparison,) = dllscope.json("diff", tmp_path / "old.json", wheel, *SOUND)["comparisons"]
+    assert (comparison["new_findings"], comparison["fixed_findings"]) == ([], [])
+
+
 def test_the_first_run_creates_the_baseline_and_says_why_it_fails(dllscope, release, tmp_path):
     dist = release("1", TAG)
     (tmp_path / "dllscope.toml").write_text('baseline = "last.json"\n')
