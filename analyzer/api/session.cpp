@@ -67,9 +67,10 @@ std::vector<Diagnostic> all_diagnostics(const Examination& examination,
   if (examination.survey) add(examination.survey->diagnostics);
   for (const Load& load : examination.loads) add(load.diagnostics);
   // A verdict rests on the trials too, so what they could not read counts.
-  for (const Trial& trial : examination.trials) {
-    if (!examination.facts.has(Fact::extension_imports)) break;
-    std::ranges::copy_if(trial.load.diagnostics, std::back_inserter(all), &Diagnostic::incomplete);
+  if (examination.facts.has(Fact::extension_imports)) {
+    for (const Trial& trial : examination.trials) {
+      std::ranges::copy_if(trial.load.diagnostics, std::back_inserter(all), &Diagnostic::incomplete);
+    }
   }
   std::ranges::for_each(others, add);
   std::ranges::sort(all);

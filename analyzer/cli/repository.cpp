@@ -18,11 +18,11 @@ using platform::child_path;
 
 /// The working folder, if it is in no repository.
 std::string repository_root() {
-  const std::string start = platform::real_path(".");
+  std::string start = platform::real_path(".");
   for (std::string folder = start; folder.find('/') != std::string::npos; folder = std::string(parent_folder(folder))) {
     if (platform::path_kind(child_path(folder, ".git")) != platform::PathKind::absent) return folder;
   }
-  return platform::real_path(".");
+  return start;
 }
 
 /// Builds and environments hold copies of the sources, and a package holds no further root.

@@ -169,7 +169,7 @@ std::string_view fix_of(const Raised& raised, const Evidence& evidence) {
     return "Correct the source, or raise the wheel's tag and Requires-Python to a Python that accepts it.";
   }
   if (!lacks_module(*raised.first) || evidence.inventory.kind == InputKind::binary) return {};
-  if (top_name_of(named_in(message)) == top_name_of(imported_by(*raised.load))) {
+  if (!lacks_foreign_module(raised)) {
     return "Ship the module. An extension needs a suffix that this Python tries on Windows, such as .pyd.";
   }
   return "Declare the requirement that supplies the module, or guard the import if Windows has no such module.";

@@ -58,12 +58,12 @@ bool is_top_level(std::string_view path, const Inventory& inventory) {
                              [&](const std::string& site) { return equal_ignoring_case(site, parent_folder(path)); });
 }
 
+}  // namespace
+
 bool fits_target(const Binary& binary, std::string_view path, const Target& target) {
   if (!binary.damage.empty() || !fits_machine(binary, target.machine)) return false;
   return loader::extension_tag(path).empty() || ends_with_ignoring_case(path, extension_suffix(target));
 }
-
-}  // namespace
 
 std::vector<EntryPoint> entry_points(const Examination& analysis) {
   const Inventory& inventory = *analysis.inventory;

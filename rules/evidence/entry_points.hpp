@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "rules/evidence/usage.hpp"
@@ -13,6 +14,9 @@ struct EntryPoint {
   /// The unguarded import that makes it required, if there is one.
   Place imported_at;
 };
+
+/// Whether it is readable, is for the target's machine, and has no other Python's suffix.
+bool fits_target(const Binary& binary, std::string_view path, const Target& target);
 
 /// Every readable binary that fits the target, most needed first. Among the idle, those that nothing imports lead.
 std::vector<EntryPoint> entry_points(const Examination& analysis);

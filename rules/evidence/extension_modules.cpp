@@ -4,8 +4,8 @@
 
 #include "analyzer/base/text.hpp"
 #include "analyzer/input/tree/file_list.hpp"
-#include "analyzer/loader/builds.hpp"
 #include "analyzer/model/module_names.hpp"
+#include "rules/evidence/entry_points.hpp"
 #include "rules/evidence/roles.hpp"
 
 namespace dllscope::rules {
@@ -15,11 +15,9 @@ std::vector<FileId> extension_modules(const Inventory& inventory, const Binaries
   for (const Binary& binary : binaries) {
     const std::string& path = inventory.files[binary.file].path;
     if (!is_pyd(path) || !inventory.is_judged(binary.file) || !exports_module(binary)) continue;
-    if (!fits_machine(binary, inventory.target.machine)) continue;
-    const bool fits =
-        loader::extension_tag(path).empty() || ends_with_ignoring_case(path, extension_suffix(inventory.target));
+    if (!fits_target(binary, path, inventory.target)) continue;
     const auto holds_it = [&](const std::string& site) { return input::is_within(path, site); };
-    if (fits && std::ranges::any_of(inventory.site_folders, holds_it) &&
+    if (std::ranges::any_of(inventory.site_folders, holds_it) &&
         !importable_name(inventory.short_path(binary.file)).empty()) {
       files.push_back(binary.file);
     }
